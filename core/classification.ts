@@ -1,0 +1,12 @@
+export interface Classification {
+  /** Best first; empty when unsure. */
+  classes: string[];
+  /** The confidence of the first class, from 0 to 1; 0 when there is none. */
+  score: number;
+  /** Stored as `metadata.classification`. */
+  details: {
+    model: string;
+    /** The likeliest labels, best first, also when the classifier abstains. */
+    candidates: { label: string; score: number }[];
+  };
+}

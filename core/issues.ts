@@ -1,0 +1,56 @@
+// Every code is listed in docs/statuses.md. Within a list, the worst comes first.
+
+/** The file is at fault, and trying again is useless. */
+export const REFUSAL_CODES = [
+  'too-large',
+  'empty',
+  'unknown-type',
+  'legacy-format',
+  'needs-password',
+  'corrupt',
+  'too-many-pages',
+  'unpacks-too-large',
+  'nested-too-deep',
+] as const;
+
+/** The system gave up on the file. */
+export const FAILURE_CODES = [
+  'out-of-memory',
+  'timed-out',
+  'parser-crashed',
+  'source-unavailable',
+  'store-unavailable',
+  'pod-failed',
+  'internal-error',
+] as const;
+
+/** The result is usable, but something is missing from it. */
+export const DEGRADATION_CODES = [
+  'no-text',
+  'needs-ocr',
+  'unread-page',
+  'garbled-text',
+  'low-ocr-confidence',
+  'unread-image',
+  'unread-part',
+  'fallback-parser',
+  'malformed-content',
+  'uncertain-encoding',
+  'unread-signature',
+] as const;
+
+export type RefusalCode = (typeof REFUSAL_CODES)[number];
+export type FailureCode = (typeof FAILURE_CODES)[number];
+export type DegradationCode = (typeof DEGRADATION_CODES)[number];
+export type IssueCode = RefusalCode | FailureCode | DegradationCode;
+
+export const ISSUE_CODES: readonly IssueCode[] = [...REFUSAL_CODES, ...FAILURE_CODES, ...DEGRADATION_CODES];
+
+export interface Issue<Code extends IssueCode = IssueCode> {
+  code: Code;
+  /** The cause, and what the user can do about it. */
+  message: string;
+  page?: number;
+}
+
+export type Degradation = Issue<DegradationCode>;

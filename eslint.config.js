@@ -1,0 +1,50 @@
+import js from '@eslint/js';
+import { importX } from 'eslint-plugin-import-x';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+// A folder imports only from the levels after its own.
+const LEVELS = [
+  ['cli'],
+  ['web', 'controller'],
+  ['pipeline'],
+  ['steps'],
+  ['signatures', 'classifier', 'search'],
+  ['formats', 'store', 'sources'],
+  ['core'],
+];
+const SOURCE_FOLDERS = LEVELS.flat();
+
+const levelZones = LEVELS.flatMap((level, depth) =>
+  level.map((folder) => ({
+    target: `./${folder}`,
+    from: [...LEVELS.slice(0, depth + 1).flat(), 'test', 'bench', 'scripts']
+      .filter((other) => other !== folder)
+      .map((other) => `./${other}`),
+    message: 'Imports run one way: see docs/architecture.md.',
+  })),
+);
+const stepZone = {
+  target: './steps',
+  from: './steps',
+  except: ['./step.ts'],
+  message: 'Steps do not import each other.',
+};
+
+export default defineConfig(
+  { ignores: ['dist', '.docai'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: SOURCE_FOLDERS.map((folder) => `${folder}/**/*.ts`),
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    plugins: { 'import-x': importX },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: [...levelZones, stepZone] }],
+    },
+  },
+);

@@ -1,0 +1,31 @@
+/**
+ * What the page layout works on, whether it comes from a PDF's text layer or from OCR.
+ * Lengths are in points (OCR scales its pixels), from the top left of the upright page.
+ */
+export interface PlacedPage {
+  width: number;
+  height: number;
+  /** In the order of the source: the content stream, or the OCR engine's own reading order. */
+  words: PlacedWord[];
+  /** Horizontal and vertical ruling lines. */
+  rules: Rect[];
+  source: 'text' | 'ocr';
+}
+
+export interface Rect {
+  x0: number;
+  y0: number;
+  x1: number;
+  y1: number;
+}
+
+export interface PlacedWord extends Rect {
+  text: string;
+  /** OCR estimates it from the height of the word's line. */
+  fontSize: number;
+  bold?: boolean;
+  italic?: boolean;
+  font?: string;
+  /** The OCR engine's own grouping: words with the same number belong together. */
+  ocr?: { block: number; paragraph: number; line: number };
+}

@@ -1,0 +1,17 @@
+import { tmpdir } from 'node:os';
+import type { ExtractionSettings } from '../../core/extraction.ts';
+import type { ReadContext } from '../../formats/reader.ts';
+
+export function readContext(settings: Partial<ExtractionSettings> = {}): ReadContext {
+  return {
+    settings: {
+      maxPages: 2000,
+      maxUnpackedBytes: 1024 ** 3,
+      ocr: { enable: true, languages: ['eng', 'fra', 'deu', 'spa'] },
+      modelsDir: tmpdir(),
+      ...settings,
+    },
+    progress() {},
+    beforeOcr() {},
+  };
+}
