@@ -1,0 +1,68 @@
+import type { Rect } from '../placed-words.ts';
+
+export const centreX = (rect: Rect): number => (rect.x0 + rect.x1) / 2;
+export const centreY = (rect: Rect): number => (rect.y0 + rect.y1) / 2;
+
+export function boundsOf(rects: Iterable<Rect>): Rect {
+  const bounds = { x0: Infinity, y0: Infinity, x1: -Infinity, y1: -Infinity };
+  for (const { x0, y0, x1, y1 } of rects) {
+    bounds.x0 = Math.min(bounds.x0, x0);
+    bounds.y0 = Math.min(bounds.y0, y0);
+    bounds.x1 = Math.max(bounds.x1, x1);
+    bounds.y1 = Math.max(bounds.y1, y1);
+  }
+  return bounds;
+}
+
+/** How many items at the start of a sorted list pass the test. */
+export function countWhile<T>(sorted: readonly T[], isBefore: (item: T) => boolean): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (isBefore(sorted[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Cuts a list wherever two neighbours are apart. */
+export function splitWhere<T>(items: readonly T[], areApart: (previous: T, next: T) => boolean): T[][] {
+  const runs: T[][] = [];
+  items.forEach((item, index) => {
+    if (index === 0 || areApart(items[index - 1]!, item)) runs.push([item]);
+    else runs.at(-1)!.push(item);
+  });
+  return runs;
+}
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Union-find over the numbers below `size`. */
+export class DisjointSets {
+  readonly #parents: Int32Array;
+
+  constructor(size: number) {
+    this.#parents = Int32Array.from({ length: size }, (_, index) => index);
+  }
+
+  find(member: number): number {
+    const parents = this.#parents;
+    while (parents[member] !== member) member = parents[member] = parents[parents[member]!]!;
+    return member;
+  }
+
+  join(a: number, b: number): void {
+    const [rootA, rootB] = [this.find(a), this.find(b)];
+    this.#parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
+  }
+}
