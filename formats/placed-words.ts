@@ -5,10 +5,12 @@
 export interface PlacedPage {
   width: number;
   height: number;
-  /** In the order of the source: the content stream, or the OCR engine's own reading order. */
+  /** From a text layer, roughly line by line across the page; from OCR, in the engine's own reading order. */
   words: PlacedWord[];
-  /** Horizontal and vertical ruling lines. */
+  /** Horizontal and vertical ruling lines, and shaded rectangles. */
   rules: Rect[];
+  /** The boxes of curves and slanted strokes, as charts and logos have them. */
+  figures?: Rect[];
   source: 'text' | 'ocr';
 }
 
@@ -26,6 +28,8 @@ export interface PlacedWord extends Rect {
   bold?: boolean;
   italic?: boolean;
   font?: string;
+  /** Compare for equality only. */
+  colour?: string;
   /** The OCR engine's own grouping: words with the same number belong together. */
   ocr?: { block: number; paragraph: number; line: number };
 }
