@@ -8,5 +8,7 @@ export interface Classification {
     model: string;
     /** The likeliest labels, best first, also when the classifier abstains. */
     candidates: { label: string; score: number }[];
+    /** The words and word pairs that spoke most for the class, strongest first; absent when there is no class. */
+    words?: string[];
   };
 }

@@ -1,0 +1,71 @@
+import type { Classification } from '../core/classification.ts';
+import { featuresOf, wordsOf } from './features.ts';
+import { classOf, logitsOf, NO_CLASS, softmax, type Model } from './model.ts';
+
+/** Below this probability a guess misleads more than it helps. */
+export const MIN_SCORE = 0.4;
+/** A kind, such as lease, is named when it holds more than this share of its class's probability. */
+const MIN_KIND_SHARE = 0.5;
+const CANDIDATES = 3;
+const DECIDING_WORDS = 8;
+
+/** The class of a text, in Markdown or plain; no class when the model is unsure or the text fits none. */
+export function classify(model: Model, text: string): Classification {
+  const features = featuresOf(text);
+  if (features.size === 0) return { classes: [], score: 0, details: { model: model.version, candidates: [] } };
+
+  const probabilities = softmax(logitsOf(model, features));
+  const ranked = rankClasses(model.labels, probabilities);
+  const candidates = ranked
+    .filter(({ name }) => name !== NO_CLASS)
+    .slice(0, CANDIDATES)
+    .map(({ name, probability }) => ({ label: name, score: rounded(probability) }));
+  const details = { model: model.version, candidates };
+
+  const { name, probability, likeliestLabel } = ranked[0]!;
+  if (name === NO_CLASS || probability < MIN_SCORE) return { classes: [], score: 0, details };
+  const kindIsClear = probabilities[likeliestLabel]! > probability * MIN_KIND_SHARE;
+  return {
+    classes: kindIsClear ? model.labels[likeliestLabel]!.split('/') : [name],
+    score: rounded(probability),
+    details: { ...details, words: decidingWords(model, features, likeliestLabel) },
+  };
+}
+
+interface RankedClass {
+  name: string;
+  /** The sum over the class and its kinds. */
+  probability: number;
+  /** An index into the model's labels. */
+  likeliestLabel: number;
+}
+
+function rankClasses(labels: string[], probabilities: Float64Array): RankedClass[] {
+  const classes = new Map<string, RankedClass>();
+  probabilities.forEach((probability, label) => {
+    const name = classOf(labels[label]!);
+    const entry = classes.get(name) ?? { name, probability: 0, likeliestLabel: label };
+    entry.probability += probability;
+    if (probability > probabilities[entry.likeliestLabel]!) entry.likeliestLabel = label;
+    classes.set(name, entry);
+  });
+  return [...classes.values()].sort((a, b) => b.probability - a.probability);
+}
+
+function decidingWords(model: Model, features: Map<string, number>, label: number): string[] {
+  const support = new Map<string, number>();
+  for (const [feature, value] of features) {
+    const offset = model.offsets.get(feature);
+    const words = offset === undefined ? undefined : wordsOf(feature);
+    if (words) support.set(words, (support.get(words) ?? 0) + model.weights[offset! + label]! * value);
+  }
+  return [...support]
+    .filter(([, amount]) => amount > 0)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, DECIDING_WORDS)
+    .map(([words]) => words);
+}
+
+function rounded(probability: number): number {
+  return Math.round(probability * 10_000) / 10_000;
+}

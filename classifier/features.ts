@@ -1,0 +1,43 @@
+import { tokensOf } from './tokens.ts';
+
+/** A document says what it is near its top, so these spans count again, each under its own mark. */
+const SPANS = [
+  { mark: '', tokens: Infinity, weight: 1 },
+  { mark: '^', tokens: 60, weight: 0.7 },
+  { mark: '^^', tokens: 12, weight: 0.3 },
+];
+const LENGTH_MARK = '~';
+const LENGTH_WEIGHT = 0.1;
+
+/**
+ * The words and word pairs of a text with their logarithmic counts. Each span is scaled to a fixed length, so a long
+ * body does not drown the heading, and words that a model does not know weaken those that it does.
+ */
+export function featuresOf(text: string): Map<string, number> {
+  const tokens = tokensOf(text);
+  const features = new Map<string, number>();
+  if (tokens.length === 0) return features;
+  for (const span of SPANS) {
+    const counts = countTerms(tokens.slice(0, span.tokens));
+    let squares = 0;
+    for (const count of counts.values()) squares += (1 + Math.log(count)) ** 2;
+    const scale = span.weight / Math.sqrt(squares);
+    for (const [term, count] of counts) features.set(span.mark + term, (1 + Math.log(count)) * scale);
+  }
+  return features.set(LENGTH_MARK + Math.floor(Math.log2(tokens.length)), LENGTH_WEIGHT);
+}
+
+/** The word or pair behind a feature, if a reader would recognise it: numbers and bare punctuation are left out. */
+export function wordsOf(feature: string): string | undefined {
+  return /^\^*(\p{L}+(?: \p{L}+| :)?)$/u.exec(feature)?.[1]?.replace(' :', ':');
+}
+
+function countTerms(tokens: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  const count = (term: string) => counts.set(term, (counts.get(term) ?? 0) + 1);
+  tokens.forEach((token, index) => {
+    count(token);
+    if (index > 0) count(`${tokens[index - 1]} ${token}`);
+  });
+  return counts;
+}
