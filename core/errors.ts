@@ -1,9 +1,12 @@
+import type { FileType } from './extraction.ts';
 import type { FailureCode, RefusalCode } from './issues.ts';
 
 /** The file is at fault. The message gives the cause and what to do about it. Never retried. */
 export class Refusal extends Error {
   override name = 'Refusal';
   readonly code: RefusalCode;
+  /** Set once the type is known, so that a corrupt PDF's row still says PDF. */
+  fileType?: FileType;
 
   constructor(code: RefusalCode, message: string, options?: ErrorOptions) {
     super(message, options);
