@@ -8,7 +8,7 @@ export interface PlacedPage {
   /** From a text layer, roughly line by line across the page; from OCR, in the engine's own reading order. */
   words: PlacedWord[];
   /** Horizontal and vertical ruling lines, and shaded rectangles. */
-  rules: Rect[];
+  rules: PlacedRule[];
   /** The boxes of curves and slanted strokes, as charts and logos have them. */
   figures?: Rect[];
   source: 'text' | 'ocr';
@@ -19,6 +19,11 @@ export interface Rect {
   y0: number;
   x1: number;
   y1: number;
+}
+
+export interface PlacedRule extends Rect {
+  /** Of a shaded rectangle. Compare for equality only. */
+  colour?: string;
 }
 
 export interface PlacedWord extends Rect {
