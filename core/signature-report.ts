@@ -2,6 +2,9 @@ import type { Box } from './extraction.ts';
 
 export type Verdict = 'signed' | 'partly-signed' | 'unsigned' | 'invalid' | 'review' | 'unchecked';
 
+/** What revisions appended after a PDF signature changed: the gravest of these, which come in rising order. */
+export type LaterChanges = 'signatures' | 'annotations' | 'pages';
+
 export interface DigitalSignature {
   kind: 'approval' | 'certification' | 'timestamp';
   signer: string | null;
@@ -11,7 +14,8 @@ export interface DigitalSignature {
   /** Null when it cannot be verified. */
   intact: boolean | null;
   coversWholeFile: boolean;
-  /** Why it is broken or cannot be verified. */
+  laterChanges?: LaterChanges;
+  /** Why it is broken, cannot be verified or leaves something out. */
   problem?: string;
   field?: string;
   page?: number;

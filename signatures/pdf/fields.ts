@@ -1,0 +1,80 @@
+import { PDFDict, type PDFObject } from '@cantoo/pdf-lib';
+import type { Box } from '../../core/extraction.ts';
+import { dictsOf, entry, inherited, itemsOf, lineage, nameOf, numberOf, textOf, treeNodes } from './objects.ts';
+import { annotationsOf, type Revision } from './revision.ts';
+
+const HIDDEN_FLAG = 2;
+const NO_VIEW_FLAG = 32;
+const BOX_PRECISION = 10_000;
+
+export interface SignatureField {
+  /** With the names of its parents, as `Tenant.Signature`. */
+  name: string;
+  /** The signature dictionary; absent in an empty field. */
+  value?: PDFDict;
+  page?: number;
+  /** Absent when the field is invisible. */
+  box?: Box;
+}
+
+export function isSignatureField(node: PDFDict): boolean {
+  return nameOf(inherited(node, 'FT')) === 'Sig';
+}
+
+/** Pages are searched as well as the form, since tools that merge PDFs keep the widgets and drop the form. */
+export function signatureFields({ catalog, pages }: Revision): SignatureField[] {
+  const fields = new Map<PDFDict, SignatureField>();
+  const fieldOf = (widget: PDFDict): SignatureField => {
+    const named = lineage(widget).filter((node) => entry(node, 'T'));
+    const node = named[0] ?? widget;
+    const value = inherited(widget, 'V');
+    const field = fields.get(node) ?? {
+      name: named
+        .map((part) => textOf(entry(part, 'T')))
+        .reverse()
+        .join('.'),
+      ...(isSignature(value) && { value }),
+    };
+    fields.set(node, field);
+    return field;
+  };
+
+  for (const node of treeNodes(dictsOf(entry(entry(catalog, 'AcroForm'), 'Fields')))) {
+    if (isSignatureField(node) && dictsOf(entry(node, 'Kids')).length === 0) fieldOf(node);
+  }
+  for (const [index, page] of pages.entries()) {
+    for (const widget of annotationsOf(page).filter(isSignatureField)) {
+      const field = fieldOf(widget);
+      const box = visibleBox(widget, page);
+      if (!field.page || (box && !field.box)) Object.assign(field, { page: index + 1, box });
+    }
+  }
+  return [...fields.values()];
+}
+
+export function isSignature(value: PDFObject | undefined): value is PDFDict {
+  return value instanceof PDFDict && Boolean(entry(value, 'Contents') ?? entry(value, 'ByteRange'));
+}
+
+function visibleBox(widget: PDFDict, page: PDFDict): Box | undefined {
+  const rect = rectangle(entry(widget, 'Rect'));
+  const view = rectangle(inherited(page, 'CropBox')) ?? rectangle(inherited(page, 'MediaBox'));
+  if (!rect || !view || numberOf(entry(widget, 'F')) & (HIDDEN_FLAG | NO_VIEW_FLAG)) return undefined;
+
+  const across = (x: number) => (x - view[0]) / (view[2] - view[0]);
+  const down = (y: number) => (view[3] - y) / (view[3] - view[1]);
+  let box: Box = [across(rect[0]), down(rect[3]), across(rect[2]), down(rect[1])];
+  const clockwiseTurns = (numberOf(inherited(page, 'Rotate')) / 90) & 3;
+  for (let turn = 0; turn < clockwiseTurns; turn++) box = [1 - box[3], box[0], 1 - box[1], box[2]];
+
+  box = box.map((edge) => Math.round(Math.min(1, Math.max(0, edge)) * BOX_PRECISION) / BOX_PRECISION) as Box;
+  return box[0] < box[2] && box[1] < box[3] ? box : undefined;
+}
+
+/** PDF gives any two opposite corners. */
+function rectangle(array: PDFObject | undefined): Box | undefined {
+  const corners = itemsOf(array).map(numberOf);
+  if (corners.length !== 4 || corners.some(Number.isNaN)) return undefined;
+  const [x0, y0, x1, y1] = corners as Box;
+  return [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
+}
