@@ -35,6 +35,8 @@ export interface PlacedWord extends Rect {
   font?: string;
   /** Compare for equality only. */
   colour?: string;
+  /** It runs up, down or across the page, and `text` is the whole run. */
+  turned?: boolean;
   /** The OCR engine's own grouping: words with the same number belong together. */
   ocr?: { block: number; paragraph: number; line: number };
 }

@@ -1,55 +1,63 @@
 import type { PlacedPage, PlacedWord, Rect } from '../placed-words.ts';
 import type { FoundTable } from '../reader.ts';
-import { boundsOf, centreX, centreY, countWhile, DisjointSets, groupBy, splitWhere } from './geometry.ts';
+import { alignedRegions } from './aligned-regions.ts';
+import { cellsOf } from './cells.ts';
+import { bordersOf } from './columns.ts';
+import { settled } from './extent.ts';
+import { boundsOf, intersects } from './geometry.ts';
+import { gridRegions } from './grid-regions.ts';
+import { candidateOf, lookalike } from './lookalikes.ts';
+import { cutIntoPieces } from './pieces.ts';
+import type { Region, Sheet } from './region.ts';
+import { rowsOf } from './rows.ts';
+import { rulingsIn, rulingsOf } from './rulings.ts';
+import { stackRegions } from './stack-regions.ts';
+import { FreeWords, linesOf } from './text-lines.ts';
 
 export interface PlacedTable {
   table: FoundTable;
   rect: Rect;
-  /** The very objects taken from the page. Each is in exactly one cell. */
+  /** The very objects taken from the page. Each is in exactly one cell, except dot leaders and typed rules. */
   words: PlacedWord[];
 }
 
-const TOUCH = 3;
+const MOST_SLOTS = 100_000;
 
+/** The tables of a page, from top to bottom. The method is in docs/tables.md. */
 export function findTables(page: PlacedPage): PlacedTable[] {
-  const rules = page.rules.filter((rule) => Math.min(rule.x1 - rule.x0, rule.y1 - rule.y0) <= TOUCH).slice(0, 2000);
-  const sets = new DisjointSets(rules.length);
-  rules.forEach((a, i) =>
-    rules.forEach((b, j) => {
-      if (a.x0 < b.x1 + TOUCH && b.x0 < a.x1 + TOUCH && a.y0 < b.y1 + TOUCH && b.y0 < a.y1 + TOUCH) sets.join(i, j);
-    }),
-  );
-  const free = new Set(page.words);
-  return [...groupBy(rules.keys(), (index) => sets.find(index)).values()].flatMap((members) => {
-    const frame = members.map((index) => rules[index]!);
-    const rect = boundsOf(frame);
-    const xs = positions(frame.filter((rule) => rule.y1 - rule.y0 > TOUCH).map(centreX));
-    const ys = positions(frame.filter((rule) => rule.x1 - rule.x0 > TOUCH).map(centreY));
-    if (xs.length < 3 || ys.length < 3) return [];
-    const words = [...free].filter(
-      (word) =>
-        centreX(word) > xs[0]! && centreX(word) < xs.at(-1)! && centreY(word) > ys[0]! && centreY(word) < ys.at(-1)!,
-    );
-    const slotOf = (word: PlacedWord) =>
-      (countWhile(ys, (y) => y < centreY(word)) - 1) * xs.length + countWhile(xs, (x) => x < centreX(word)) - 1;
-    const cells = [...groupBy(words, slotOf)]
-      .sort(([a], [b]) => a - b)
-      .map(([slot, inside]) => ({
-        row: Math.floor(slot / xs.length),
-        col: slot % xs.length,
-        rowSpan: 1,
-        colSpan: 1,
-        text: inside.map((word) => word.text).join(' '),
-      }));
-    if (cells.length < 4) return [];
-    for (const word of words) free.delete(word);
-    return [{ table: { cells, headerRows: 1 }, rect, words }];
-  });
+  const sheet: Sheet = { words: new FreeWords(page.words), rulings: rulingsOf(page), figures: page.figures ?? [], taken: [] };
+  const tables: PlacedTable[] = [];
+  for (const regionsOf of [gridRegions, stackRegions, alignedRegions]) {
+    for (const proposal of regionsOf(sheet)) {
+      const region = settled(proposal, sheet);
+      const found = region && readTable(region, sheet);
+      if (!found) continue;
+      tables.push(found);
+      sheet.words.take(found.words);
+      sheet.taken.push(found.rect);
+    }
+  }
+  return tables.sort((a, b) => a.rect.y0 - b.rect.y0 || a.rect.x0 - b.rect.x0);
 }
 
-function positions(values: number[]): number[] {
-  return splitWhere(
-    values.sort((a, b) => a - b),
-    (a, b) => b - a > TOUCH,
-  ).map((run) => run[0]!);
+function readTable(region: Region, sheet: Sheet): PlacedTable | undefined {
+  const words = sheet.words.within(region);
+  const { horizontal, vertical } = rulingsIn(sheet.rulings, region);
+  const textLines = linesOf(words, vertical);
+  const borders = bordersOf(textLines, vertical);
+  if (!borders.length) return undefined;
+  const lines = textLines.map((line) => cutIntoPieces(line, borders));
+  const { rows, headerLines } = rowsOf(lines, horizontal, region);
+  const slots = rows.length * (borders.length + 1);
+  if (slots > MOST_SLOTS) return undefined;
+  const headerRows = rows.findIndex((row) => row.lines.includes(lines[headerLines - 1]!)) + 1;
+  const cells = cellsOf({ rect: region, rows, borders, headerRows });
+  const why = lookalike(candidateOf(region, cells, slots, sheet));
+  (globalThis as any).DEBUG?.(region, why, cells);
+  if (why) return undefined;
+  return {
+    table: { cells: cells.map(({ row, col, rowSpan, colSpan, text }) => ({ row, col, rowSpan, colSpan, text })), headerRows },
+    rect: boundsOf([region]),
+    words,
+  };
 }

@@ -1,6 +1,9 @@
 import type { Rect } from '../placed-words.ts';
 
-export const centreX = (rect: Rect): number => (rect.x0 + rect.x1) / 2;
+export type Span = Pick<Rect, 'x0' | 'x1'>;
+
+export const widthOf = (span: Span): number => span.x1 - span.x0;
+export const centreX = (rect: Span): number => (rect.x0 + rect.x1) / 2;
 export const centreY = (rect: Rect): number => (rect.y0 + rect.y1) / 2;
 
 export function boundsOf(rects: Iterable<Rect>): Rect {
@@ -65,4 +68,37 @@ export class DisjointSets {
     const [rootA, rootB] = [this.find(a), this.find(b)];
     this.#parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }
+}
+
+/** How far two shapes lie over each other from left to right; negative for the gap between them. */
+export function overlapX(a: Span, b: Span): number {
+  return Math.min(a.x1, b.x1) - Math.max(a.x0, b.x0);
+}
+
+export function overlapY(a: Rect, b: Rect): number {
+  return Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0);
+}
+
+export function intersects(a: Rect, b: Rect): boolean {
+  return overlapX(a, b) > 0 && overlapY(a, b) > 0;
+}
+
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)] ?? 0;
+}
+
+export function count<T>(items: readonly T[], test: (item: T, index: number) => boolean): number {
+  return items.reduce((sum, item, index) => sum + Number(test(item, index)), 0);
+}
+
+export function shareOf<T>(items: readonly T[], test: (item: T, index: number) => boolean): number {
+  return items.length ? count(items, test) / items.length : 0;
+}
+
+/** The items of a list, sorted by `positionOf`, that lie from `low` up to but not at `high`. */
+export function between<T>(sorted: readonly T[], positionOf: (item: T) => number, low: number, high: number): T[] {
+  return sorted.slice(
+    countWhile(sorted, (item) => positionOf(item) < low),
+    countWhile(sorted, (item) => positionOf(item) < high),
+  );
 }

@@ -1,0 +1,59 @@
+import { addressOf } from '../core/document.ts';
+import type { DigitalSignature } from '../core/signature-report.ts';
+import { formatSize } from '../core/sizes.ts';
+import type { StoredDocument } from '../store/reports.ts';
+import { alignColumns, counted, printable } from './terminal.ts';
+
+/** The facts of one document, then its text. */
+export function describeDocument(document: StoredDocument): string {
+  const { metadata, classes, signature_metadata: signatures } = document;
+  const pages = metadata.pages === undefined ? [] : [counted(metadata.pages, 'page')];
+  const facts: [label: string, lines: (string | undefined)[]][] = [
+    ['File', [addressOf({ bucket: document.bucket, path: document.file_path })]],
+    ['Id', [document.id]],
+    [
+      'Status',
+      [document.version_state === 'current' ? document.status : `${document.status}, ${document.version_state}`],
+    ],
+    ['Issues', metadata.issues.map(({ code, message, page }) => `${code}${page ? ` (page ${page})` : ''}: ${message}`)],
+    [
+      'Type',
+      [
+        [
+          document.file_type || 'unknown',
+          formatSize(metadata.size),
+          ...pages,
+          counted(document.tables.length, 'table'),
+        ].join(', '),
+      ],
+    ],
+    ['Title', [metadata.title]],
+    ['Author', [metadata.author]],
+    ['Language', [metadata.language?.code]],
+    ['Class', [classes.length > 0 ? `${classes.join(', ')} (${document.score.toFixed(2)})` : 'none']],
+    [
+      'Signature',
+      [
+        signatures.verdict,
+        ...signatures.digital.map(describeSignature),
+        ...signatures.emptyFields.map(({ name }) => `empty field "${name}"`),
+      ],
+    ],
+    [
+      'Steps',
+      Object.entries(metadata.steps).map(
+        ([step, { state, workflow }]) => `${step}: ${state}${workflow ? ` in ${workflow}` : ''}`,
+      ),
+    ],
+  ];
+  const rows = facts.flatMap(([label, lines]) =>
+    lines.filter((line) => line !== undefined).map((line, index) => [index === 0 ? label : '', printable(line)]),
+  );
+  return [...alignColumns(rows), '', document.content].join('\n').trimEnd();
+}
+
+function describeSignature({ kind, signer, signedAt, intact, coversWholeFile }: DigitalSignature): string {
+  const integrity = intact === null ? 'cannot be verified' : intact ? 'intact' : 'broken';
+  const coverage = coversWholeFile ? '' : ', does not cover the whole file';
+  return `${kind} by ${signer ?? 'an unknown signer'}${signedAt ? ` at ${signedAt}` : ''}: ${integrity}${coverage}`;
+}

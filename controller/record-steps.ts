@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Log } from '../core/log.ts';
+import { sqlName, type Settings } from '../core/settings.ts';
+import { Names } from '../store/names.ts';
+import { Store } from '../store/store.ts';
+import { attemptAt, rowIdOf } from './step-states.ts';
+import type { Workflow } from './workflow.ts';
+
+/** Writes the attempts of the monitored tasks. Repeating it changes nothing. */
+export async function recordSteps(
+  workflow: Workflow,
+  deleted: boolean,
+  { settings, store: ownStore, log }: { settings: Settings; store: Store; log: Log },
+): Promise<void> {
+  if (workflow.offloaded) return log.warn("the Workflow's nodes are offloaded, so its steps cannot be recorded");
+  const attempts = settings.controller.monitoredTasks.flatMap((step) => {
+    const attempt = attemptAt(workflow, step, deleted);
+    return attempt ? [{ step, attempt }] : [];
+  });
+  if (attempts.length === 0) return;
+
+  const id = z.guid().safeParse(rowIdOf(workflow)).data;
+  const tableName = sqlName.safeParse(workflow.tableName ?? settings.tableName).data;
+  if (!id || !tableName) return log.warn('the Workflow names no valid row and table');
+  const store =
+    tableName === settings.tableName ? ownStore : new Store(ownStore.connection, new Names({ ...settings, tableName }));
+
+  const document = await store.stateOf(id);
+  if (!document) {
+    // A replica may lag. Once the Workflow is gone there is nothing left to wait for.
+    if (deleted) return;
+    throw new Error(`There is no row with the id ${id}.`);
+  }
+  await Promise.all(attempts.map(({ step, attempt }) => store.writeAttempt(document, step, attempt)));
+  for (const { step, attempt } of attempts) {
+    log[attempt.error ? 'warn' : 'debug'](
+      { id, step, state: attempt.state, code: attempt.error?.code },
+      'attempt recorded',
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { v5 as uuid } from 'uuid';
+
+/** The `bucket` of files on disk. No S3 bucket can have this name. */
+export const LOCAL_BUCKET = '_local';
+
+export interface Location {
+  bucket: string;
+  /** The object key, or the absolute path of a file on disk. */
+  path: string;
+}
+
+/** One version of a file, and one row. */
+export interface DocumentKey extends Location {
+  id: string;
+  hash: string;
+}
+
+/** What a look at a location found there. */
+export interface FileFacts {
+  hash: string;
+  size: number;
+  modifiedAt: Date;
+}
+
+export const STATUSES = ['complete', 'degraded', 'refused', 'failed', 'pending'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The id is derived, so that racing writers agree on it. */
+export function documentKey({ bucket, path }: Location, hash: string): DocumentKey {
+  return { id: uuid(`${bucket}\0${path}\0${hash}`, uuid.URL), bucket, path, hash };
+}
+
+/** The location as a user would type it. */
+export function addressOf({ bucket, path }: Location): string {
+  return bucket === LOCAL_BUCKET ? path : `s3://${bucket}/${path}`;
+}

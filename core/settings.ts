@@ -1,0 +1,141 @@
+import { availableParallelism, homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from './errors.ts';
+import type { ExtractionSettings } from './extraction.ts';
+import { parseSize } from './sizes.ts';
+import { CONTENT_STEPS } from './step-state.ts';
+
+/** Names go into SQL between backticks, so this pattern is what keeps them harmless. */
+export const sqlName: z.ZodType<string, string> = z
+  .string()
+  .regex(
+    /^[A-Za-z_]\w{0,99}$/,
+    'a table name is 1 to 100 letters, digits and underscores, and does not start with a digit',
+  );
+
+const dashedName = z.string().regex(/^[\w-]{1,100}$/, 'must be 1 to 100 letters, digits, underscores and hyphens');
+const WHOLE = 'must be a whole number above 0';
+const count = z.coerce.number(WHOLE).int(WHOLE).positive(WHOLE);
+const SIZE = 'must be a size such as 200MiB';
+const size = z.string().transform(parseSize).pipe(z.number(SIZE).positive(SIZE));
+const flag = z.stringbool('must be true or false');
+const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
+  .transform((url) => new URL(url));
+const words = z.string().transform((text) =>
+  text
+    .toLowerCase()
+    .split(/[\s,+]+/)
+    .filter(Boolean),
+);
+const stepList = words
+  .transform((names) => names.filter((name) => name !== 'none'))
+  .pipe(z.array(z.enum(CONTENT_STEPS, `takes ${CONTENT_STEPS.join(', ')} or none`)));
+
+/** Every variable is described in docs/settings.md. */
+const variables = z.object({
+  DOCAI_DATA_DIR: z.string().default('.docai'),
+  DOCAI_MODELS_DIR: z.string().optional(),
+  XDG_CACHE_HOME: z.string().optional(),
+  DOCAI_TABLE_NAME: sqlName.default('documents'),
+  DOCAI_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+
+  CLICKHOUSE_URL: httpUrl.optional(),
+  CLICKHOUSE_USER: z.string().optional(),
+  CLICKHOUSE_PASSWORD: z.string().optional(),
+  CLICKHOUSE_DATABASE: dashedName.optional(),
+  DOCAI_CLICKHOUSE_CLUSTER: dashedName.optional(),
+  DOCAI_CLICKHOUSE_MIGRATE: flag.default(true),
+
+  S3_ENDPOINT: httpUrl.refine((url) => url.pathname === '/', 'must have no path').optional(),
+  AWS_ACCESS_KEY_ID: z.string().optional(),
+  AWS_SECRET_ACCESS_KEY: z.string().optional(),
+  AWS_SESSION_TOKEN: z.string().optional(),
+  AWS_REGION: z.string().optional(),
+
+  DOCAI_ENABLED_STEPS: stepList.default([...CONTENT_STEPS]),
+  DOCAI_STEPS: stepList.optional(),
+  DOCAI_JOBS: count.default(availableParallelism),
+  DOCAI_MAX_FILE_SIZE: size.prefault('200MiB'),
+  DOCAI_MAX_PAGES: count.default(2000),
+  DOCAI_MAX_UNPACKED_SIZE: size.prefault('1GiB'),
+  DOCAI_PARSER_MEMORY: size.prefault('2GiB'),
+  DOCAI_PAGE_TIMEOUT: count.default(180),
+  DOCAI_OCR_ENABLE: flag.default(true),
+  DOCAI_OCR_LANGUAGES: words
+    .pipe(z.array(z.string().regex(/^[a-z_]{3,20}$/, "takes Tesseract's codes, such as eng,ita")).min(1))
+    .prefault('eng,fra,deu,spa'),
+
+  DOCAI_NAMESPACE: z.string().optional(),
+  DOCAI_WORKFLOW_SELECTOR: z.string().default('docai/release'),
+  DOCAI_MONITORED_TASKS: stepList.default([...CONTENT_STEPS]),
+  DOCAI_HEALTH_PORT: count.max(65535).default(8080),
+});
+
+export type Variable = keyof typeof variables.shape;
+export const VARIABLES = Object.keys(variables.shape) as Variable[];
+
+const settings = variables.transform((env) => ({
+  dataDir: resolve(env.DOCAI_DATA_DIR),
+  tableName: env.DOCAI_TABLE_NAME,
+  logLevel: env.DOCAI_LOG_LEVEL,
+  clickhouse: {
+    /** Without credentials, so it is safe to show. Undefined means embedded. */
+    origin: env.CLICKHOUSE_URL?.origin,
+    user: env.CLICKHOUSE_USER ?? (decodeURIComponent(env.CLICKHOUSE_URL?.username ?? '') || 'default'),
+    password: env.CLICKHOUSE_PASSWORD ?? decodeURIComponent(env.CLICKHOUSE_URL?.password ?? ''),
+    database: env.CLICKHOUSE_DATABASE ?? databaseIn(env.CLICKHOUSE_URL),
+    cluster: env.DOCAI_CLICKHOUSE_CLUSTER,
+    migrate: env.DOCAI_CLICKHOUSE_MIGRATE,
+  },
+  s3: {
+    endpoint: env.S3_ENDPOINT,
+    accessKey: env.AWS_ACCESS_KEY_ID,
+    secretKey: env.AWS_SECRET_ACCESS_KEY,
+    sessionToken: env.AWS_SESSION_TOKEN,
+    region: env.AWS_REGION,
+  },
+  /** The steps to run. The rest keep what was asked of them before, unless they are disabled. */
+  steps: CONTENT_STEPS.filter((step) => (env.DOCAI_STEPS ?? env.DOCAI_ENABLED_STEPS).includes(step)),
+  disabledSteps: CONTENT_STEPS.filter(
+    (step) => !env.DOCAI_ENABLED_STEPS.includes(step) && !env.DOCAI_STEPS?.includes(step),
+  ),
+  jobs: env.DOCAI_JOBS,
+  maxFileSize: env.DOCAI_MAX_FILE_SIZE,
+  parser: { memoryBytes: env.DOCAI_PARSER_MEMORY, pageTimeoutSeconds: env.DOCAI_PAGE_TIMEOUT },
+  extraction: {
+    maxPages: env.DOCAI_MAX_PAGES,
+    maxUnpackedBytes: env.DOCAI_MAX_UNPACKED_SIZE,
+    ocr: { enable: env.DOCAI_OCR_ENABLE, languages: env.DOCAI_OCR_LANGUAGES },
+    modelsDir: resolve(env.DOCAI_MODELS_DIR ?? join(env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'docai')),
+  } satisfies ExtractionSettings,
+  controller: {
+    namespace: env.DOCAI_NAMESPACE,
+    workflowSelector: env.DOCAI_WORKFLOW_SELECTOR,
+    monitoredTasks: env.DOCAI_MONITORED_TASKS,
+    healthPort: env.DOCAI_HEALTH_PORT,
+  },
+}));
+
+export type Settings = z.output<typeof settings>;
+
+function databaseIn(url: URL | undefined): string {
+  const name = dashedName.safeParse(url?.searchParams.get('database') ?? (url?.pathname.slice(1) || 'default'));
+  if (!name.success) throw new UsageError('The path of CLICKHOUSE_URL must be the name of a database, or empty.');
+  return name.data;
+}
+
+/** `labels` names the flag that a value came from. Messages never repeat a value, which may be a secret. */
+export function readSettings(
+  env: Record<string, string | undefined>,
+  labels: Partial<Record<Variable, string>> = {},
+): Settings {
+  const given = Object.entries(env).filter(([name, value]) => value !== '' || name in labels);
+  const parsed = settings.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path: [name], message }) => {
+    return `${labels[name as Variable] ?? String(name)}: ${message}.`;
+  });
+  throw new UsageError([...new Set(problems)].join('\n'));
+}

@@ -1,0 +1,87 @@
+import type { Cell, Table } from '../core/extraction.ts';
+import { oneLine } from './clean-text.ts';
+import { readDate } from './values/dates.ts';
+import { readNumber } from './values/numbers.ts';
+import type { Convention, Reading } from './values/reading.ts';
+import { OPPOSITE } from './values/reading.ts';
+
+const LONGEST_VALUE = 60;
+const PLAIN_INTEGER = /^[1-9]\d{0,14}$/;
+const ZERO_LED = /^0\d{2,}$/;
+/** `(3)` and `(2019)` are negative among amounts, and a note or a year elsewhere. */
+const NOTE_OR_NEGATIVE = /^\((?:\d\d?|(?:19|20)\d\d)\)$/;
+
+interface Column {
+  shown: Set<Convention>;
+  hasNumbers: boolean;
+  /** The lengths of its codes such as `00123`. Their neighbours of the same length are codes too. */
+  codeLengths: Set<number>;
+}
+
+/** Sets `value` on each cell that has none and plainly holds a number or a date. */
+export function fillCellValues(tables: readonly Table[]): void {
+  // The parts of a table that runs over pages are written in the same way.
+  const partsOf: Table[][] = [];
+  for (const table of tables) {
+    const parts = (table.continues === undefined ? undefined : partsOf[table.continues]) ?? [];
+    parts.push(table);
+    partsOf.push(parts);
+  }
+  for (const parts of new Set(partsOf)) fillTable(parts);
+}
+
+function fillTable(parts: readonly Table[]): void {
+  const columns = new Map<number, Column>();
+  const columnOf = ({ col }: Cell): Column => {
+    let column = columns.get(col);
+    if (!column) columns.set(col, (column = { shown: new Set(), hasNumbers: false, codeLengths: new Set() }));
+    return column;
+  };
+  const shownInTable = new Set<Convention>();
+  // Only the cells are kept and read again: keeping their readings would take several times the memory.
+  const waiting: Cell[] = [];
+
+  for (const { cells, headerRows } of parts) {
+    for (const cell of cells) {
+      if (cell.value !== undefined || cell.text.length > LONGEST_VALUE || !/\d/.test(cell.text)) continue;
+      const column = columnOf(cell);
+      if (ZERO_LED.test(cell.text)) {
+        column.codeLengths.add(cell.text.length);
+      } else if (PLAIN_INTEGER.test(cell.text)) {
+        column.hasNumbers = true;
+        waiting.push(cell);
+      } else if (NOTE_OR_NEGATIVE.test(cell.text)) {
+        if (cell.row >= headerRows) waiting.push(cell);
+      } else {
+        const reading = read(cell.text);
+        if (reading?.meanings) waiting.push(cell);
+        else if (reading) cell.value = reading.value;
+        if (reading?.shows) column.shown.add(reading.shows);
+        if (reading?.shows && !reading.weakly) shownInTable.add(reading.shows);
+        column.hasNumbers ||= typeof (reading?.value ?? reading?.meanings?.['decimal-point']) === 'number';
+      }
+    }
+  }
+
+  for (const cell of waiting) {
+    const value = settle(cell.text, columnOf(cell), shownInTable);
+    if (value !== undefined) cell.value = value;
+  }
+}
+
+function read(text: string): Reading | undefined {
+  const line = oneLine(text);
+  return readNumber(line) ?? readDate(line);
+}
+
+function settle(text: string, column: Column, shownInTable: Set<Convention>): Reading['value'] {
+  if (PLAIN_INTEGER.test(text)) return column.codeLengths.has(text.length) ? undefined : Number(text);
+  const { value, meanings } = read(text) ?? {};
+  if (!meanings) return column.hasNumbers ? value : undefined;
+
+  const [one] = Object.keys(meanings) as [Convention];
+  const among = (shown: Set<Convention>): Convention[] => [one, OPPOSITE[one]].filter((each) => shown.has(each));
+  const inColumn = among(column.shown);
+  const [convention, contrary] = inColumn.length > 0 || value !== undefined ? inColumn : among(shownInTable);
+  return convention && !contrary ? meanings[convention] : value;
+}

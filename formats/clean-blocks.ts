@@ -1,0 +1,46 @@
+import type { Cell } from '../core/extraction.ts';
+import { cleanText, oneLine } from './clean-text.ts';
+import type { Block, FoundTable } from './reader.ts';
+
+/** Cleans every text and drops the blocks that have none. It works in place: a sheet may have millions of cells. */
+export function cleanBlocks(blocks: Block[]): Block[] {
+  return blocks.filter((block) => {
+    if (block.kind === 'table') return cleanTable(block.table);
+    if (block.kind === 'verbatim') {
+      block.tables &&= block.tables.filter(cleanTable);
+      block.text = withoutBlankEnds(cleanText(block.text));
+      return block.text !== '';
+    }
+    block.text = cleanText(block.text).trim();
+    if (block.kind !== 'list-item' || !block.marker) return block.text !== '';
+    block.marker = oneLine(cleanText(block.marker));
+    return block.text !== '' || block.marker !== '';
+  });
+}
+
+/** The first line keeps its indentation. */
+function withoutBlankEnds(text: string): string {
+  const firstVisible = text.search(/\S/);
+  return firstVisible < 0 ? '' : text.slice(text.lastIndexOf('\n', firstVisible) + 1).trimEnd();
+}
+
+/** Whether the table has any text. */
+function cleanTable(table: FoundTable): boolean {
+  table.caption &&= oneLine(cleanText(table.caption));
+  table.sheet &&= oneLine(cleanText(table.sheet));
+  let hasText = false;
+  let isSorted = true;
+  let previous: Cell | undefined;
+  for (const cell of table.cells) {
+    cell.text = cleanText(cell.text).trim();
+    hasText ||= cell.text !== '';
+    isSorted &&= !previous || byPosition(previous, cell) <= 0;
+    previous = cell;
+  }
+  if (!isSorted) table.cells.sort(byPosition);
+  return hasText;
+}
+
+function byPosition(a: Cell, b: Cell): number {
+  return a.row - b.row || a.col - b.col;
+}

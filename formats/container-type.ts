@@ -1,0 +1,88 @@
+import { Refusal } from '../core/errors.ts';
+import type { FileType } from '../core/extraction.ts';
+import { unknownType } from './unsupported.ts';
+
+const OFFICE_EXTENSIONS: Partial<Record<string, FileType>> = { '.docx': 'DOCX', '.xlsx': 'XLSX', '.pptx': 'PPTX' };
+
+const END_OF_DIRECTORY = 'PK\x05\x06';
+const END_RECORD_LENGTH = 22;
+const LONGEST_COMMENT = 0xffff;
+/** Room for the names of some 100,000 parts. */
+const NAMES_SEARCHED = 8 * 1024 ** 2;
+
+// A name follows the binary header of its entry, and so is not preceded by a folder.
+const OFFICE_PARTS: [RegExp, FileType][] = [
+  [/(?<![/\\])[/\\]?word[/\\]document\w*\.xml/i, 'DOCX'],
+  [/(?<![/\\])[/\\]?xl[/\\]workbook\w*\.xml/i, 'XLSX'],
+  [/(?<![/\\])[/\\]?ppt[/\\]presentation\w*\.xml/i, 'PPTX'],
+];
+const OTHER_PARTS: [RegExp, string, string][] = [
+  [/xl\/workbook\.bin/, 'an Excel binary workbook (.xlsb)', 'Save it as .xlsx.'],
+  [/META-INF\/manifest\.xml/, 'an OpenDocument file', 'Save it as .docx, .xlsx, .pptx or PDF.'],
+  [/META-INF\/container\.xml/, 'an EPUB book', 'Convert it to PDF or .docx.'],
+  [/Index\/Document\.iwa/, 'a Pages, Numbers or Keynote file', 'Export it as .docx, .xlsx, .pptx or PDF.'],
+  [/visio\/document\.xml/, 'a Visio drawing', 'Export it as PDF.'],
+  [/\.fdseq/, 'an XPS document', 'Convert it to PDF.'],
+];
+
+/** Tells the Office formats apart by the names of their parts. Nothing is unpacked. */
+export function typeOfZip(bytes: Buffer, extension: string): FileType {
+  const directory = directoryOf(bytes);
+  const names = (directory ?? bytes).toString('latin1', 0, NAMES_SEARCHED);
+  const officeType = OFFICE_PARTS.find(([part]) => part.test(names))?.[1];
+  if (officeType) return officeType;
+  const [, seemsToBe, advice] = OTHER_PARTS.find(([part]) => part.test(names)) ?? [];
+  if (seemsToBe && advice) throw unknownType(seemsToBe, advice);
+
+  // A package that is cut short or names its parts oddly is for its reader to judge.
+  const claimed = OFFICE_EXTENSIONS[extension];
+  if (claimed && (!directory || names.includes('[Content_Types].xml'))) return claimed;
+  throw unknownType('a ZIP archive', 'Unpack it and upload the files in it.');
+}
+
+function directoryOf(bytes: Buffer): Buffer | undefined {
+  const end = bytes.lastIndexOf(END_OF_DIRECTORY, -END_RECORD_LENGTH, 'latin1');
+  if (end < 0 || bytes.length - end > END_RECORD_LENGTH + LONGEST_COMMENT) return undefined;
+  const start = bytes.readUInt32LE(end + 16);
+  return start <= end ? bytes.subarray(start, end) : undefined;
+}
+
+const OLE_ENTRY_LENGTH = 128;
+const LEGACY_STREAMS = [
+  { stream: 'WordDocument', format: 'Word document (.doc)', modern: '.docx' },
+  { stream: 'Workbook', format: 'Excel workbook (.xls)', modern: '.xlsx' },
+  { stream: 'Book', format: 'Excel workbook (.xls)', modern: '.xlsx' },
+  { stream: 'PowerPoint Document', format: 'PowerPoint presentation (.ppt)', modern: '.pptx' },
+];
+
+/** No OLE compound file is read. The names of its streams tell what to advise. */
+export function refusalOfOle(bytes: Buffer, extension: string): Refusal {
+  if (entryOffset(bytes, '__properties_version1.0') !== undefined) {
+    return unknownType('an Outlook message', 'Save the message as PDF, and its attachments as files.');
+  }
+  if (entryOffset(bytes, 'EncryptedPackage') !== undefined) {
+    const message = 'The Office file is encrypted. Open it with its password and save a copy without one.';
+    return Object.assign(new Refusal('needs-password', message), { fileType: OFFICE_EXTENSIONS[extension] });
+  }
+  // The streams of an embedded object come after the file's own.
+  const [legacy] = LEGACY_STREAMS.flatMap((kind) => {
+    const offset = entryOffset(bytes, kind.stream);
+    return offset === undefined ? [] : [{ ...kind, offset }];
+  }).sort((a, b) => a.offset - b.offset);
+  if (!legacy && !/^\.(?:doc|xls|ppt)x?$/.test(extension)) {
+    return unknownType('an OLE compound file, such as a Visio or Publisher one', 'Export it as PDF.');
+  }
+  const { format, modern } = legacy ?? { format: 'Office file', modern: '.docx, .xlsx or .pptx' };
+  return new Refusal(
+    'legacy-format',
+    `The file is a legacy ${format}. Open it in Office or LibreOffice and save it as ${modern}; renaming it is not enough.`,
+  );
+}
+
+/** A directory entry starts with its name, on a boundary of its own length. */
+function entryOffset(bytes: Buffer, stream: string): number | undefined {
+  const name = Buffer.from(`${stream}\0`, 'utf16le');
+  let offset = bytes.indexOf(name);
+  while (offset >= 0 && offset % OLE_ENTRY_LENGTH !== 0) offset = bytes.indexOf(name, offset + 1);
+  return offset < 0 ? undefined : offset;
+}

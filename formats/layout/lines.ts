@@ -1,0 +1,109 @@
+import type { PlacedWord, Rect } from '../placed-words.ts';
+import type { FoundTable } from '../reader.ts';
+import { boundsOf, centreY } from '../tables/geometry.ts';
+import { inLogicalOrder } from './right-to-left.ts';
+
+/** In ems. Words further apart may be in different columns. */
+export const WIDEST_SPACE = 0.75;
+const BUCKET_HEIGHT = 4;
+const BUCKET_REACH = 3;
+
+export interface Style {
+  size: number;
+  bold: boolean;
+  italic: boolean;
+  font: string;
+  colour: string;
+}
+
+/** Words side by side, or a table that takes their place in the reading order. */
+export interface Line extends Rect, Style {
+  words: PlacedWord[];
+  text: string;
+  table?: FoundTable;
+}
+
+/** `words` are from left to right, or in OCR's own order. */
+export function lineOf(words: PlacedWord[]): Line {
+  const texts = words.map(({ text }) => text);
+  const text = (words[0]?.ocr ? texts : inLogicalOrder(texts)).join(' ');
+  return { ...boundsOf(words), ...styleOf(words), words, text };
+}
+
+/** The style of most of the letters. */
+export function styleOf(words: PlacedWord[]): Style {
+  const most = <T>(valueOf: (word: PlacedWord) => T) => commonest(words, valueOf, ({ text }) => text.length);
+  return {
+    size: most(({ fontSize }) => Math.round(fontSize * 10) / 10) ?? 0,
+    bold: most(({ bold }) => bold) ?? false,
+    italic: most(({ italic }) => italic) ?? false,
+    font: most(({ font }) => font) ?? '',
+    colour: most(({ colour }) => colour) ?? '',
+  };
+}
+
+export function commonest<T, Value>(items: T[], valueOf: (item: T) => Value, weightOf: (item: T) => number): Value | undefined {
+  const weights = new Map<Value, number>();
+  let best: { value: Value; weight: number } | undefined;
+  for (const item of items) {
+    const value = valueOf(item);
+    const weight = (weights.get(value) ?? 0) + weightOf(item);
+    weights.set(value, weight);
+    if (!best || weight > best.weight) best = { value, weight };
+  }
+  return best?.value;
+}
+
+/** How much of the lower of two boxes is level with the other. */
+export function levelShare(a: Rect, b: Rect): number {
+  return (Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0)) / Math.max(Math.min(a.y1 - a.y0, b.y1 - b.y0), 0.1);
+}
+
+/** Runs of words with only spaces between them. None crosses a gutter, so columns can be found among them. */
+export function phrasesOf(words: PlacedWord[]): Line[] {
+  const phrases: PlacedWord[][] = [];
+  const openAt = new Map<number, PlacedWord[][]>();
+  for (const word of words.toSorted((a, b) => a.x0 - b.x0)) {
+    const bucket = Math.floor(centreY(word) / BUCKET_HEIGHT);
+    const offset = (phrase: PlacedWord[]) => Math.abs(centreY(phrase.at(-1)!) - centreY(word));
+    let nearest: PlacedWord[] | undefined;
+    for (let at = bucket - BUCKET_REACH; at <= bucket + BUCKET_REACH; at++) {
+      for (const phrase of openAt.get(at) ?? []) {
+        if (isNextTo(phrase.at(-1)!, word) && (!nearest || offset(phrase) < offset(nearest))) nearest = phrase;
+      }
+    }
+    const phrase = nearest ?? [];
+    if (!nearest) phrases.push(phrase);
+    phrase.push(word);
+    // Two are enough for a bucket this low, and keep the search linear on a page full of scattered labels.
+    const other = openAt.get(bucket)?.find((open) => open !== phrase);
+    openAt.set(bucket, other ? [phrase, other] : [phrase]);
+  }
+  return phrases.map(lineOf);
+}
+
+function isNextTo(left: PlacedWord, right: PlacedWord): boolean {
+  const [small, large] = [Math.min(left.fontSize, right.fontSize), Math.max(left.fontSize, right.fontSize)];
+  const gap = right.x0 - left.x1;
+  return large < 2.2 * small && gap < WIDEST_SPACE * small && gap > -large && levelShare(left, right) > 0.5;
+}
+
+/** The lines of one column, from the top: phrases that are level with each other become one line. */
+export function rowsOf(phrases: Line[]): Line[] {
+  const rows: { longest: Line; phrases: Line[] }[] = [];
+  for (const phrase of phrases.toSorted((a, b) => centreY(a) - centreY(b))) {
+    const row = rows.at(-1);
+    if (row && !phrase.table && !row.longest.table && sharesRow(row.longest, phrase)) {
+      row.phrases.push(phrase);
+      if (phrase.text.length > row.longest.text.length) row.longest = phrase;
+    } else rows.push({ longest: phrase, phrases: [phrase] });
+  }
+  return rows.map(({ longest, phrases }) =>
+    phrases.length === 1 ? longest : lineOf(phrases.flatMap(({ words }) => words).sort((a, b) => a.x0 - b.x0)),
+  );
+}
+
+function sharesRow(a: Line, b: Line): boolean {
+  const overprinted = Math.min(a.x1, b.x1) - Math.max(a.x0, b.x0) > 2 * Math.max(a.size, b.size);
+  return !overprinted && levelShare(a, b) > 0.5;
+}

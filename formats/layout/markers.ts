@@ -1,0 +1,33 @@
+/** Symbol fonts put their bullets in the private use area. */
+const BULLET = /^(?:[•●○◦▪▫■□◆◇►▶▸‣⁃∙·➢➤➔→⮚❖\ue000-\uf8ff] ?|[-–—*] )(?=\S)/u;
+const NUMBER = /^(\d{1,3}[.)]|[a-z][.)]|[ivx]{2,5}[.)]|[A-Z]\)|\((?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)) (?=\S)/;
+const SECTION_NUMBER = /^(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2}){1,3}|[IVX]{1,5}(?=\.))\.? (?=[\p{Lu}\p{Lo}"'])/u;
+const CAPTION =
+  /^(?:fig(?:ure|ura)?|table(?:au)?|tabelle|tabla|tab|cuadro|abb(?:ildung)?|chart|diagram|graph|exhibit|photo|plate|map)\.? ?(?:[a-z]{0,2}[-.]?\d|[ivx]+\b|:)/i;
+const TABLE_CAPTION = /^(?:tab|cuadro|exhibit)/i;
+
+/** A list item's text without its bullet or number. */
+export function listItemOf(line: string): { marker?: string; text: string } | undefined {
+  const bullet = BULLET.exec(line);
+  if (bullet) return { text: line.slice(bullet[0].length) };
+  const number = NUMBER.exec(line);
+  return number ? { marker: number[1], text: line.slice(number[0].length) } : undefined;
+}
+
+/** 2 for `3.1 Results`, and 0 for a text with no section number. */
+export function sectionDepthOf(text: string): number {
+  return SECTION_NUMBER.exec(text)?.[1]?.split('.').length ?? 0;
+}
+
+export function isCaption(text: string): boolean {
+  return CAPTION.test(text);
+}
+
+export function isTableCaption(text: string): boolean {
+  return isCaption(text) && TABLE_CAPTION.test(text);
+}
+
+/** It may be followed by closing quotes or brackets, or by a footnote's number. */
+export function endsSentence(text: string): boolean {
+  return /[.!?:;。！？؟]["'”’)\]]{0,2} ?\d{0,3}$/.test(text.slice(-8)) && !/\d[.:]\d+$/.test(text.slice(-8));
+}

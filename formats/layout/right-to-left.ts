@@ -1,0 +1,31 @@
+export const RIGHT_TO_LEFT_LETTER = /(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/u;
+const LETTER = /\p{L}/u;
+
+export function isRightToLeft(texts: string[]): boolean {
+  let balance = 0;
+  for (const text of texts) balance += RIGHT_TO_LEFT_LETTER.test(text) ? 1 : LETTER.test(text) ? -1 : 0;
+  return balance > 0;
+}
+
+/** Words as they stand from left to right, in the order in which they are read. */
+export function inLogicalOrder(texts: string[]): string[] {
+  const isArabicOrHebrew = (text: string) => RIGHT_TO_LEFT_LETTER.test(text);
+  if (!texts.some(isArabicOrHebrew)) return texts;
+  const isOther = (text: string) => LETTER.test(text) && !isArabicOrHebrew(text);
+  return isRightToLeft(texts)
+    ? reverseRuns(texts.toReversed(), isOther, isArabicOrHebrew)
+    : reverseRuns(texts, isArabicOrHebrew, isOther);
+}
+
+/** A run reaches from one embedded word to the last one before the line's own script resumes. */
+function reverseRuns(texts: string[], isEmbedded: (text: string) => boolean, isOwn: (text: string) => boolean): string[] {
+  const ordered = [...texts];
+  for (let start = 0; start < texts.length; start++) {
+    if (!isEmbedded(texts[start]!)) continue;
+    let end = start;
+    for (let at = start; at < texts.length && !isOwn(texts[at]!); at++) if (isEmbedded(texts[at]!)) end = at;
+    for (let at = start; at <= end; at++) ordered[at] = texts[start + end - at]!;
+    start = end;
+  }
+  return ordered;
+}

@@ -1,0 +1,54 @@
+import { oneLine } from './clean-text.ts';
+import { pipeTable } from './pipe-table.ts';
+import type { Block } from './reader.ts';
+
+const DEEPEST_HEADING = 6;
+const MARKDOWN_NUMBER = /^\d{1,9}[.)]$/;
+/** How many blocks before and after a table may already hold its caption. */
+const CAPTION_REACH = 3;
+
+type ListItem = Extract<Block, { kind: 'list-item' }>;
+
+/** The list items that the next one may be nested in, outermost first. */
+type OpenItems = { depth: number; contentColumn: number }[];
+
+/** GitHub-flavoured Markdown of clean, non-empty blocks. Only table cells are escaped, so text is found as typed. */
+export function toMarkdown(blocks: readonly Block[]): string {
+  const parts: string[] = [];
+  const openItems: OpenItems = [];
+  blocks.forEach((block, index) => {
+    if (block.kind !== 'list-item') openItems.length = 0;
+    if (index > 0) parts.push(openItems.length > 0 ? '\n' : '\n\n');
+
+    if (block.kind === 'heading') {
+      parts.push(`${'#'.repeat(Math.min(Math.max(block.level, 1), DEEPEST_HEADING))} ${oneLine(block.text)}`);
+    } else if (block.kind === 'list-item') {
+      parts.push(listItem(block, openItems));
+    } else if (block.kind === 'table') {
+      const { caption, cells, headerRows } = block.table;
+      if (caption && !isWrittenNear(caption, blocks, index)) parts.push(caption, '\n\n');
+      parts.push(pipeTable(cells, headerRows));
+    } else {
+      parts.push(block.text);
+    }
+  });
+  return parts.join('');
+}
+
+function listItem({ depth, marker, text }: ListItem, openItems: OpenItems): string {
+  while ((openItems.at(-1)?.depth ?? -Infinity) >= depth) openItems.pop();
+  const indent = openItems.at(-1)?.contentColumn ?? 0;
+  // Markdown has no `(a)` or `iv.`, so such a marker follows a bullet.
+  const isNumber = marker !== undefined && MARKDOWN_NUMBER.test(marker);
+  const lead = isNumber ? marker : '-';
+  const content = marker && !isNumber ? `${marker} ${text}`.trimEnd() : text;
+  const contentColumn = indent + lead.length + 1;
+  openItems.push({ depth, contentColumn });
+  return `${' '.repeat(indent)}${lead} ${content.replaceAll('\n', `\n${' '.repeat(contentColumn)}`)}`;
+}
+
+function isWrittenNear(caption: string, blocks: readonly Block[], index: number): boolean {
+  return blocks
+    .slice(Math.max(0, index - CAPTION_REACH), index + CAPTION_REACH + 1)
+    .some((block) => block.kind !== 'table' && oneLine(block.text).includes(caption));
+}

@@ -1,0 +1,72 @@
+import { toGrey, toSharp, type GreyImage } from '../image/grey-image.ts';
+import type { Rect } from '../placed-words.ts';
+import { evenLight } from './even-light.ts';
+import { findMarks, isLetterLike, type Mark } from './marks.ts';
+import { measureText } from './measure-text.ts';
+import { boundsOf, widthOf } from './rects.ts';
+import { takeDarkBands, takeRules } from './rules.ts';
+
+/** A page as Tesseract reads it best: black on white, level, without ruling lines, and with letters of a good size. */
+export interface Scan {
+  image: GreyImage;
+  marks: Mark[];
+  rules: Rect[];
+  letterHeight: number;
+}
+const K = (globalThis as any).K ?? {};
+
+/** In pixels. Letters within the range are left at their size. */
+const LETTER_HEIGHT = { min: K.min ?? 17, best: K.best ?? 24, max: 32 };
+const MAX_ENLARGEMENT = 4;
+const MAX_PIXELS = 40e6;
+/** Tesseract keeps coordinates in 16 bits. */
+const MAX_SIDE = 32_000;
+/** Turning blurs a little, so lines that rise by less than this many letter heights are left as they are. */
+const HARMLESS_RISE = 0.5;
+
+/** Undefined for an image with nothing on it that could be a letter. */
+export async function prepareScan(original: GreyImage): Promise<Scan | undefined> {
+  const image = evenLight(original);
+  const marks = findMarks(image);
+  const text = measureText(marks);
+  if (!text) return undefined;
+
+  const quarters = Math.round(text.turn / 90) * 90;
+  const rise = Math.tan((Math.abs(text.turn - quarters) * Math.PI) / 180) * widthOf(boundsOf(marks.filter(isLetterLike)));
+  const turn = rise > HARMLESS_RISE * text.letterHeight ? text.turn : quarters;
+  const scale = scaleFor(image, text.letterHeight, turn);
+  const letterHeight = text.letterHeight * scale;
+  if (turn === 0 && scale === 1) return withoutRules(image, marks, letterHeight);
+
+  const [width, height] = [image.width, image.height].map((side) => Math.max(1, Math.round(side * scale)));
+  const level = await toGrey(toSharp(image).resize(width, height, { fit: 'fill' }).rotate(turn, { background: 'white' }));
+  return withoutRules(level, findMarks(level), letterHeight);
+}
+
+/** The same scan, turned clockwise by a multiple of 90 degrees. */
+export async function turnScan({ image, rules, letterHeight }: Scan, quarters: number): Promise<Scan> {
+  let { width, height } = image;
+  for (let turned = 0; turned < quarters; turned++) {
+    rules = rules.map(({ x0, y0, x1, y1 }) => ({ x0: height - y1, y0: x0, x1: height - y0, y1: x1 }));
+    [width, height] = [height, width];
+  }
+  const turned = await toGrey(toSharp(image).rotate(90 * quarters));
+  return { image: turned, marks: findMarks(turned), rules, letterHeight };
+}
+
+function scaleFor({ width, height }: GreyImage, letterHeight: number, turn: number): number {
+  const isGood = letterHeight >= LETTER_HEIGHT.min && letterHeight <= LETTER_HEIGHT.max;
+  const [sin, cos] = [Math.abs(Math.sin((turn * Math.PI) / 180)), Math.abs(Math.cos((turn * Math.PI) / 180))];
+  const [turnedWidth, turnedHeight] = [width * cos + height * sin, width * sin + height * cos];
+  return Math.min(
+    isGood ? 1 : LETTER_HEIGHT.best / letterHeight,
+    MAX_ENLARGEMENT,
+    Math.sqrt(MAX_PIXELS / (turnedWidth * turnedHeight)),
+    MAX_SIDE / Math.max(turnedWidth, turnedHeight),
+  );
+}
+
+function withoutRules(image: GreyImage, marks: Mark[], letterHeight: number): Scan {
+  const rules = takeDarkBands(image, marks, letterHeight).concat(takeRules(image, letterHeight));
+  return { image, marks: rules.length > 0 ? findMarks(image) : marks, rules, letterHeight };
+}

@@ -1,0 +1,83 @@
+import type { Rect } from '../placed-words.ts';
+
+export const widthOf = (rect: Rect): number => rect.x1 - rect.x0;
+export const heightOf = (rect: Rect): number => rect.y1 - rect.y0;
+export const middleX = (rect: Rect): number => (rect.x0 + rect.x1) / 2;
+export const middleY = (rect: Rect): number => (rect.y0 + rect.y1) / 2;
+
+/** Negative where the two overlap in that direction. */
+export const gapX = (a: Rect, b: Rect): number => Math.max(a.x0, b.x0) - Math.min(a.x1, b.x1);
+export const gapY = (a: Rect, b: Rect): number => Math.max(a.y0, b.y0) - Math.min(a.y1, b.y1);
+
+export function overlaps(a: Rect, b: Rect): boolean {
+  return gapX(a, b) < 0 && gapY(a, b) < 0;
+}
+
+export function grown({ x0, y0, x1, y1 }: Rect, byX: number, byY = byX): Rect {
+  return { x0: x0 - byX, y0: y0 - byY, x1: x1 + byX, y1: y1 + byY };
+}
+
+export function scaled({ x0, y0, x1, y1 }: Rect, factor: number): Rect {
+  return { x0: x0 * factor, y0: y0 * factor, x1: x1 * factor, y1: y1 * factor };
+}
+
+/** In whole pixels, and inside the image. */
+export function clipped({ x0, y0, x1, y1 }: Rect, image: { width: number; height: number }): Rect {
+  return {
+    x0: Math.max(0, Math.floor(x0)),
+    y0: Math.max(0, Math.floor(y0)),
+    x1: Math.min(image.width, Math.ceil(x1)),
+    y1: Math.min(image.height, Math.ceil(y1)),
+  };
+}
+
+export function boundsOf(rects: readonly Rect[]): Rect {
+  const bounds = { x0: Infinity, y0: Infinity, x1: -Infinity, y1: -Infinity };
+  for (const { x0, y0, x1, y1 } of rects) {
+    bounds.x0 = Math.min(bounds.x0, x0);
+    bounds.y0 = Math.min(bounds.y0, y0);
+    bounds.x1 = Math.max(bounds.x1, x1);
+    bounds.y1 = Math.max(bounds.y1, y1);
+  }
+  return bounds;
+}
+
+/** Gives a function that finds the rectangles overlapping an area, without looking at all of them. */
+export function indexRects<Item extends Rect>(items: readonly Item[], cellSize: number): (area: Rect) => Item[] {
+  const cells = new Map<number, Item[]>();
+  const eachCell = (rect: Rect, visit: (key: number) => void): void => {
+    for (let row = Math.floor(rect.y0 / cellSize); row * cellSize <= rect.y1; row++) {
+      for (let col = Math.floor(rect.x0 / cellSize); col * cellSize <= rect.x1; col++) visit(row * 2 ** 16 + col);
+    }
+  };
+  for (const item of items) eachCell(item, (key) => cells.get(key)?.push(item) ?? cells.set(key, [item]));
+  return (area) => {
+    const found = new Set<Item>();
+    eachCell(area, (key) => cells.get(key)?.forEach((item) => overlaps(item, area) && found.add(item)));
+    return [...found];
+  };
+}
+
+/** Groups the rectangles that are linked by a chain of neighbours: others that overlap the `reach` of one. */
+export function groupRects<Item extends Rect>(
+  items: readonly Item[],
+  cellSize: number,
+  reach: (item: Item) => Rect,
+): Item[][] {
+  const within = indexRects(items, cellSize);
+  const taken = new Set<Item>();
+  const groups: Item[][] = [];
+  for (const first of items) {
+    if (taken.has(first)) continue;
+    const group = [first];
+    taken.add(first);
+    for (const member of group) {
+      for (const neighbour of within(reach(member))) {
+        if (!taken.has(neighbour)) group.push(neighbour);
+        taken.add(neighbour);
+      }
+    }
+    groups.push(group);
+  }
+  return groups;
+}

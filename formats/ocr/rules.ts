@@ -1,0 +1,128 @@
+import { WHITE, type GreyImage } from '../image/grey-image.ts';
+import type { Rect } from '../placed-words.ts';
+import { INK, type Mark } from './marks.ts';
+import { boundsOf, groupRects, grown, heightOf, indexRects, widthOf } from './rects.ts';
+
+/** The image, or the image mirrored in its diagonal, so that the same code finds lines of both directions. */
+interface View {
+  pixels: Uint8Array;
+  width: number;
+  height: number;
+  stepX: number;
+  stepY: number;
+}
+
+// In letter heights.
+const MIN_LENGTH = 6;
+/** The side of a cell. It is no longer than the stem of a headline's letter, so it must join two other rules. */
+const MIN_JOINING_LENGTH = 2;
+const MAX_THICKNESS = 0.4;
+const MIN_BAND = { width: 3, height: 1.5 };
+
+const THICKNESS_SAMPLES = 16;
+const MIN_THIN_SHARE = 0.8;
+const MIN_BAND_FILL = 0.65;
+const MIN_BAND_EDGE_INK = 0.95;
+/** The grey edge of a line or band, in pixels. */
+const FRINGE = 2;
+
+/** Finds the ruling lines and rubs them out, since Tesseract takes them for letters or skips the cells between them. */
+export function takeRules(image: GreyImage, letterHeight: number): Rect[] {
+  const { pixels, width, height } = image;
+  const across: View = { pixels, width, height, stepX: 1, stepY: width };
+  const down: View = { pixels, width: height, height: width, stepX: width, stepY: 1 };
+  const horizontal = findStrokes(across, MIN_LENGTH * letterHeight, letterHeight);
+  const horizontalAt = indexRects(horizontal.flat(), 4 * letterHeight);
+  const vertical = findStrokes(down, MIN_JOINING_LENGTH * letterHeight, letterHeight).filter((stroke) => {
+    const rule = mirrored(boundsOf(stroke));
+    const joins = (y: number): boolean => horizontalAt(grown({ ...rule, y0: y, y1: y }, letterHeight / 3)).length > 0;
+    return heightOf(rule) >= MIN_LENGTH * letterHeight || (joins(rule.y0) && joins(rule.y1));
+  });
+  for (const run of horizontal.flat()) rubOut(across, run, letterHeight);
+  for (const run of vertical.flat()) rubOut(down, run, letterHeight);
+  return [...horizontal.map(centreLine), ...vertical.map(centreLine).map(mirrored)];
+}
+
+/** Turns white text on dark bands, as in the header of a table, into black on white. Gives the bands. */
+export function takeDarkBands(image: GreyImage, marks: readonly Mark[], letterHeight: number): Rect[] {
+  const { pixels, width } = image;
+  const isSolidRow = ({ x0, x1 }: Rect, y: number): boolean =>
+    pixels.subarray(y * width + x0, y * width + x1).filter((value) => value < INK).length >= MIN_BAND_EDGE_INK * (x1 - x0);
+  const bands = marks.filter(
+    (mark) =>
+      widthOf(mark) >= Math.max(MIN_BAND.width * letterHeight, heightOf(mark)) &&
+      heightOf(mark) >= MIN_BAND.height * letterHeight &&
+      mark.area >= MIN_BAND_FILL * widthOf(mark) * heightOf(mark) &&
+      isSolidRow(mark, mark.y0 + FRINGE) &&
+      isSolidRow(mark, mark.y1 - 1 - FRINGE),
+  );
+  for (const { x0, y0, x1, y1 } of bands) {
+    for (let y = y0; y < y1; y++) {
+      for (let x = x0; x < x1; x++) {
+        const isEdge = Math.min(x - x0, x1 - 1 - x, y - y0, y1 - 1 - y) < FRINGE;
+        pixels[y * width + x] = isEdge ? WHITE : WHITE - pixels[y * width + x]!;
+      }
+    }
+  }
+  return bands.map(({ x0, y0, x1, y1 }) => ({ x0, y0, x1, y1 }));
+}
+
+/** Long thin runs of ink, grouped where they touch. */
+function findStrokes(view: View, minLength: number, letterHeight: number): Rect[][] {
+  const runs: Rect[] = [];
+  const stride = Math.ceil(minLength);
+  for (let y = 0; y < view.height; y++) {
+    // A run that is long enough cannot fit between two probes.
+    for (let x = 0; x < view.width; x += stride) {
+      if (!isInk(view, x, y)) continue;
+      let x0 = x;
+      while (isInk(view, x0 - 1, y)) x0--;
+      while (isInk(view, x, y)) x++;
+      const run = { x0, x1: x, y0: y, y1: y + 1 };
+      if (x - x0 >= minLength && isThin(view, run, letterHeight)) runs.push(run);
+    }
+  }
+  return groupRects(runs, 4 * letterHeight, (run) => grown(run, 1));
+}
+
+function isThin(view: View, run: Rect, letterHeight: number): boolean {
+  let thin = 0;
+  for (let sample = 0.5; sample < THICKNESS_SAMPLES; sample++) {
+    if (thinInkAt(view, Math.floor(run.x0 + (sample / THICKNESS_SAMPLES) * widthOf(run)), run.y0, letterHeight)) thin++;
+  }
+  return thin >= MIN_THIN_SHARE * THICKNESS_SAMPLES;
+}
+
+/** The rows that the ink at a point reaches over, if it is thin enough for a rule. */
+function thinInkAt(view: View, x: number, y: number, letterHeight: number): [number, number] | undefined {
+  const most = MAX_THICKNESS * letterHeight;
+  let [top, bottom] = [y, y + 1];
+  while (bottom - top <= most && isInk(view, x, top - 1)) top--;
+  while (bottom - top <= most && isInk(view, x, bottom)) bottom++;
+  return bottom - top <= most ? [top, bottom] : undefined;
+}
+
+/** Letters that touch or cross the rule stay whole. */
+function rubOut(view: View, run: Rect, letterHeight: number): void {
+  for (let x = run.x0; x < run.x1; x++) {
+    const ink = isInk(view, x, run.y0) && thinInkAt(view, x, run.y0, letterHeight);
+    if (!ink) continue;
+    for (let y = Math.max(0, ink[0] - 1); y < Math.min(view.height, ink[1] + 1); y++) {
+      view.pixels[x * view.stepX + y * view.stepY] = WHITE;
+    }
+  }
+}
+
+function isInk({ pixels, width, height, stepX, stepY }: View, x: number, y: number): boolean {
+  return x >= 0 && y >= 0 && x < width && y < height && pixels[x * stepX + y * stepY]! < INK;
+}
+
+/** A line that is slightly askew has a thick box, which would pass for a shaded area. */
+function centreLine(runs: readonly Rect[]): Rect {
+  const { x0, y0, x1, y1 } = boundsOf(runs);
+  return { x0, x1, y0: (y0 + y1) / 2 - 1, y1: (y0 + y1) / 2 + 1 };
+}
+
+function mirrored({ x0, y0, x1, y1 }: Rect): Rect {
+  return { x0: y0, y0: x0, x1: y1, y1: x1 };
+}

@@ -1,0 +1,40 @@
+import type { DocumentProperties, Page } from '../core/extraction.ts';
+import { cleanText, oneLine } from './clean-text.ts';
+import { readDate } from './values/dates.ts';
+import { detectLanguage } from './language.ts';
+import type { ReadDocument } from './reader.ts';
+import { isJunkTitle, titleFromContent } from './title.ts';
+
+/** Programs write the zero of their calendar (year 1, 1601, 1899) for a date that was never set. */
+const EARLIEST_DATE = '1900-01-02';
+
+/** The reader's properties, cleaned, with what the content adds. A property that is not known is left out. */
+export async function completeProperties(document: ReadDocument, pages: readonly Page[]): Promise<DocumentProperties> {
+  const own = document.properties;
+  const properties: DocumentProperties = {
+    ...own,
+    ...titleOf(document),
+    author: tidy(own.author),
+    createdAt: isoDate(own.createdAt),
+    modifiedAt: isoDate(own.modifiedAt),
+    pages: own.pages ?? (pages.filter((page) => page.number !== null).length || undefined),
+    language: await detectLanguage(pages),
+  };
+  return Object.fromEntries(Object.entries(properties).filter(([, value]) => value !== undefined));
+}
+
+function titleOf({ properties, pages }: ReadDocument): Pick<DocumentProperties, 'title' | 'titleSource'> {
+  const own = tidy(properties.title);
+  if (own && !isJunkTitle(own)) return { title: own, titleSource: 'file' };
+  const title = titleFromContent(pages);
+  return { title, titleSource: title === undefined ? undefined : 'content' };
+}
+
+function tidy(text = ''): string | undefined {
+  return oneLine(cleanText(text)) || undefined;
+}
+
+function isoDate(text: string | undefined): string | undefined {
+  const date = readDate(tidy(text) ?? '')?.value;
+  return typeof date === 'string' && date >= EARLIEST_DATE ? date : undefined;
+}

@@ -1,0 +1,156 @@
+import type { Cell } from '../../core/extraction.ts';
+import type { Rect } from '../placed-words.ts';
+import type { Border } from './columns.ts';
+import { boundsOf, centreX, centreY, count, DisjointSets, groupBy, overlapX, splitWhere, widthOf, type Span } from './geometry.ts';
+import type { Piece } from './pieces.ts';
+import type { Row } from './rows.ts';
+import { passes } from './rulings.ts';
+import { isRightToLeft, isValue } from './wording.ts';
+
+export interface GridCell extends Cell {
+  pieces: Piece[];
+}
+
+/** Rows and columns before any slots are merged. */
+export interface Lattice {
+  rect: Rect;
+  rows: Row[];
+  borders: Border[];
+  headerRows: number;
+}
+
+interface Slots {
+  width: number;
+  /** By row, then column. A piece is listed in each column that it reaches. */
+  pieces: Piece[][][];
+  merge(row: number, col: number, toRow: number, toCol: number): void;
+}
+
+/** The cells that hold text, row by row. */
+export function cellsOf(lattice: Lattice): GridCell[] {
+  const width = lattice.borders.length + 1;
+  const sets = new DisjointSets(lattice.rows.length * width);
+  const slots: Slots = {
+    width,
+    pieces: lattice.rows.map(() => Array.from({ length: width }, () => [])),
+    merge: (row, col, toRow, toCol) => sets.join(row * width + col, toRow * width + toCol),
+  };
+  lattice.rows.forEach(({ lines }, row) => {
+    for (const piece of lines.flatMap((line) => line.pieces)) {
+      for (let col = piece.firstColumn; col <= piece.lastColumn; col++) {
+        slots.pieces[row]![col]!.push(piece);
+        slots.merge(row, piece.firstColumn, row, col);
+      }
+    }
+  });
+  const columns = textColumnsOf(lattice, slots);
+  mergeAcrossMissingRules(lattice, slots);
+  widenHeadings(lattice, slots, columns);
+  mergeDownMissingRules(lattice, slots, columns, (row, col) => sets.find(row * width + col) % width);
+
+  const members = groupBy(Array(lattice.rows.length * width).keys(), (slot) => sets.find(slot));
+  return [...members.values()]
+    .flatMap((group) => asRectangles(group, width))
+    .flatMap((group) => {
+      const [first, last] = [group[0]!, group.at(-1)!];
+      const [row, col] = [Math.floor(first / width), first % width];
+      const pieces = group
+        .flatMap((slot) => slots.pieces[Math.floor(slot / width)]![slot % width]!.filter((piece) => piece.firstColumn === slot % width))
+        .sort((a, b) => a.middle - b.middle || a.x0 - b.x0);
+      const spans = { rowSpan: Math.floor(last / width) - row + 1, colSpan: (last % width) - col + 1 };
+      return pieces.length ? [{ row, col, ...spans, text: textOf(pieces), pieces }] : [];
+    })
+    .sort((a, b) => a.row - b.row || a.col - b.col);
+}
+
+/** Merged slots that make no rectangle fall back to their runs within each row. */
+function asRectangles(group: number[], width: number): number[][] {
+  const runs = splitWhere(group, (a, b) => b !== a + 1 || b % width === 0);
+  const isRectangle = runs.every((run, index) => run.length === runs[0]!.length && run[0] === group[0]! + index * width);
+  return isRectangle ? [group] : runs;
+}
+
+/** Where the text of each column lies, or the whole column if it has none. */
+function textColumnsOf({ rect, borders }: Lattice, slots: Slots): Span[] {
+  return Array.from({ length: slots.width }, (_, col) => {
+    const own = slots.pieces.flatMap((row) => row[col]!).filter((piece) => piece.firstColumn === piece.lastColumn);
+    return own.length ? boundsOf(own) : { x0: borders[col - 1]?.x1 ?? rect.x0, x1: borders[col]?.x0 ?? rect.x1 };
+  });
+}
+
+function mergeAcrossMissingRules({ rows, borders, headerRows }: Lattice, slots: Slots): void {
+  const middles = rows.map(({ lines, rulings }, row) =>
+    lines.length ? centreY(boundsOf(lines)) : ((rulings[0]?.at ?? 0) + (rows[row + 1]?.rulings[0]?.at ?? 0)) / 2,
+  );
+  const isRuled = borders.map(({ rulings }) => middles.map((middle) => passes(rulings, middle)));
+  const isMostlyRuled = isRuled.map((ruled) => count(ruled, Boolean) >= rows.length / 2);
+  slots.pieces.forEach((pieces, row) => {
+    const isOpen = (border: number) =>
+      !isRuled[border]![row] && (isMostlyRuled[border] || (row < headerRows && isRuled.some((ruled) => ruled[row])));
+    for (const run of splitWhere([...pieces.keys()], (col) => !isOpen(col))) {
+      const inside = run.flatMap((col) => pieces[col]!);
+      const isOneText = inside.every((piece) => overlapX(piece, inside[0]!) > 0);
+      if (isOneText) for (const col of run) slots.merge(row, run[0]!, row, col);
+    }
+  });
+}
+
+/** A heading reaches as far as the short rule under it, or else over the empty columns that it is centred on. */
+function widenHeadings({ rows, borders, headerRows }: Lattice, slots: Slots, columns: Span[]): void {
+  for (let row = 0; row < headerRows - 1; row++) {
+    const pieces = slots.pieces[row]!;
+    for (const heading of new Set(pieces.flat())) {
+      const isFree = (col: number, border: number) => col > 0 && pieces[col]?.length === 0 && !borders[border]!.rulings.length;
+      let [left, right] = [heading.firstColumn, heading.lastColumn];
+      if (left === 0) continue;
+      while (isFree(left - 1, left - 1)) left--;
+      while (isFree(right + 1, right)) right++;
+      const rule = rows[row + 1]!.rulings.find((ruling) => passes([ruling], centreX(heading)));
+      let best = { first: heading.firstColumn, last: heading.lastColumn, offset: Infinity };
+      if (rule && !passes([rule], centreX(columns[0]!))) {
+        while (best.first > left && passes([rule], centreX(columns[best.first - 1]!))) best.first--;
+        while (best.last < right && passes([rule], centreX(columns[best.last + 1]!))) best.last++;
+      } else {
+        for (let first = heading.firstColumn; first >= left; first--) {
+          for (let last = heading.lastColumn; last <= right; last++) {
+            const span = { x0: columns[first]!.x0, x1: columns[last]!.x1 };
+            const offset = Math.abs(centreX(span) - centreX(heading)) + 0.02 * widthOf(span);
+            if (offset < best.offset) best = { first, last, offset };
+          }
+        }
+      }
+      for (let col = best.first; col <= best.last; col++) {
+        slots.merge(row, heading.firstColumn, row, col);
+        if (!pieces[col]!.length) pieces[col]!.push(heading);
+      }
+    }
+  }
+}
+
+function mergeDownMissingRules({ rows, headerRows }: Lattice, slots: Slots, columns: Span[], startOf: (row: number, col: number) => number): void {
+  const shapes = rows.map((_, row) => {
+    const starts = columns.map((_, col) => startOf(row, col));
+    return starts.map((start) => `${start}-${starts.lastIndexOf(start)}`);
+  });
+  columns.forEach((column, col) => {
+    const isRuled = (row: number) => passes(rows[row]!.rulings, centreX(column));
+    const isOpen = (row: number) =>
+      !isRuled(row) && shapes[row]![col] === shapes[row - 1]![col] && (row < headerRows || (row > headerRows && rows[row]!.rulings.length > 0));
+    for (const run of splitWhere([...rows.keys()], (_, row) => !isOpen(row))) {
+      const [top, bottom] = [run[0]!, run.at(-1)!];
+      const isHeader = bottom < headerRows;
+      const isEnclosed = (top === 0 || isRuled(top)) && (bottom === rows.length - 1 || isRuled(bottom + 1));
+      const filled = run.map((row) => slots.pieces[row]![col]!).filter((pieces) => pieces.length);
+      const isOneText = filled.slice(1).every(([below], index) => {
+        const above = filled[index]!.at(-1)!;
+        return !isValue(below!.text) && below!.middle - above.middle < 1.45 * below!.words[0]!.fontSize;
+      });
+      if (isHeader || (isEnclosed && isOneText && (filled.length < 3 || filled.length < run.length))) for (const row of run) slots.merge(top, col, row, col);
+    }
+  });
+}
+
+function textOf(pieces: Piece[]): string {
+  const lines = pieces.map(({ words, text }) => (isRightToLeft(text) ? words.toReversed().map((word) => word.text).join(' ') : text));
+  return lines.map((line, index) => (index === lines.length - 1 || /\p{L}-$/u.test(line.slice(-3)) ? line : `${line} `)).join('');
+}

@@ -1,0 +1,46 @@
+import { columnAt, columnsOf, type Border } from './columns.ts';
+import { boundsOf, centreX, splitWhere } from './geometry.ts';
+import { phraseOf, type Line, type Phrase } from './text-lines.ts';
+import { isValue } from './wording.ts';
+
+/** What one line has in one cell. */
+export interface Piece extends Phrase {
+  firstColumn: number;
+  lastColumn: number;
+  middle: number;
+}
+
+export interface TableLine extends Omit<Line, 'phrases'> {
+  pieces: Piece[];
+}
+
+/** A gap this much wider than the others in a phrase is no space. */
+const WIDER_THAN_SPACE = 1.4;
+
+export function cutIntoPieces(line: Line, borders: Border[]): TableLine {
+  const place = (phrase: Phrase): Piece => {
+    const [firstColumn, lastColumn] = columnsOf(borders, phrase);
+    return { ...phrase, firstColumn, lastColumn, middle: line.middle };
+  };
+  const placed = line.phrases.flatMap((phrase) => cutAtGutters(phrase, borders, line.em)).map(place);
+  const pieces = splitWhere(placed, (a, b) => b.firstColumn > a.lastColumn).map((run) => ({
+    ...run[0]!,
+    ...phraseOf(run.flatMap((piece) => piece.words)),
+    lastColumn: run.reduce((last, piece) => Math.max(last, piece.lastColumn), 0),
+  }));
+  return { ...boundsOf(pieces), middle: line.middle, em: line.em, pieces };
+}
+
+/** Cells of narrow columns may be hardly more than a space apart. A heading over several columns stays whole. */
+function cutAtGutters(phrase: Phrase, borders: Border[], em: number): Phrase[] {
+  const [first, last] = columnsOf(borders, phrase);
+  if (first === last) return [phrase];
+  const { words } = phrase;
+  const space = words.reduce((least, word, index) => (index ? Math.min(least, word.x0 - words[index - 1]!.x1) : least), 0.35 * em);
+  const isMonospaced = space >= 0.35 * em && words.length > 2;
+  return splitWhere(words, (left, right) => {
+    const border = borders[columnAt(borders, centreX(left))];
+    if (!border || border.rulings.length || centreX(right) < centreX(border) || left.x1 > border.x1 || right.x0 < border.x0) return false;
+    return (isValue(left.text) && isValue(right.text)) || (!isMonospaced && right.x0 - left.x1 > WIDER_THAN_SPACE * Math.max(space, 0.25 * em));
+  }).map(phraseOf);
+}

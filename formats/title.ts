@@ -1,0 +1,55 @@
+import { oneLine } from './clean-text.ts';
+import type { Block, ReadPage } from './reader.ts';
+
+const LONGEST_TITLE = 300;
+const LONGEST_UNMARKED_TITLE = 120;
+/** A title is among the first blocks, or in the first characters of a text that keeps its own lines. */
+const OPENING_BLOCKS = 15;
+const OPENING_CHARACTERS = 3000;
+
+/** What programs write when nobody has typed a title. */
+const JUNK_TITLES = [
+  /^\P{L}*$/u,
+  /^\(?(?:untitled|no title|title|none|null|unknown|unspecified|anonymous|unbenannt|ohne titel|sans (?:titre|nom)|sin título)(?: document| presentation| spreadsheet)?[ \d-]*\)?$/i,
+  /^(?:new |word |scanned )?(?:do[ck]ument|documento|doc|pr[eéä]sentation|presentación|slide|folie|diapositiv[ae]|book|workbook|mappe|classeur|libro|sheet|page|layout|scan|image|img|print)[ _\d-]*$/i,
+  /^(?:powerpoint[ -]pr[eä]sentation|présentation powerpoint|presentación de powerpoint)$/i,
+  /^Microsoft (?:Office )?(?:Word|Excel|PowerPoint) - /i,
+  /\.(?:pdf|docx?|dotx?|xlsx?|pptx?|rtf|txt|od[tsp]|dvi|tex|e?ps|indd|qx[dp]|pmd|p65|fm|cdr|ai|tiff?|jpe?g|png|html?|tmp)$/i,
+  /^(?:[a-z]:\\|\\\\|\/\S+\/|file:)/i,
+  /^[\da-f{}-]{16,}$/i,
+  /\ufffd/,
+];
+
+export function isJunkTitle(title: string): boolean {
+  return title.length > LONGEST_TITLE || JUNK_TITLES.some((pattern) => pattern.test(title));
+}
+
+/** The highest heading near the start, or else an opening line that looks like a title. */
+export function titleFromContent(pages: readonly ReadPage[]): string | undefined {
+  const blocks = pages.find((page) => page.blocks.length > 0)?.blocks ?? [];
+  const opening = blocks.slice(0, OPENING_BLOCKS).flatMap(asLines).slice(0, OPENING_BLOCKS);
+  const [heading] = opening
+    .filter((block) => block.kind === 'heading')
+    .filter(({ text }) => !isJunkTitle(oneLine(text)))
+    .sort((a, b) => a.level - b.level);
+  if (heading) return oneLine(heading.text);
+
+  const [first] = opening;
+  const text = first?.kind === 'table' ? first.table.caption : first?.kind === 'paragraph' ? first.text : undefined;
+  const line = oneLine(text?.split('\n', 1)[0] ?? '');
+  const looksLikeTitle = line.length <= LONGEST_UNMARKED_TITLE && !/^[^\p{L}\p{N}"“«]|[.,;:。]$|\|/u.test(line);
+  return looksLikeTitle && !isJunkTitle(line) ? line : undefined;
+}
+
+function asLines(block: Block): Block[] {
+  if (block.kind !== 'verbatim') return [block];
+  // In code, `#` starts a comment.
+  const [beforeCode = ''] = block.text.slice(0, OPENING_CHARACTERS).split(/^(?:```|~~~)/m, 1);
+  return beforeCode
+    .split('\n')
+    .filter((line) => line.trim() !== '')
+    .map((line) => {
+      const level = /^#{1,6}(?= )/.exec(line)?.[0].length;
+      return level ? { kind: 'heading', level, text: line.slice(level) } : { kind: 'paragraph', text: line };
+    });
+}

@@ -1,0 +1,22 @@
+import { Refusal } from '../core/errors.ts';
+import { FILE_TYPES } from '../core/extraction.ts';
+
+const ADVICE_BY_MEDIA_TYPE: [RegExp, string, string][] = [
+  [/^image\//, 'an image', 'Convert it to PNG, JPEG or TIFF.'],
+  [/^(?:audio|video)\//, 'a recording', 'Upload a transcript instead.'],
+  [/zip|rar|7z|tar|xz|zstd/, 'an archive', 'Unpack it and upload the files in it.'],
+  [/sqlite|parquet|arrow/, 'a data file', 'Export it as CSV or JSON.'],
+  [/^font\//, 'a font', 'Upload documents only.'],
+  [/executable|elf|mach|java|wasm|dex/, 'a program', 'Upload documents only.'],
+];
+
+export function unknownType(seemsToBe: string, advice: string): Refusal {
+  return new Refusal('unknown-type', `The file seems to be ${seemsToBe}, which is not supported. ${advice}`);
+}
+
+export function unknownBinary(mediaType: string | null): Refusal {
+  const [, kind, advice] = ADVICE_BY_MEDIA_TYPE.find(([pattern]) => pattern.test(mediaType ?? '')) ?? [];
+  return kind && advice
+    ? unknownType(`${kind} (${mediaType})`, advice)
+    : unknownType('binary data of no known type', `Convert it to one of ${FILE_TYPES.join(', ')}.`);
+}

@@ -1,0 +1,25 @@
+import { posix } from 'node:path';
+import { addressOf, documentKey, type Location } from '../core/document.ts';
+import { Failure, FileChanged } from '../core/errors.ts';
+import type { Settings } from '../core/settings.ts';
+import { tooLarge } from '../core/sizes.ts';
+import type { Source } from '../sources/source.ts';
+import type { ParserPool } from './parser-pool.ts';
+import type { Conversion, OutputFormat } from './parser-tasks.ts';
+
+/** Text extraction alone, with no database. Throws a `Refusal` or a `Failure` for a file that gives nothing. */
+export async function convert(
+  location: Location,
+  formats: OutputFormat[],
+  { source, pool, settings }: { source: Source; pool: ParserPool; settings: Settings },
+): Promise<Conversion> {
+  const changed = new Failure('source-unavailable', 'The file changed or went away while it was read.');
+  const found = await source.look(location);
+  if (!found) throw changed;
+  if (found.size > settings.maxFileSize) throw tooLarge(found.size, settings.maxFileSize);
+  const bytes = await source.read({ ...documentKey(location, found.hash), size: found.size }).catch((error) => {
+    throw error instanceof FileChanged ? changed : error;
+  });
+  const fileName = posix.basename(location.path);
+  return pool.run('convert', { bytes, fileName, address: addressOf(location), formats, settings: settings.extraction });
+}

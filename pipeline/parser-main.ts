@@ -1,0 +1,30 @@
+// The entry point of a parser process. Its argument is its memory limit in bytes.
+import { Worker } from 'node:worker_threads';
+import { packError, type FromParser, type ToParser } from './parser-messages.ts';
+import { PARSER_TASKS } from './parser-tasks.ts';
+
+const PROGRESS_INTERVAL_MS = 200;
+
+const send = (message: FromParser): void => void process.send?.(message);
+
+let lastProgress = 0;
+function progress(): void {
+  if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
+  lastProgress = performance.now();
+  send({ kind: 'progress' });
+}
+
+async function perform({ task, request }: ToParser): Promise<void> {
+  try {
+    const result = await PARSER_TASKS[task](request as never, progress);
+    send({ kind: 'done', result, residentBytes: process.memoryUsage.rss() });
+  } catch (error) {
+    send({ kind: 'threw', error: packError(error), residentBytes: process.memoryUsage.rss() });
+  }
+}
+
+new Worker(new URL('parser-watchdog.js', import.meta.url), { workerData: Number(process.argv[2]) }).unref();
+process.on('message', (message: ToParser) => void perform(message));
+process.on('disconnect', () => process.exit());
+// Ctrl-C reaches the whole process group. The parent decides what happens then.
+process.on('SIGINT', () => {});

@@ -1,0 +1,43 @@
+import { Failure, messageOf, OcrDeferred, Refusal, UsageError } from '../core/errors.ts';
+import type { FileType } from '../core/extraction.ts';
+import type { FailureCode, RefusalCode } from '../core/issues.ts';
+import type { TaskName } from './parser-tasks.ts';
+
+export interface ToParser {
+  task: TaskName;
+  request: unknown;
+}
+
+export type FromParser =
+  | { kind: 'progress' }
+  | { kind: 'done'; result: unknown; residentBytes: number }
+  | { kind: 'threw'; error: SentError; residentBytes: number };
+
+/** An error loses its class and fields on the way between processes. */
+type SentError =
+  | { name: 'Refusal'; code: RefusalCode; message: string; fileType?: FileType }
+  | { name: 'Failure'; code: FailureCode; message: string; retryable: boolean }
+  | { name: 'UsageError'; message: string }
+  | { name: 'OcrDeferred' };
+
+export function packError(error: unknown): SentError {
+  const message = messageOf(error);
+  if (error instanceof Refusal) return { name: 'Refusal', code: error.code, message, fileType: error.fileType };
+  if (error instanceof Failure) return { name: 'Failure', code: error.code, message, retryable: error.retryable };
+  if (error instanceof UsageError) return { name: 'UsageError', message };
+  if (error instanceof OcrDeferred) return { name: 'OcrDeferred' };
+  return { name: 'Failure', code: 'parser-crashed', message: `The parser failed: ${message}`, retryable: false };
+}
+
+export function unpackError(sent: SentError): Error {
+  switch (sent.name) {
+    case 'Refusal':
+      return Object.assign(new Refusal(sent.code, sent.message), { fileType: sent.fileType });
+    case 'Failure':
+      return new Failure(sent.code, sent.message, { retryable: sent.retryable });
+    case 'UsageError':
+      return new UsageError(sent.message);
+    case 'OcrDeferred':
+      return new OcrDeferred();
+  }
+}

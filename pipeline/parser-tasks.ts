@@ -1,0 +1,63 @@
+import { contentOf, type ExtractionSettings } from '../core/extraction.ts';
+import { OcrDeferred } from '../core/errors.ts';
+import type { Degradation } from '../core/issues.ts';
+import type { ReadContext } from '../formats/reader.ts';
+import type { Parsers } from '../steps/step.ts';
+import { packExtraction, type PackedExtraction } from '../store/packed-tables.ts';
+
+// What a parser process can do. Results cross a process boundary, so the large ones leave as strings.
+
+export interface ExtractionRequest {
+  bytes: Buffer;
+  fileName: string;
+  settings: ExtractionSettings;
+  /** Give up with `OcrDeferred` instead of starting on OCR. */
+  deferOcr?: boolean;
+}
+
+export type OutputFormat = 'md' | 'json';
+
+async function extractFrom({ bytes, fileName, settings, deferOcr }: ExtractionRequest, progress: () => void) {
+  const { extract } = await import('../formats/extract.ts');
+  const context: ReadContext = {
+    settings,
+    progress,
+    beforeOcr() {
+      if (deferOcr) throw new OcrDeferred();
+    },
+  };
+  return extract(bytes, fileName, context);
+}
+
+export const PARSER_TASKS = {
+  extract: async (request: ExtractionRequest, progress: () => void): Promise<PackedExtraction> =>
+    packExtraction(await extractFrom(request, progress)),
+
+  async convert(
+    request: ExtractionRequest & { address: string; formats: OutputFormat[] },
+    progress: () => void,
+  ): Promise<Conversion> {
+    const { fileType, pages, tables, properties, issues } = await extractFrom(request, progress);
+    const content = contentOf(pages);
+    const metadata = { status: issues.length > 0 ? 'degraded' : 'complete', issues, ...properties };
+    const render = (format: OutputFormat): string =>
+      format === 'md'
+        ? content
+        : JSON.stringify({ file_path: request.address, file_type: fileType, content, metadata, pages, tables });
+    return { outputs: request.formats.map((format) => ({ format, text: `${render(format)}\n` })), issues };
+  },
+
+  async signatures({ bytes }: { bytes: Buffer }, progress: () => void): ReturnType<Parsers['recogniseSignatures']> {
+    const { recogniseSignatures } = await import('../signatures/recognise-signatures.ts');
+    return recogniseSignatures(bytes, { progress });
+  },
+};
+
+export interface Conversion {
+  outputs: { format: OutputFormat; text: string }[];
+  issues: Degradation[];
+}
+
+export type TaskName = keyof typeof PARSER_TASKS;
+export type TaskRequest<Name extends TaskName> = Parameters<(typeof PARSER_TASKS)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof PARSER_TASKS)[Name]>>;

@@ -1,0 +1,93 @@
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { ClickHouseLogLevel, createClient, type ClickHouseClient, type ClickHouseSettings } from '@clickhouse/client';
+import pRetry from 'p-retry';
+import { Failure } from '../core/errors.ts';
+import type { Settings } from '../core/settings.ts';
+import { explainStoreError } from './errors.ts';
+
+const REQUEST_TIMEOUT_MS = 300_000;
+const RETRIES = { retries: 3, minTimeout: 250, randomize: true };
+
+// Parallel parsing refuses a row above 100 MB, and one large spreadsheet is such a row.
+const INSERT: ClickHouseSettings = { input_format_parallel_parsing: 0 };
+// The server gathers the small inserts of many pods, and answers once they are stored.
+const SERVER_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 1, wait_for_async_insert: 1 };
+
+export type ConnectionSettings = Pick<Settings, 'clickhouse' | 'dataDir'>;
+
+/** One code path to a server or to the embedded engine. All of docai's own statements are safe to repeat. */
+export class Connection {
+  readonly #client: ClickHouseClient;
+  readonly #settings: ConnectionSettings;
+
+  private constructor(client: ClickHouseClient, settings: ConnectionSettings) {
+    this.#client = client;
+    this.#settings = settings;
+  }
+
+  static async open(settings: ConnectionSettings): Promise<Connection> {
+    const { origin, user, password } = settings.clickhouse;
+    const target = origin
+      ? { url: origin, username: user, password, request_timeout: REQUEST_TIMEOUT_MS }
+      : { connection: await (await import('./embedded.ts')).openEmbedded(settings.dataDir) };
+    const client = createClient({ ...target, application: 'docai', log: { level: ClickHouseLogLevel.OFF } });
+    return new Connection(client, settings);
+  }
+
+  get isEmbedded(): boolean {
+    return this.#settings.clickhouse.origin === undefined;
+  }
+
+  select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
+    return this.#retrying(async () => {
+      const result = await this.#client.query({
+        query,
+        query_params: parameters,
+        format: 'JSONEachRow',
+        // The default differs between versions. Our integers all fit a double.
+        clickhouse_settings: this.isEmbedded ? {} : { output_format_json_quote_64bit_integers: 0 },
+      });
+      return result.json<Row>();
+    });
+  }
+
+  async command(query: string): Promise<void> {
+    await this.#retrying(() => this.#client.command({ query, clickhouse_settings: { wait_end_of_query: 1 } }));
+  }
+
+  /** Each line is one row as JSON. */
+  async insert(table: string, lines: string[]): Promise<void> {
+    await this.#retrying(async () => {
+      const { stream } = await this.#client.exec({
+        query: `INSERT INTO ${table} FORMAT JSONEachRow`,
+        values: Readable.from(lines.flatMap((line) => [line, '\n'])),
+        clickhouse_settings: this.isEmbedded ? INSERT : SERVER_INSERT,
+      });
+      await text(stream);
+    });
+  }
+
+  /** A user's own statement: never repeated, and run in the configured database. */
+  async runUserQuery(query: string, format: string): Promise<Readable> {
+    const { database } = this.#settings.clickhouse;
+    // The embedded engine ignores the client's database, but keeps a session.
+    if (this.isEmbedded) await this.command(`USE \`${database}\``);
+    const clickhouse_settings = { default_format: format, ...(this.isEmbedded ? {} : { database }) };
+    try {
+      return (await this.#client.exec({ query, clickhouse_settings: clickhouse_settings as ClickHouseSettings }))
+        .stream;
+    } catch (error) {
+      throw explainStoreError(error, this.#settings);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+
+  #retrying<Result>(request: () => Promise<Result>): Promise<Result> {
+    const explained = () => request().catch((error) => Promise.reject(explainStoreError(error, this.#settings)));
+    return pRetry(explained, { ...RETRIES, shouldRetry: ({ error }) => error instanceof Failure && error.retryable });
+  }
+}

@@ -1,0 +1,171 @@
+import type { Names } from '../names.ts';
+
+// docs/schema.md explains the layout. A released migration never changes: add the next one.
+
+function tables(names: Names): string[] {
+  const comment = `COMMENT '${names.ownerMark}'`;
+  return [
+    `CREATE TABLE IF NOT EXISTS ${names.of('observations')}${names.onCluster} (
+  bucket String,
+  file_path String,
+  observed_at UInt64, -- microseconds by ClickHouse's clock, read before the look
+  file_hash String, -- empty when the file was absent
+  size UInt64,
+  modified_at Int64
+) ENGINE = ${names.engine('ReplacingMergeTree')}
+ORDER BY (bucket, file_path, observed_at, file_hash)
+${comment}`,
+
+    `CREATE TABLE IF NOT EXISTS ${names.of('store')}${names.onCluster} (
+  id UUID,
+  bucket String,
+  file_path String,
+  file_hash String,
+  -- Every other column keeps its greatest value, so writes may come in any order and any number of times.
+  -- Tuples start with a time in microseconds. A column that a write leaves out is all zeros, and loses.
+  seen SimpleAggregateFunction(max, Tuple(UInt64, UInt64, Int64)), -- size, modified at
+  gone SimpleAggregateFunction(max, Tuple(UInt64, String)), -- the hash that followed
+  sha256 SimpleAggregateFunction(max, String),
+  wanted SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, UInt8))),
+  outcomes SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String, UInt8))), -- state, has issues
+  attempts SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, UInt8, String))), -- rank, state
+  -- Apart from the two above, so that a query on status reads no JSON. An issue is (severity, JSON).
+  outcome_details SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String, Array(Tuple(UInt8, String))))),
+  attempt_details SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, UInt8, String, Array(Tuple(UInt8, String))))),
+  properties SimpleAggregateFunction(max, Tuple(UInt64, String, String)), -- file type, JSON
+  page_texts SimpleAggregateFunction(max, Tuple(UInt64, Array(String))),
+  page_facts SimpleAggregateFunction(max, Tuple(UInt64, Array(String))),
+  packed_tables SimpleAggregateFunction(max, Tuple(UInt64, Array(String))),
+  classification SimpleAggregateFunction(max, Tuple(UInt64, String, Float64, String)), -- classes, score, JSON
+  signatures SimpleAggregateFunction(max, Tuple(UInt64, UInt8, String)),
+  INDEX by_id id TYPE bloom_filter(0.001) GRANULARITY 1
+) ENGINE = ${names.engine('AggregatingMergeTree')}
+ORDER BY (bucket, file_path, file_hash, id)
+SETTINGS index_granularity = 256
+${comment}`,
+  ];
+}
+
+const IS_CURRENT = 'seen.1 > gone.1';
+
+const STEP_STATES = `arrayFilter(step -> wanted[step].2 = 1, mapKeys(wanted)) AS wanted_steps,
+  arrayMap(step -> multiIf(outcomes[step].1 > 0, outcomes[step].2, attempts[step].1 > 0, attempts[step].3, 'Pending'), wanted_steps) AS states`;
+
+/** The one place where the status is derived. */
+const STATUS = `multiIf(
+    has(states, 'Refused'), 'refused',
+    hasAny(states, ['Failed', 'Error']), 'failed',
+    empty(wanted) OR hasAny(states, ['Pending', 'Running']), 'pending',
+    arrayExists(step -> outcomes[step].3 = 1, wanted_steps), 'degraded',
+    'complete')`;
+
+/** The members of a JSON object, ready to follow others. */
+const members = (json: string): string =>
+  `if(length(${json}) > 2, concat(',', substring(${json}, 2, length(${json}) - 2)), '')`;
+
+const METADATA_PARTS = `arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, outcome_details[step].3, attempt_details[step].4), wanted_steps)) AS issues,
+  arrayMap(step -> concat(toJSONString(step), ':', multiIf(
+    outcomes[step].1 = 0, if(attempts[step].1 > 0, attempt_details[step].3, '{"state":"Pending","attempts":0}'),
+    attempts[step].1 > outcomes[step].1 AND notEmpty(attempt_details[step].4),
+      concat('{"lastError":', attempt_details[step].4[1].2, ${members('outcome_details[step].2')}, '}'),
+    outcome_details[step].2)), wanted_steps) AS step_members`;
+
+const METADATA = `concat(
+    '{"status":"', status, '","issues":[', arrayStringConcat(arrayMap(issue -> issue.2, issues), ','), ']',
+    if(empty(issues), '', concat(',"reason":', arraySort((issue, place) -> (issue.1, place), issues, arrayEnumerate(issues))[1].2)),
+    if(sha256 = '', '', concat(',"sha256":"', sha256, '"')),
+    ',"size":', toString(seen.2),
+    ${members('properties.3')},
+    if(classification.4 = '', '', concat(',"classification":', classification.4)),
+    ',"steps":{', arrayStringConcat(step_members, ','), '}}')`;
+
+/** What store/packed-tables.ts writes after a table's description: rows of (index, label, cells). */
+const PACKED_ROWS = `'Array(Tuple(UInt32, String, Array(Tuple(UInt32, UInt32, UInt32, String, String))))'`;
+
+// A lambda copies what it captures for each element, so the inner one gets the row's index and not the row.
+const TABLES = `concat('[', arrayStringConcat(arrayMap(packed -> concat(
+    JSONExtractString(packed, 1), ',"cells":[',
+    arrayStringConcat(arrayMap(line -> arrayStringConcat(arrayMap((cell, row_index) -> concat(
+      '{"row":', toString(row_index), ',"col":', toString(cell.1), ',"rowSpan":', toString(cell.2), ',"colSpan":', toString(cell.3),
+      ',"text":', toJSONString(cell.4), if(cell.5 = '', '', concat(',"value":', cell.5)), '}'),
+      line.3, arrayWithConstant(length(line.3), line.1)), ','), JSONExtract(packed, 3, ${PACKED_ROWS})), ','),
+    ']}'), packed_tables.2), ','), ']')`;
+
+const DOCUMENT_COLUMNS = `id, bucket, file_path, file_hash,
+  arrayStringConcat(arrayFilter(page -> page != '', page_texts.2), '\\n\\n') AS content,
+  properties.2 AS file_type,
+  if(classification.2 = '', '[]', classification.2) AS classes,
+  ${METADATA} AS metadata,
+  ${TABLES} AS tables,
+  signatures.2 AS signature,
+  if(signatures.3 = '', '{"verdict":"unchecked","handwritten":[],"digital":[],"emptyFields":[]}', signatures.3) AS signature_metadata,
+  classification.3 AS score,
+  ${STATUS} AS status,
+  fromUnixTimestamp64Milli(seen.3, 'UTC') AS uploaded_at`;
+
+function views(names: Names): string[] {
+  const view = (name: string, query: string): string =>
+    `CREATE VIEW IF NOT EXISTS ${name}${names.onCluster} AS (\n${query}\n) COMMENT '${names.ownerMark}'`;
+  const rows = `${names.of('store')} FINAL`;
+  // Keeps "a/b" as typed inside the JSON columns, for LIKE.
+  const plainSlashes = 'SETTINGS output_format_json_escape_forward_slashes = 0';
+  return [
+    view(
+      names.of('versions'),
+      `WITH ${STEP_STATES},
+  ${METADATA_PARTS}
+SELECT ${DOCUMENT_COLUMNS},
+  multiIf(${IS_CURRENT}, 'current', gone.2 = '', 'deleted', 'overwritten') AS version_state,
+  fromUnixTimestamp64Micro(toInt64(seen.1), 'UTC') AS last_seen_at,
+  if(${IS_CURRENT}, NULL, fromUnixTimestamp64Micro(toInt64(gone.1), 'UTC')) AS gone_at
+FROM ${rows}
+WHERE seen.1 > 0
+${plainSlashes}`,
+    ),
+    view(
+      names.of('documents'),
+      `SELECT id, bucket, file_path, file_hash, content, file_type, classes, metadata, tables, signature, signature_metadata, score, status, uploaded_at
+FROM ${names.of('versions')}
+WHERE version_state = 'current'`,
+    ),
+    view(
+      names.of('pages'),
+      `SELECT id, bucket, file_path,
+  JSONExtract(facts, 'number', 'Nullable(UInt32)') AS page,
+  JSONExtractString(facts, 'name') AS name,
+  text,
+  JSONExtractString(facts, 'method') AS method,
+  JSONExtractString(facts, 'reason') AS reason,
+  JSONExtract(facts, 'confidence', 'Nullable(Float64)') AS confidence
+FROM (SELECT id, bucket, file_path, page_texts.2 AS texts, page_facts.2 AS all_facts FROM ${rows} WHERE ${IS_CURRENT})
+ARRAY JOIN texts AS text, all_facts AS facts`,
+    ),
+    view(
+      names.of('cells'),
+      `WITH substring(cell.5, 2, 10) AS day
+SELECT id, bucket, file_path, table_index, first_table_index, caption, sheet, page,
+  line.1 AS row, cell.1 AS col, cell.2 AS row_span, cell.3 AS col_span,
+  toUInt8(line.1 < header_rows) AS is_header,
+  headers[cell.1 + 1] AS column_header,
+  line.2 AS row_label,
+  cell.4 AS text,
+  toFloat64OrNull(cell.5) AS number,
+  -- The comparison keeps a day outside the range of Date32 from turning into the nearest one inside.
+  if(startsWith(cell.5, '"') AND toString(toDate32OrNull(day)) = day, toDate32OrNull(day), NULL) AS date
+FROM (
+  SELECT id, bucket, file_path, toUInt32(place - 1) AS table_index,
+    JSONExtract(packed, 2, 'Tuple(UInt32, String, String, Nullable(UInt32), UInt32, Array(String))') AS about,
+    about.1 AS first_table_index, about.2 AS caption, about.3 AS sheet, about.4 AS page, about.5 AS header_rows, about.6 AS headers,
+    JSONExtract(packed, 3, ${PACKED_ROWS}) AS lines
+  FROM (SELECT id, bucket, file_path, packed_tables.2 AS all_packed FROM ${rows} WHERE ${IS_CURRENT})
+  ARRAY JOIN all_packed AS packed, arrayEnumerate(all_packed) AS place
+)
+ARRAY JOIN lines AS line
+ARRAY JOIN line.3 AS cell`,
+    ),
+  ];
+}
+
+export function createDocuments(names: Names): string[] {
+  return [...tables(names), ...views(names)];
+}

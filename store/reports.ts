@@ -1,0 +1,124 @@
+import type { Location, Status } from '../core/document.ts';
+import type { DocumentProperties, Table } from '../core/extraction.ts';
+import type { Issue } from '../core/issues.ts';
+import type { SignatureReport, Verdict } from '../core/signature-report.ts';
+import type { StepName, StepState } from '../core/step-state.ts';
+import { inParameterChunks } from './parameters.ts';
+import type { Store } from './store.ts';
+
+// What the commands show. Everything here reads the same views as users do.
+
+export interface DocumentSummary extends Location {
+  id: string;
+  status: Status;
+  fileType: string;
+  pages: number | null;
+  classes: string[];
+  verdict: Verdict;
+  reason: (Issue & { step: StepName }) | null;
+}
+
+export interface StoredMetadata extends DocumentProperties {
+  status: Status;
+  issues: (Issue & { step: StepName })[];
+  reason?: Issue & { step: StepName };
+  sha256?: string;
+  size: number;
+  steps: Partial<Record<StepName, { state: StepState; attempts: number; workflow?: string; lastError?: Issue }>>;
+}
+
+/** A row of `documents_versions`, with its JSON columns parsed. */
+export interface StoredDocument {
+  id: string;
+  bucket: string;
+  file_path: string;
+  file_hash: string;
+  content: string;
+  file_type: string;
+  classes: string[];
+  metadata: StoredMetadata;
+  tables: Table[];
+  signature: number;
+  signature_metadata: SignatureReport;
+  score: number;
+  status: Status;
+  uploaded_at: string;
+  version_state: 'current' | 'overwritten' | 'deleted';
+}
+
+const JSON_COLUMNS = ['classes', 'metadata', 'tables', 'signature_metadata'];
+
+export interface Overview {
+  statuses: { status: Status; count: number }[];
+  steps: { step: StepName; state: StepState; count: number }[];
+  /** Why documents are degraded, refused or failed. */
+  causes: { status: Status; code: string; count: number; example: Location & { message: string } }[];
+}
+
+const SUMMARY_COLUMNS = `id, bucket, file_path AS path, status, file_type AS fileType,
+  JSONExtract(metadata, 'pages', 'Nullable(UInt32)') AS pages, classes,
+  JSONExtractString(signature_metadata, 'verdict') AS verdict, JSONExtractRaw(metadata, 'reason') AS reason`;
+
+export async function summarise(
+  { connection, names }: Store,
+  locations: readonly Location[],
+): Promise<DocumentSummary[]> {
+  const rows = await inParameterChunks(locations, (located) =>
+    connection.select<Omit<DocumentSummary, 'classes' | 'reason'> & { classes: string; reason: string }>(
+      `SELECT ${SUMMARY_COLUMNS} FROM ${names.of('documents')}
+       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} ORDER BY file_path`,
+      located,
+    ),
+  );
+  return rows.map((row) => ({
+    ...row,
+    classes: JSON.parse(row.classes) as string[],
+    reason: JSON.parse(row.reason || 'null') as DocumentSummary['reason'],
+  }));
+}
+
+export async function findVersion({ connection, names }: Store, id: string): Promise<StoredDocument | undefined> {
+  const [row] = await connection.select<Record<string, string>>(
+    `SELECT * FROM ${names.of('versions')} WHERE id = {id:UUID}`,
+    { id },
+  );
+  if (!row) return undefined;
+  const parsed = JSON_COLUMNS.map((column) => [column, JSON.parse(row[column]!) as unknown] as const);
+  return { ...row, ...Object.fromEntries(parsed) } as unknown as StoredDocument;
+}
+
+/** The current documents whose path is this one or ends with it after a slash. */
+export function findByPathEnd(
+  { connection, names }: Store,
+  path: string,
+  options: { bucket?: string; limit: number },
+): Promise<(Location & { id: string })[]> {
+  return connection.select(
+    `SELECT id, bucket, file_path AS path FROM ${names.of('documents')}
+     WHERE ({bucket:String} = '' OR bucket = {bucket:String})
+       AND (file_path = {wanted:String} OR endsWith(file_path, concat('/', {wanted:String})))
+     ORDER BY file_path != {wanted:String}, bucket, file_path LIMIT {limit:UInt32}`,
+    { wanted: path, bucket: options.bucket ?? '', limit: options.limit },
+  );
+}
+
+export async function overview({ connection, names }: Store, bucket = ''): Promise<Overview> {
+  const documents = `(SELECT bucket, file_path, status, metadata FROM ${names.of('documents')}
+    WHERE {bucket:String} = '' OR bucket = {bucket:String})`;
+  return {
+    statuses: await connection.select(`SELECT status, count() AS count FROM ${documents} GROUP BY status`, { bucket }),
+    steps: await connection.select(
+      `SELECT entry.1 AS step, JSONExtractString(entry.2, 'state') AS state, count() AS count
+       FROM ${documents} ARRAY JOIN JSONExtractKeysAndValuesRaw(metadata, 'steps') AS entry
+       GROUP BY step, state ORDER BY step, count DESC`,
+      { bucket },
+    ),
+    causes: await connection.select(
+      `SELECT status, JSONExtractString(metadata, 'reason', 'code') AS code, count() AS count,
+         min(map('bucket', bucket, 'path', file_path, 'message', JSONExtractString(metadata, 'reason', 'message'))) AS example
+       FROM ${documents} WHERE status IN ('failed', 'refused', 'degraded')
+       GROUP BY status, code ORDER BY indexOf(['failed', 'refused', 'degraded'], status), count DESC, code`,
+      { bucket },
+    ),
+  };
+}
