@@ -1,0 +1,1 @@
+export { readPlainText as readAsciiDoc } from './plain.ts';

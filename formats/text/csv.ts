@@ -1,0 +1,1 @@
+export { readPlainText as readCsv } from './plain.ts';

@@ -1,0 +1,1 @@
+export { readPlainText as readJson } from './plain.ts';

@@ -1,0 +1,1 @@
+export { readPlainText as readMarkdown } from './plain.ts';

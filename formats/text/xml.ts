@@ -1,0 +1,1 @@
+export { readPlainText as readXml } from './plain.ts';
