@@ -1,12 +1,10 @@
 import { messageOf } from '../core/errors.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { DigitalSignature, SignatureReport } from '../core/signature-report.ts';
+import { detectFileType } from '../formats/file-type.ts';
 import { nothingFound, type Findings, type SignatureContext } from './findings.ts';
 import { mayHoldSignatureField } from './pdf/may-hold-signature-field.ts';
 import { verdictOf } from './verdict.ts';
-
-/** Viewers accept this much before a PDF's header. */
-const PDF_HEADER_WINDOW = 1024;
 
 /** Takes a file of any type and in any state. A bad file gives issues, never an exception. */
 export async function recogniseSignatures(
@@ -21,7 +19,9 @@ export async function recogniseSignatures(
 }
 
 async function findSignatures(bytes: Buffer, context: SignatureContext): Promise<Findings> {
-  if (bytes.subarray(0, PDF_HEADER_WINDOW).includes('%PDF-') && mayHoldSignatureField(bytes)) {
+  // A file that is refused has no signatures to read, and text-extraction tells why.
+  const type = await detectFileType(bytes, '').catch(() => undefined);
+  if (type === 'PDF' && mayHoldSignatureField(bytes)) {
     const { findPdfSignatures } = await import('./pdf/find-pdf-signatures.ts');
     return findPdfSignatures(bytes, context).catch(unreadFile);
   }

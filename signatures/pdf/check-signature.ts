@@ -4,7 +4,7 @@ import { isoTime, unverifiable, type Verification } from '../findings.ts';
 import { signedRange, type SignedRange } from './byte-range.ts';
 import { verifyBareRsa, verifyCms } from './cms.ts';
 import { laterChanges } from './later-changes.ts';
-import { bytesOf, dictsOf, entry, itemsOf, nameOf, textOf } from './objects.ts';
+import { bytesOf, dictsOf, entry, itemsOf, nameOf, streamBytes, textOf } from './objects.ts';
 import { openRevision, type Revision } from './revision.ts';
 
 export interface SignedPdf {
@@ -25,7 +25,7 @@ export async function checkSignature(signature: PDFDict, pdf: SignedPdf): Promis
   const claimedTime = isoTime(parseDate(textOf(entry(signature, 'M')) ?? ''));
   try {
     const range = signedRange(pdf.bytes, signature, pdf.current?.encrypted ?? false);
-    const verification = verifyValue(signature, range);
+    const verification = verifyValue(signature, range, pdf);
     return {
       kind,
       ...verification,
@@ -48,10 +48,18 @@ function transformMethods(signature: PDFDict): (string | undefined)[] {
   return dictsOf(entry(signature, 'Reference')).map((reference) => nameOf(entry(reference, 'TransformMethod')));
 }
 
-function verifyValue(signature: PDFDict, { signatureValue, parts }: SignedRange): Verification {
-  if (nameOf(entry(signature, 'SubFilter')) !== 'adbe.x509.rsa_sha1') return verifyCms(signatureValue, parts);
-  const chain = entry(signature, 'Cert');
-  return verifyBareRsa(signatureValue, bytesOf(itemsOf(chain)[0] ?? chain), parts);
+function verifyValue(signature: PDFDict, { signatureValue, parts }: SignedRange, { current }: SignedPdf): Verification {
+  if (nameOf(entry(signature, 'SubFilter')) === 'adbe.x509.rsa_sha1') {
+    const chain = entry(signature, 'Cert');
+    return verifyBareRsa(signatureValue, bytesOf(itemsOf(chain)[0] ?? chain), parts);
+  }
+  return verifyCms(signatureValue, {
+    content: parts,
+    isTimestamp: kindOf(signature) === 'timestamp',
+    // PAdES keeps certificates for long-term validation in the document security store.
+    storedCertificates: () =>
+      itemsOf(entry(entry(current?.catalog, 'DSS'), 'Certs')).flatMap((item) => streamBytes(item) ?? []),
+  });
 }
 
 async function coverageOf({ omitsOnlySignature, end }: SignedRange, { bytes, current }: SignedPdf): Promise<Coverage> {

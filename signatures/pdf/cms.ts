@@ -44,9 +44,16 @@ const HASHES: Partial<Record<string, string>> = {
 /** asn1js stops at 10,000 by default, which one embedded revocation list exceeds. */
 const MAX_ASN1_NODES = 500_000;
 
-/** Verifies a CMS signature or an RFC 3161 timestamp over `content`. */
-export function verifyCms(value: Buffer, content: Buffer[]): Verification {
-  return verifySignedData(decodeAsn1(value), content);
+export interface CmsCheck {
+  content: Buffer[];
+  /** Whether the value must be an RFC 3161 timestamp, or must not be one. */
+  isTimestamp: boolean;
+  /** Where else to look for the signer's certificate. Called only if the value lacks it. */
+  storedCertificates(): Uint8Array[];
+}
+
+export function verifyCms(value: Buffer, check: CmsCheck): Verification {
+  return verifySignedData(decodeAsn1(value), check);
 }
 
 /** `adbe.x509.rsa_sha1`: a bare RSA signature, which despite its name may use any of these hashes. */
@@ -68,16 +75,26 @@ function decodeAsn1(bytes: Uint8Array): AsnType {
   return result;
 }
 
-function verifySignedData(asn1: unknown, content: Buffer[]): Verification {
-  const signedData = new SignedData({ schema: new ContentInfo({ schema: asn1 }).content });
+function verifySignedData(asn1: unknown, check: CmsCheck): Verification {
+  const { content, isTimestamp } = check;
+  const signedData = signedDataOf(asn1);
   const [signerInfo] = signedData.signerInfos;
   if (!signerInfo) throw new Error('it names no signer');
-  const certificate = certificateOf(signerInfo, signedData);
+  const certificate =
+    certificateOf(signerInfo, signedData.certificates ?? []) ??
+    certificateOf(
+      signerInfo,
+      check.storedCertificates().map((bytes) => Certificate.fromBER(new Uint8Array(bytes))),
+    );
+  if (!certificate) throw new Error("the signer's certificate is missing");
 
   const { eContent, eContentType } = signedData.encapContentInfo;
   const enclosed = Buffer.from(eContent?.getValue() ?? new ArrayBuffer(0));
   const timestamp = eContentType === OID.timestampInfo ? TSTInfo.fromBER(enclosed) : undefined;
-  const identity = { ...namesOf(certificate), signedAt: isoTime(timestamp?.genTime) ?? signingTime(signerInfo) };
+  // An authority stamps any digest for anyone, so its token must never pass for its approval.
+  if (isTimestamp !== Boolean(timestamp)) throw new Error(`its value is ${timestamp ? 'only a' : 'no'} timestamp`);
+  const signedAt = timestamp ? isoTime(timestamp.genTime) : signingTime(signerInfo, check);
+  const identity = { ...namesOf(certificate), signedAt };
 
   try {
     const message = enclosed.length > 0 ? [enclosed] : content;
@@ -88,6 +105,14 @@ function verifySignedData(asn1: unknown, content: Buffer[]): Verification {
     return { ...identity, intact: !problem, ...(problem && { problem }) };
   } catch (error) {
     return { ...unverifiable(error), ...identity };
+  }
+}
+
+function signedDataOf(asn1: unknown): SignedData {
+  try {
+    return new SignedData({ schema: new ContentInfo({ schema: asn1 }).content });
+  } catch (cause) {
+    throw new Error('its value is not a CMS signature', { cause });
   }
 }
 
@@ -126,7 +151,7 @@ function signerProblem(signerInfo: SignerInfo, certificate: X509Certificate, mes
   return signedAttrs ? VALUE_MISMATCH : CONTENT_CHANGED;
 }
 
-function certificateOf(signerInfo: SignerInfo, { certificates = [] }: SignedData): X509Certificate {
+function certificateOf(signerInfo: SignerInfo, certificates: unknown[]): X509Certificate | undefined {
   const id: unknown = signerInfo.sid;
   const found = certificates
     .filter((candidate) => candidate instanceof Certificate)
@@ -135,8 +160,7 @@ function certificateOf(signerInfo: SignerInfo, { certificates = [] }: SignedData
         ? candidate.serialNumber.isEqual(id.serialNumber) && candidate.issuer.isEqual(id.issuer)
         : hasKeyIdentifier(candidate, (id as OctetString).valueBlock.valueHexView),
     );
-  if (!found) throw new Error("the signer's certificate is missing");
-  return new X509Certificate(Buffer.from(found.toSchema().toBER()));
+  return found && new X509Certificate(Buffer.from(found.toSchema().toBER()));
 }
 
 function hasKeyIdentifier({ extensions }: Certificate, identifier: Uint8Array): boolean {
@@ -145,10 +169,11 @@ function hasKeyIdentifier({ extensions }: Certificate, identifier: Uint8Array): 
 }
 
 /** The time of an intact timestamp on the signature, else the signer's own claim. */
-function signingTime({ signedAttrs, unsignedAttrs, signature }: SignerInfo): string | null {
+function signingTime({ signedAttrs, unsignedAttrs, signature }: SignerInfo, check: CmsCheck): string | null {
   const token = attribute(unsignedAttrs, OID.timestampToken);
   try {
-    const stamp = token ? verifySignedData(token, [Buffer.from(signature.valueBlock.valueHexView)]) : undefined;
+    const content = [Buffer.from(signature.valueBlock.valueHexView)];
+    const stamp = token ? verifySignedData(token, { ...check, content, isTimestamp: true }) : undefined;
     if (stamp?.intact) return stamp.signedAt;
   } catch {
     // The token is not part of what was signed, so a malformed one says nothing about the signature.

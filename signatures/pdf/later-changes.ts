@@ -1,10 +1,11 @@
 import { PDFArray, PDFDict, PDFRawStream, type PDFObject } from '@cantoo/pdf-lib';
 import type { LaterChanges } from '../../core/signature-report.ts';
 import { isSignatureField } from './fields.ts';
-import { bytesOf, entry, inherited, itemsOf, nameOf, numberOf } from './objects.ts';
+import { bytesOf, entry, inherited, itemsOf, nameOf, numberOf, streamBytes } from './objects.ts';
 import { annotationsOf, type Revision } from './revision.ts';
 
-const PAGE_LOOK = ['Contents', 'Resources', 'MediaBox', 'CropBox', 'Rotate', 'UserUnit'];
+const MAX_WRAPPER_BYTES = 32;
+const PAGE_LOOK = ['Resources', 'MediaBox', 'CropBox', 'Rotate', 'UserUnit'];
 /** Links that lead out of an object to the rest of the document, and entries that show nothing. */
 const IGNORED_KEYS = new Set(['Parent', 'P', 'Length', 'StructParent', 'StructParents']);
 
@@ -18,7 +19,24 @@ export function laterChanges(signed: Revision, current: Revision): LaterChanges 
 
 function pageLooks({ catalog, pages }: Revision): (PDFObject | undefined)[] {
   // Optional content decides which layers of a page are shown.
-  return [entry(catalog, 'OCProperties'), ...pages.flatMap((page) => PAGE_LOOK.map((key) => inherited(page, key)))];
+  return [
+    entry(catalog, 'OCProperties'),
+    ...pages.flatMap((page) => [page, ...drawnContent(page), ...PAGE_LOOK.map((key) => inherited(page, key))]),
+  ];
+}
+
+/** Signing tools often put a page's content between a save and a restore of the graphics state, which shows nothing. */
+function drawnContent(page: PDFDict): (PDFObject | undefined)[] {
+  const contents = entry(page, 'Contents');
+  const streams = contents instanceof PDFArray ? itemsOf(contents) : [contents];
+  let wraps = 0;
+  while (holdsOnly(streams[wraps], 'q') && holdsOnly(streams.at(-1 - wraps), 'Q')) wraps++;
+  return streams.slice(wraps, streams.length - wraps);
+}
+
+function holdsOnly(stream: PDFObject | undefined, operator: string): boolean {
+  const isShort = stream instanceof PDFRawStream && stream.contents.length <= MAX_WRAPPER_BYTES;
+  return isShort && streamBytes(stream)?.toString('latin1').trim() === operator;
 }
 
 function annotationLooks({ pages }: Revision): (PDFObject | undefined)[] {
@@ -62,6 +80,7 @@ function childrenIfAlike([before, after]: Pair): Pair[] | undefined {
       .filter((key) => !IGNORED_KEYS.has(key.decodeText()))
       .map((key) => [before.lookup(key), after.lookup(key)]);
   }
+  if (before === undefined && after instanceof PDFDict && after.keys().length === 0) return [];
   // pdf-lib keeps one object for each name and truth value.
   const text = bytesOf(after);
   return before === after || numberOf(before) === numberOf(after) || (text && bytesOf(before)?.equals(text))

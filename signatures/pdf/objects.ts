@@ -1,7 +1,19 @@
 // pdf-lib's typed look-ups throw on a wrong type. Here a wrong type counts as absent, so one bad entry loses no more.
-import { PDFArray, PDFDict, PDFHexString, PDFName, PDFNumber, PDFString, type PDFObject } from '@cantoo/pdf-lib';
+import {
+  decodePDFRawStream,
+  PDFArray,
+  PDFDict,
+  PDFHexString,
+  PDFName,
+  PDFNumber,
+  PDFRawStream,
+  PDFString,
+  type PDFObject,
+} from '@cantoo/pdf-lib';
 
 const MAX_TREE_DEPTH = 64;
+/** Only certificates and the shortest content streams are unpacked. */
+const MAX_STREAM_BYTES = 64 * 1024;
 
 export function entry(dict: PDFObject | undefined, key: string): PDFObject | undefined {
   return dict instanceof PDFDict ? dict.lookup(PDFName.of(key)) : undefined;
@@ -56,6 +68,17 @@ export function textOf(object: PDFObject | undefined): string | undefined {
 
 export function bytesOf(object: PDFObject | undefined): Buffer | undefined {
   return isString(object) ? Buffer.from(object.asBytes()) : undefined;
+}
+
+/** Nothing for a stream that is long or cannot be decoded. */
+export function streamBytes(object: PDFObject | undefined): Buffer | undefined {
+  if (!(object instanceof PDFRawStream)) return undefined;
+  try {
+    const bytes = decodePDFRawStream(object).getBytes(MAX_STREAM_BYTES);
+    return bytes.length < MAX_STREAM_BYTES ? Buffer.from(bytes) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function isString(object: PDFObject | undefined): object is PDFString | PDFHexString {

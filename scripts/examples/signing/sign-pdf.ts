@@ -56,14 +56,19 @@ export async function appendRevision(pdf: Buffer, change: (document: PDFDocument
 }
 
 export async function signPdf(pdf: Buffer, signing: Signing): Promise<Buffer> {
+  return fillSignature(await appendRevision(pdf, (document) => addBlankSignature(document, signing)), signing);
+}
+
+export function addBlankSignature(document: PDFDocument, signing: Signing): void {
   const { field, time, entries = '/Type /Sig /SubFilter /adbe.pkcs7.detached' } = signing;
   // Written as raw text, so that the blanks keep their width.
   const dictionary = `<< ${entries} /Filter /Adobe.PPKLite /M ${PDFString.fromDate(time).toString()}
 /ByteRange ${BLANK_RANGE} /Contents ${BLANK_VALUE} >>`;
-  const signed = await appendRevision(pdf, (document) =>
-    addSignatureField(document, field, document.context.register(PDFInvalidObject.of(Buffer.from(dictionary)))),
-  );
+  addSignatureField(document, field, document.context.register(PDFInvalidObject.of(Buffer.from(dictionary))));
+}
 
+export async function fillSignature(pdf: Buffer, signing: Signing): Promise<Buffer> {
+  const signed = Buffer.from(pdf);
   const valueStart = signed.lastIndexOf(BLANK_VALUE);
   const valueEnd = valueStart + BLANK_VALUE.length;
   const whole: [number, number, number, number] = [0, valueStart, valueEnd, signed.length - valueEnd];
