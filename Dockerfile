@@ -1,0 +1,24 @@
+ARG BASE=node:24-slim
+
+FROM $BASE AS dependencies
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+# Pods use a ClickHouse server, and the embedded engine weighs over 500 MB.
+RUN npm uninstall chdb --package-lock-only --no-audit --no-fund && npm ci --omit=dev --no-audit --no-fund
+
+FROM dependencies AS build
+RUN npm install --no-audit --no-fund
+COPY . /source
+RUN npx tsc -p /source/tsconfig.build.json --outDir /app/dist && chmod +x /app/dist/cli/main.js
+
+FROM $BASE
+WORKDIR /app
+COPY --from=dependencies /app/node_modules node_modules
+COPY package.json LICENSE ./
+COPY models models
+COPY --from=build /app/dist dist
+RUN ln -s /app/dist/cli/main.js /usr/local/bin/docai
+ENV NODE_ENV=production
+# The user "node", by number: Kubernetes cannot check a name against runAsNonRoot.
+USER 1000:1000
+ENTRYPOINT ["docai"]

@@ -1,0 +1,77 @@
+{{/*
+An Argo template that runs "docai step". Takes:
+  root, step   the chart's root, and the step's name
+  values       the step's part of the values
+  inputs       parameter name -> flag
+  outputs      parameter names
+  uses         "clickhouse" and "s3": a pod gets only the credentials that it needs
+*/}}
+{{- define "docai.stepTemplate" -}}
+{{- $root := .root -}}
+name: {{ .step }}
+inputs:
+  parameters:
+    {{- range $name, $flag := .inputs }}
+    - name: {{ $name }}
+    {{- end }}
+{{- with .outputs }}
+outputs:
+  parameters:
+    {{- range . }}
+    - { name: {{ . }}, valueFrom: { path: /tmp/outputs/{{ . }}, default: '' } }
+    {{- end }}
+{{- end }}
+activeDeadlineSeconds: {{ int64 .values.deadlineSeconds }}
+retryStrategy:
+  limit: {{ int64 $root.Values.workflows.retries | quote }}
+  retryPolicy: Always
+  # 65 is a bad file, and 2 a wrong setting.
+  expression: 'lastRetry.exitCode not in ["65", "2"]'
+  backoff: { duration: {{ quote $root.Values.workflows.retryBackoff }}, factor: 2 }
+securityContext:
+  {{- include "docai.podSecurity" $root | nindent 2 }}
+volumes:
+  {{- include "docai.volumes" $root | nindent 2 }}
+container:
+  {{- include "docai.image" $root | nindent 2 }}
+  command: [docai, step, {{ .step }}]
+  args:
+    {{- range $name, $flag := .inputs }}
+    - {{ $flag }}={{ include "docai.tag" (printf "inputs.parameters.%s" $name) }}
+    {{- end }}
+    - --workflow={{ include "docai.tag" "workflow.name" }}
+    - --retries={{ include "docai.tag" "retries" }}
+    - --outputs=/tmp/outputs
+    - --termination-log=/dev/termination-log
+  env:
+    {{- include "docai.settingsEnv" $root | indent 4 }}
+    {{- with .values.parserMemory }}{{ include "docai.variables" (dict "DOCAI_PARSER_MEMORY" .) | indent 4 }}{{ end }}
+    {{- range .uses }}{{ include (printf "docai.%sEnv" .) $root | indent 4 }}{{ end }}
+  resources:
+    {{- toYaml .values.resources | nindent 4 }}
+  securityContext:
+    {{- include "docai.containerSecurity" $root | nindent 4 }}
+  volumeMounts:
+    {{- include "docai.volumeMounts" $root | nindent 4 }}
+{{- end -}}
+
+{{/* The content steps, for the DAG and for their own WorkflowTemplates. */}}
+{{- define "docai.contentSteps" -}}
+steps:
+  - step: text-extraction
+    values: textExtraction
+    template: extract-text-template
+    state: text-extraction-state
+    uses: [clickhouse, s3]
+  - step: classification
+    values: textClassification
+    template: classify-text-template
+    state: text-classification-state
+    uses: [clickhouse]
+    needsText: true
+  - step: signature-recognition
+    values: signatureDetection
+    template: signature-detection-template
+    state: signature-recognition-state
+    uses: [clickhouse, s3]
+{{- end -}}

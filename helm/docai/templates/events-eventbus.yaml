@@ -1,0 +1,18 @@
+{{- if .Values.eventBus.create }}
+apiVersion: argoproj.io/v1alpha1
+kind: EventBus
+metadata:
+  {{- include "docai.metadata" (list . "") | nindent 2 }}
+spec:
+  {{- with .Values.eventBus }}
+  jetstream:
+    version: {{ quote .version }}
+    replicas: {{ int .replicas }}
+    # The stream has a count of its own, which is 3 whatever the servers number.
+    streamConfig: 'replicas: {{ int .replicas }}'
+    {{- with .persistence }}
+    persistence:
+      {{- toYaml . | nindent 6 }}
+    {{- end }}
+  {{- end }}
+{{- end }}

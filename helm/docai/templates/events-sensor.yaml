@@ -1,0 +1,73 @@
+{{- $name := include "docai.name" . -}}
+{{- $listens := eq .Values.events.source "listen" -}}
+{{- $record := ternary "notification.0" "body.Records.0" $listens -}}
+
+{{- /* The rest are templates for Argo Events, which has Helm's syntax and functions. */ -}}
+{{- $records := ternary ".Input.notification" ".Input.body.Records" $listens -}}
+
+{{- /* Only what the steps read: a webhook's header holds the token, and a record the uploader's key and address. */ -}}
+{{- $slim := `{{ $all := list }}{{ range RECORDS }}{{ $all = append $all (dict "eventName" .eventName "s3" (dict "bucket" (pick .s3.bucket "name") "object" (pick .s3.object "key" "eTag"))) }}{{ end }}` | replace "RECORDS" $records -}}
+{{- $envelope := ternary `dict "notification" $all` `dict "body" (dict "Records" $all)` $listens -}}
+{{- $minioData := printf `%s{{ %s | toJson | b64enc }}` $slim $envelope -}}
+
+{{- /* For people to read. A webhook's key is form-encoded, and urlParse is the only decoder at hand. */ -}}
+{{- $key := printf `(first %s).s3.object.key` $records -}}
+{{- if not $listens }}{{ $key = printf `(printf "http://host/%%s" (%s | replace "+" "%%20") | urlParse).path | trimPrefix "/"` $key }}{{ end -}}
+{{- /* No brace or dollar gets through: Argo and Kubernetes would evaluate them. */ -}}
+{{- $shownKey := printf `{{ regexReplaceAll "[^\\pL\\pN\\pM ._/+%%,()=@#-]" (%s) "?" }}` $key -}}
+{{- $namePrefix := printf `{{ regexReplaceAll "[^a-z0-9]+" (%s | base | lower | printf "%s-%%s") "-" | trunc 56 | trimSuffix "-" }}-` $key $name -}}
+
+apiVersion: argoproj.io/v1alpha1
+kind: Sensor
+metadata:
+  {{- include "docai.metadata" (list . "") | nindent 2 }}
+spec:
+  eventBusName: {{ include "docai.eventBusName" . }}
+  template:
+    serviceAccountName: {{ $name }}-sensor
+    container:
+      resources:
+        {{- toYaml .Values.events.resources | nindent 8 }}
+  dependencies:
+    # Any change to a dependency makes Argo Events drop the events that wait for it.
+    - name: event
+      eventSourceName: {{ $name }}
+      eventName: bucket
+      filters:
+        data:
+          - path: {{ $record }}.eventName
+            type: string
+            value: ['^(s3:)?(ObjectCreated:(Put|Post|Copy|CompleteMultipartUpload)|ObjectRemoved:.*)$']
+          - path: {{ $record }}.s3.bucket.name
+            type: string
+            value: [{{ printf "^%s$" (regexQuoteMeta (toString .Values.bucket)) | quote }}]
+  triggers:
+    - atLeastOnce: true
+      # Over eight minutes in all, to outlast a restart of the API server.
+      retryStrategy: { steps: 10, duration: 1s, factor: 2 }
+      template:
+        name: workflow
+        k8s:
+          operation: create
+          parameters:
+            - dest: metadata.generateName
+              src: { dependencyName: event, dataTemplate: {{ quote $namePrefix }}, value: {{ $name }}- }
+            - dest: spec.arguments.parameters.0.value
+              src: { dependencyName: event, dataTemplate: {{ quote $shownKey }}, value: '?' }
+            - dest: spec.arguments.parameters.1.value
+              src: { dependencyName: event, dataTemplate: {{ quote $minioData }} }
+          source:
+            resource:
+              apiVersion: argoproj.io/v1alpha1
+              kind: Workflow
+              metadata:
+                generateName: {{ $name }}-
+                labels:
+                  {{- include "docai.workflowLabel" . | nindent 18 }}
+              spec:
+                workflowTemplateRef: { name: {{ $name }} }
+                arguments:
+                  parameters:
+                    - name: file
+                    - name: minio_data
+                    - { name: table_name, value: {{ quote .Values.tableName }} }

@@ -1,0 +1,15 @@
+{{- range (include "docai.contentSteps" . | fromYaml).steps }}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  {{- include "docai.metadata" (list $ (printf "-%s" .template)) | nindent 2 }}
+spec:
+  templates:
+    - {{ include "docai.stepTemplate" (dict
+        "root" $
+        "step" .step
+        "values" (index $.Values .values)
+        "inputs" (dict "table" "--table-name" "row-id" "--row-id")
+        "uses" .uses) | indent 6 | trim }}
+{{- end }}

@@ -1,0 +1,132 @@
+# Argo Workflows, Argo Events, the object store and ClickHouse must be there already: see docs/deploying.md.
+
+image:
+  # Built from the Dockerfile of this repository.
+  repository: docai
+  # Default: the chart's appVersion.
+  tag: ''
+  pullPolicy: IfNotPresent
+
+# Required. The bucket whose files are processed.
+bucket: ''
+
+s3:
+  # Required. Such as http://minio.storage.svc:9000.
+  endpoint: ''
+  region: ''
+  # Required. A Secret in the release's namespace, and its two keys.
+  existingSecret: ''
+  accessKeyKey: accessKey
+  secretKeyKey: secretKey
+
+clickhouse:
+  # Required. The HTTP interface, such as http://clickhouse.data.svc:8123, without credentials.
+  url: ''
+  database: default
+  # A cluster's name gives replicated tables, created ON CLUSTER.
+  cluster: ''
+  # With false, check-database only verifies what an administrator made from "docai migrate --print".
+  migrate: true
+  # A Secret and its two keys. Without one, the user is "default" with no password.
+  existingSecret: ''
+  usernameKey: username
+  passwordKey: password
+
+caCertificates:
+  # A Secret with the PEM certificates of private authorities that the object store or ClickHouse use.
+  existingSecret: ''
+  key: ca.crt
+
+# The main view, and the prefix of all other tables and views.
+tableName: documents
+
+# A larger file is refused before it is downloaded. Bytes, or a size with a unit.
+maxFileSize: 200MiB
+maxPages: 2000
+
+# debug, info, warn or error.
+logLevel: info
+
+events:
+  # listen: needs only the bucket's credentials, and misses what is uploaded while its pod is down.
+  # webhook: MinIO queues events and delivers them again; an administrator must add the target.
+  source: listen
+  webhook:
+    # Required for webhook. A Secret with the token that MinIO sends.
+    existingSecret: ''
+    tokenKey: token
+    port: 12000
+  # Of the EventSource's pod and of the Sensor's.
+  resources:
+    requests: { cpu: 10m, memory: 48Mi }
+    limits: { memory: 256Mi }
+
+eventBus:
+  # With false, the namespace's EventBus named in existingName is used.
+  create: true
+  existingName: default
+  # A JetStream version that the Argo Events controller lists.
+  version: 2.10.10
+  # 1, 3 or 5.
+  replicas: 1
+  # Such as { storageClassName: standard, volumeSize: 5Gi }. Without it, waiting events die with the pod.
+  persistence: {}
+
+workflows:
+  # Files that are worked on at once. The others wait their turn.
+  maxConcurrent: 10
+  # Further tries of a step after a fault of the system. A bad file is never tried again.
+  retries: 3
+  # The wait before the first retry. It doubles each time.
+  retryBackoff: 10s
+  # For a whole Workflow, not counting the wait for its turn.
+  deadlineSeconds: 28800
+  keepSucceededSeconds: 600
+  keepFailedSeconds: 86400
+  # When pods, and with them their logs, are deleted. By default a failed pod stays as long as its Workflow.
+  podGC: OnPodSuccess
+
+# extract-minio-data, check-database and create-or-find-row.
+setupSteps:
+  # A step's deadline is for one try.
+  deadlineSeconds: 300
+  resources:
+    requests: { cpu: 100m, memory: 128Mi }
+    limits: { memory: 512Mi }
+
+textExtraction:
+  enable: true
+  deadlineSeconds: 14400
+  # The parser is stopped at this size. Keep it below the pod's limit by twice maxFileSize and 200 MiB.
+  parserMemory: 2GiB
+  resources:
+    requests: { cpu: 500m, memory: 768Mi }
+    limits: { memory: 3Gi }
+
+ocr:
+  # With false, a scan is degraded with needs-ocr.
+  enable: true
+  # Tesseract's codes. These four are in the image.
+  languages: [eng, fra, deu, spa]
+
+textClassification:
+  enable: true
+  deadlineSeconds: 600
+  resources:
+    requests: { cpu: 100m, memory: 192Mi }
+    limits: { memory: 1Gi }
+
+signatureDetection:
+  enable: true
+  deadlineSeconds: 3600
+  parserMemory: 2GiB
+  resources:
+    requests: { cpu: 250m, memory: 384Mi }
+    limits: { memory: 3Gi }
+
+controller:
+  # The tasks whose attempts are written to metadata.steps. A step that ends by itself records that in any case.
+  monitoredTasks: [text-extraction, classification, signature-recognition]
+  resources:
+    requests: { cpu: 50m, memory: 192Mi }
+    limits: { memory: 1Gi }
