@@ -1,0 +1,76 @@
+import { TextDecoder } from 'node:util';
+import { decodeXML } from 'entities/decode';
+import { Parser } from 'saxen';
+import { DEEPEST_NESTING, nestedTooDeep } from './limits.ts';
+import { PREFIXES } from './namespaces.ts';
+import { attribute, child, children, type XmlElement } from './xml.ts';
+
+/**
+ * Sees each element once it is complete, with the elements around it, outermost first.
+ * One that it returns true for is left out of the tree, so a part of any size can be read in pieces.
+ */
+export type Take = (element: XmlElement, ancestors: readonly XmlElement[]) => boolean;
+
+/** Extensions whose own markup says more than the picture or apology that stands in for it in older programs. */
+const UNDERSTOOD_EXTENSION = /^(?:wp[sgci]|wp14|w14|a14|p14|x14|c14|cx\d*|v|sle15|tsle)$/;
+
+export async function parseXml(chunks: AsyncIterable<Buffer>, take?: Take): Promise<XmlElement> {
+  const top: XmlElement = { name: '', attributes: {}, children: [], text: '' };
+  const open: XmlElement[] = [];
+  let current = top;
+  const place = (element: XmlElement): void => {
+    if (!take?.(element, open)) current.children.push(element);
+  };
+
+  const parser = new Parser()
+    .ns({ ...PREFIXES })
+    .on('openTag', (name, attributes) => {
+      current = { name, attributes: attributes(), children: [], text: '' };
+      if (open.push(current) > DEEPEST_NESTING) throw nestedTooDeep();
+    })
+    .on('closeTag', () => {
+      const element = open.pop()!;
+      current = open[open.length - 1] ?? top;
+      if (element.name === 'mc:AlternateContent') chooseAlternative(element).forEach(place);
+      else place(element);
+    })
+    .on('text', (text) => {
+      if (current.children.length === 0) current.text += text.includes('&') ? decodeXML(text) : text;
+    })
+    .on('cdata', (text) => {
+      current.text += text;
+    })
+    .on('attention', () => {
+      throw new Error('it declares a document type, which Office files may not');
+    });
+
+  let decoder: TextDecoder | undefined;
+  let rest = '';
+  for await (const chunk of chunks) {
+    decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
+    const text = decoder.decode(chunk, { stream: true });
+    // saxen misreads a tag that is cut after a `>` in an attribute, and scans unfinished text again on each write.
+    const cut = text.lastIndexOf('<');
+    if (cut >= 0) parser.write(rest + text.slice(0, cut));
+    rest = cut >= 0 ? text.slice(cut) : rest + text;
+  }
+  parser.write(rest).end();
+  const [root] = top.children;
+  if (!root) throw new Error('it holds no XML');
+  return root;
+}
+
+/** A package allows UTF-8, and UTF-16 with its byte-order mark. */
+function encodingOf([first]: Buffer): string {
+  return first === 0xff ? 'utf-16le' : first === 0xfe ? 'utf-16be' : 'utf-8';
+}
+
+/** The alternatives hold the same content, so reading both would give a text box twice. */
+function chooseAlternative(element: XmlElement): XmlElement[] {
+  const choices = children(element, 'mc:Choice');
+  const understood = choices.find((choice) =>
+    (attribute(choice, 'Requires') ?? '').split(' ').every((prefix) => UNDERSTOOD_EXTENSION.test(prefix)),
+  );
+  const fallback = child(element, 'mc:Fallback');
+  return (understood ?? (fallback?.children.length ? fallback : choices[0]))?.children ?? [];
+}
