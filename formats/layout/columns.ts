@@ -88,7 +88,9 @@ function guttersAt(bands: Band[], x: number, em: number): Gutter[] {
     let end = run.at(-1)! + 1;
     // Short lines that lead up to the text below, such as its heading, are no part of the left column.
     if (end < bands.length && !endsSection(end)) {
-      const widestGap = run.filter((index) => index > lastRight).reduce((a, b) => (gapAbove(b) > gapAbove(a) ? b : a), end);
+      const widestGap = run
+        .filter((index) => index > lastRight)
+        .reduce((a, b) => (gapAbove(b) > gapAbove(a) ? b : a), end);
       if (end - widestGap <= 3) end = widestGap;
     }
     return [{ x, start, end, height: bands[end - 1]!.y1 - bands[start]!.y0 }];
@@ -107,7 +109,8 @@ function areColumns(leftPhrases: Line[], rightPhrases: Line[], em: number): bool
   if (many.length < 2 || (few.length < 4 && rightBox.x0 - leftBox.x1 < 1.2 * em)) return false;
 
   const share = (lines: Line[], test: (line: Line) => boolean) => lines.filter(test).length / lines.length;
-  const isWordless = ({ text }: Line) => !/\p{L}{3}|[\p{sc=Han}\p{sc=Hangul}]/u.test(text) || /^\W?[ivx]+\W?$/i.test(text);
+  const isWordless = ({ text }: Line) =>
+    !/\p{L}{3}|[\p{sc=Han}\p{sc=Hangul}]/u.test(text) || /^\W?[ivx]+\W?$/i.test(text);
   if (share(left, isWordless) > 0.6 || share(right, isWordless) > 0.6) return false;
   if (share(left, ({ text }) => text.endsWith(':')) >= 0.5) return false;
   if (share(left, isProse) >= 0.5 && share(right, isProse) >= 0.5) return few.length > 1 || !isLevel(few, many);

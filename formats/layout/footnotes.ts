@@ -2,7 +2,7 @@ import type { Style } from './lines.ts';
 import { haveOneSize, type Paragraph } from './paragraphs.ts';
 
 const NOTE_MARK = /^(?:\d{1,3}(?![\d,%])|[*∗†‡§¹²³⁴-⁹])/u;
-const SMALL_PRINT = 0.95;
+export const SMALL_PRINT = 0.95;
 
 /** Moves the notes at the foot of each column behind the text, which would otherwise be cut in two by them. */
 export function withFootnotesLast(columns: Paragraph[][], body: Style, pageHeight: number): Paragraph[] {
@@ -12,7 +12,9 @@ export function withFootnotesLast(columns: Paragraph[][], body: Style, pageHeigh
     const last = column.at(-1);
     if (!last || last.y1 < Math.max(lowest - 4 * body.size, pageHeight / 2)) return column.length;
     const smallFrom = column.findLastIndex((paragraph) => !isSmall(paragraph) || !haveOneSize(paragraph, last)) + 1;
-    const start = column.findIndex(({ text }, index) => index >= smallFrom && NOTE_MARK.test(text) && /\p{L}{3}/u.test(text));
+    const start = column.findIndex(
+      ({ text }, index) => index >= smallFrom && NOTE_MARK.test(text) && /\p{L}{3}/u.test(text),
+    );
     return start < 0 ? column.length : start;
   });
   return [

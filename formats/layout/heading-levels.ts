@@ -1,21 +1,20 @@
+import type { PlacedBlock } from './blocks.ts';
 import { sectionDepthOf } from './markers.ts';
 
 const DEEPEST_LEVEL = 6;
 /** Sizes this close are one style. */
 const SAME_SIZE = 0.94;
 
-export interface SizedHeading {
-  text: string;
-  size: number;
-  level: number;
-}
+type Heading = Extract<PlacedBlock, { kind: 'heading' }>;
 
 /** Sets the levels of a page's or a document's headings: by size and, within a size, by section number. */
-export function rankHeadings(headings: SizedHeading[]): void {
-  const styles: SizedHeading[][] = [];
-  for (const heading of headings.toSorted((a, b) => b.size - a.size)) {
+export function rankHeadings(blocks: PlacedBlock[]): void {
+  const headings = blocks.filter((block): block is Heading => block.kind === 'heading' && block.place !== undefined);
+  const sizeOf = ({ place }: Heading) => place!.size;
+  const styles: Heading[][] = [];
+  for (const heading of headings.toSorted((a, b) => sizeOf(b) - sizeOf(a))) {
     const style = styles.at(-1);
-    if (style && heading.size >= SAME_SIZE * style[0]!.size) style.push(heading);
+    if (style && sizeOf(heading) >= SAME_SIZE * sizeOf(style[0]!)) style.push(heading);
     else styles.push([heading]);
   }
   let level = 1;

@@ -13,8 +13,15 @@ export function findHeadings(paragraphs: Paragraph[], body: Style, page: PlacedP
     paragraphs.filter((paragraph, index) => {
       if (!couldBeTitle(paragraph)) return false;
       const [previous, next] = [paragraphs[index - 1], paragraphs[index + 1]];
-      const evidence = looks(paragraph, body, page.source) + wording(paragraph) + setting(paragraph, previous, next, body);
-      (globalThis as any).dbg?.(paragraph, body, looks(paragraph, body, page.source), wording(paragraph), setting(paragraph, previous, next, body));
+      const evidence =
+        looks(paragraph, body, page.source) + wording(paragraph) + setting(paragraph, previous, next, body);
+      (globalThis as any).dbg?.(
+        paragraph,
+        body,
+        looks(paragraph, body, page.source),
+        wording(paragraph),
+        setting(paragraph, previous, next, body),
+      );
       return evidence >= ENOUGH_EVIDENCE;
     }),
   );
@@ -55,13 +62,31 @@ function wording(paragraph: Paragraph): number {
 }
 
 /** A heading leads the text under it. */
-function setting(paragraph: Paragraph, previous: Paragraph | undefined, next: Paragraph | undefined, body: Style): number {
+function setting(
+  paragraph: Paragraph,
+  previous: Paragraph | undefined,
+  next: Paragraph | undefined,
+  body: Style,
+): number {
   if (paragraph.inMargin && paragraph.size < 1.3 * body.size) return -3;
   if (!next || next.inMargin) return -1.5;
   let evidence = 0;
-  if (previous && isCaption(previous.text) && previous.text.length < 16 && Math.abs(paragraph.y0 - previous.y1) < 2 * body.size) evidence -= 3;
-  const isTwin = (other?: Paragraph) => other && !other.table && other.font === paragraph.font && other.bold === paragraph.bold && haveOneSize(other, paragraph) && isInCapitals(other.text) === isInCapitals(paragraph.text);
-  if (isTwin(next) && paragraph.size < 1.4 * body.size && sectionDepthOf(next.text) <= sectionDepthOf(paragraph.text)) evidence -= 1;
+  if (
+    previous &&
+    isCaption(previous.text) &&
+    previous.text.length < 16 &&
+    Math.abs(paragraph.y0 - previous.y1) < 2 * body.size
+  )
+    evidence -= 3;
+  const isTwin = (other?: Paragraph) =>
+    other &&
+    !other.table &&
+    other.font === paragraph.font &&
+    other.bold === paragraph.bold &&
+    haveOneSize(other, paragraph) &&
+    isInCapitals(other.text) === isInCapitals(paragraph.text);
+  if (isTwin(next) && paragraph.size < 1.4 * body.size && sectionDepthOf(next.text) <= sectionDepthOf(paragraph.text))
+    evidence -= 1;
   if (!next.table && !/\p{L}{3}|\p{Lo}/u.test(next.text)) evidence -= 1;
   return evidence;
 }

@@ -15,7 +15,9 @@ export function vocabularyOf(words: PlacedWord[]): Set<string> {
 
 /** The text of a paragraph, with the words that were broken at line ends made whole. */
 export function joinLines(lines: string[], vocabulary: Set<string>): string {
-  return lines.map((line, index) => (index + 1 < lines.length ? endOf(line, lines[index + 1]!, vocabulary) : line)).join('');
+  return lines
+    .map((line, index) => (index + 1 < lines.length ? endOf(line, lines[index + 1]!, vocabulary) : line))
+    .join('');
 }
 
 function endOf(line: string, next: string, vocabulary: Set<string>): string {
@@ -29,7 +31,7 @@ function endOf(line: string, next: string, vocabulary: Set<string>): string {
   if (CONJUNCTION.test(tail)) return `${line} `;
   const isCompound =
     vocabulary.has(`${start}-${rest}`) ||
-    next.charAt(tail.length) === '-' && tail.length <= 3 ||
+    (next.charAt(tail.length) === '-' && tail.length <= 3) ||
     (COMPOUND_START.test(start) && tail.length > 3 && start.length > 2) ||
     (tail !== rest && (tail !== tail.toUpperCase() || head !== head.toUpperCase()));
   return isCompound ? line : line.slice(0, -1);

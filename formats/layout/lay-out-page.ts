@@ -15,15 +15,25 @@ import { joinAcrossColumns, leadingOf, paragraphOf, paragraphsOf, type Paragraph
 
 /** Every word of the page, in reading order, as headings, paragraphs, list items and tables. */
 export function layOutPage(page: PlacedPage): Block[] {
-  return placeBlocks(page).map(withoutPlace);
+  const blocks = placeBlocks(page);
+  rankHeadings(blocks);
+  return blocks.map(withoutPlace);
 }
 
-export function withoutPlace({ rect: _rect, size: _size, inMargin: _inMargin, ...block }: PlacedBlock): Block {
+export function withoutPlace(placed: PlacedBlock): Block {
+  const block = { ...placed };
+  delete block.place;
   return block;
 }
 
 export function placeBlocks(page: PlacedPage): PlacedBlock[] {
-  const tables = findTables(page).map(({ table, rect, words }): Line => ({ ...rect, ...styleOf(words), words, text: '', table }));
+  const tables = findTables(page).map(({ table, rect, words }): Line => ({
+    ...rect,
+    ...styleOf(words),
+    words,
+    text: '',
+    table,
+  }));
   const taken = new Set(tables.flatMap(({ words }) => words));
   const free = page.words.filter((word) => !taken.has(word));
   const phrases = phrasesOf(free.filter(({ turned }) => !turned));
@@ -31,11 +41,19 @@ export function placeBlocks(page: PlacedPage): PlacedBlock[] {
   const body = bodyStyleOf(phrases.length > 8 ? phrases : [...phrases, ...phrasesOf([...taken])]);
 
   const paragraphs =
-    page.source === 'ocr' ? ocrParagraphsOf(page.words, tables) : inReadingOrder([...phrases, ...tables], body, page.height);
+    page.source === 'ocr'
+      ? ocrParagraphsOf(page.words, tables)
+      : inReadingOrder([...phrases, ...tables], body, page.height);
   const headings = findHeadings(paragraphs, body, page);
-  const blocks = blocksOf(withTurnedText(paragraphs, free.filter(({ turned }) => turned)), headings, page);
-  rankHeadings(blocks.filter((block) => block.kind === 'heading'));
-  return blocks;
+  return blocksOf(
+    withTurnedText(
+      paragraphs,
+      free.filter(({ turned }) => turned),
+    ),
+    headings,
+    page,
+    body.size,
+  );
 }
 
 function inReadingOrder(phrases: Line[], style: Style, pageHeight: number): Paragraph[] {
@@ -46,7 +64,11 @@ function inReadingOrder(phrases: Line[], style: Style, pageHeight: number): Para
     columnsOf(margin, style.size)
       .flatMap((lines) => paragraphsOf(lines, leading))
       .map((paragraph) => ({ ...paragraph, inMargin: true }));
-  const text = withFootnotesLast(columns.map((lines) => paragraphsOf(lines, leading)), style, pageHeight);
+  const text = withFootnotesLast(
+    columns.map((lines) => paragraphsOf(lines, leading)),
+    style,
+    pageHeight,
+  );
   return [...inMargin(header), ...joinAcrossColumns(text), ...inMargin(footer)];
 }
 

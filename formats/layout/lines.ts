@@ -42,7 +42,11 @@ export function styleOf(words: PlacedWord[]): Style {
   };
 }
 
-export function commonest<T, Value>(items: T[], valueOf: (item: T) => Value, weightOf: (item: T) => number): Value | undefined {
+export function commonest<T, Value>(
+  items: T[],
+  valueOf: (item: T) => Value,
+  weightOf: (item: T) => number,
+): Value | undefined {
   const weights = new Map<Value, number>();
   let best: { value: Value; weight: number } | undefined;
   for (const item of items) {

@@ -9,7 +9,11 @@ const MOST_LINES = 3;
 const SMALLEST_GAP = 0.9;
 
 /** Sets the running header and footer apart, so that they are read first and last and not as part of a column. */
-export function splitOffMargins(phrases: Line[], pageHeight: number, em: number): Record<'header' | 'body' | 'footer', Line[]> {
+export function splitOffMargins(
+  phrases: Line[],
+  pageHeight: number,
+  em: number,
+): Record<'header' | 'body' | 'footer', Line[]> {
   const bands = bandsOf(phrases);
   const isApart = (index: number) => bands[index]!.y0 - bands[index - 1]!.y1 > SMALLEST_GAP * em;
   const isText = (index: number) => bands[index]!.phrases.every(({ table }) => !table);

@@ -4,7 +4,6 @@ const NUMBER = /^(\d{1,3}[.)]|[a-z][.)]|[ivx]{2,5}[.)]|[A-Z]\)|\((?:\d{1,3}|[a-z
 const SECTION_NUMBER = /^(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2}){1,3}|[IVX]{1,5}(?=\.))\.? (?=[\p{Lu}\p{Lo}"'])/u;
 const CAPTION =
   /^(?:fig(?:ure|ura)?|table(?:au)?|tabelle|tabla|tab|cuadro|abb(?:ildung)?|chart|diagram|graph|exhibit|photo|plate|map)\.? ?(?:[a-z]{0,2}[-.]?\d|[ivx]+\b|:)/i;
-const TABLE_CAPTION = /^(?:tab|cuadro|exhibit)/i;
 
 /** A list item's text without its bullet or number. */
 export function listItemOf(line: string): { marker?: string; text: string } | undefined {
@@ -21,10 +20,6 @@ export function sectionDepthOf(text: string): number {
 
 export function isCaption(text: string): boolean {
   return CAPTION.test(text);
-}
-
-export function isTableCaption(text: string): boolean {
-  return isCaption(text) && TABLE_CAPTION.test(text);
 }
 
 /** It may be followed by closing quotes or brackets, or by a footnote's number. */

@@ -15,10 +15,12 @@ export function ocrParagraphsOf(words: PlacedWord[], tables: Line[]): Paragraph[
     const item = listItemOf(line.text);
     return item !== undefined && (endsSentence(above.text) || listItemOf(above.text) !== undefined);
   };
-  return splitWhere(lines, (above, line) => above.words[0]?.ocr?.block !== line.words[0]?.ocr?.block).flatMap((block) => {
-    const column = boundsOf(block);
-    return splitWhere(block, areApart).map((group) => paragraphOf(group, column));
-  });
+  return splitWhere(lines, (above, line) => above.words[0]?.ocr?.block !== line.words[0]?.ocr?.block).flatMap(
+    (block) => {
+      const column = boundsOf(block);
+      return splitWhere(block, areApart).map((group) => paragraphOf(group, column));
+    },
+  );
 }
 
 function paragraphKey(word: PlacedWord | undefined): string {

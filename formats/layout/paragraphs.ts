@@ -36,7 +36,13 @@ export function leadingOf(columns: Line[][]): number {
       return startsInLowerCase(line) && haveOneSize(above, line) && step < WIDEST_LEADING ? [step] : [];
     }),
   );
-  return commonest(steps, (step) => Math.round(step * 20) / 20, () => 1) ?? USUAL_LEADING;
+  return (
+    commonest(
+      steps,
+      (step) => Math.round(step * 20) / 20,
+      () => 1,
+    ) ?? USUAL_LEADING
+  );
 }
 
 export function paragraphsOf(lines: Line[], leading: number): Paragraph[] {
@@ -74,7 +80,8 @@ function continues(open: Line[], line: Line, column: Rect, leading: number): boo
   if (item && (!item.marker || !isUnfinished || !isFull || listItemOf(first.text))) return false;
   if (inMidSentence) return isFull || above.bold === line.bold;
   if (!isUnfinished && isCaption(line.text) && line.bold) return false;
-  if (above.bold !== line.bold || above.colour !== line.colour) return isFull && (isUnfinished || above.bold) && !line.bold;
+  if (above.bold !== line.bold || above.colour !== line.colour)
+    return isFull && (isUnfinished || above.bold) && !line.bold;
 
   const shift = isRightToLeft([line.text]) ? above.x1 - line.x1 : line.x0 - above.x0;
   const isIndented = Math.abs(shift) > INDENT * em;
@@ -105,9 +112,17 @@ export function joinAcrossColumns(paragraphs: Paragraph[]): Paragraph[] {
   for (const next of paragraphs) {
     const last = joined.at(-1);
     const runsOn =
-      last && last.column !== next.column && !last.table && !next.table && last.bold === next.bold &&
-      haveOneSize(last, next) && !endsSentence(last.text) && startsInLowerCase(next) && last.lines.length + next.lines.length > 2;
-    if (runsOn) joined[joined.length - 1] = { ...last, lines: [...last.lines, ...next.lines], text: `${last.text} ${next.text}` };
+      last &&
+      last.column !== next.column &&
+      !last.table &&
+      !next.table &&
+      last.bold === next.bold &&
+      haveOneSize(last, next) &&
+      !endsSentence(last.text) &&
+      startsInLowerCase(next) &&
+      last.lines.length + next.lines.length > 2;
+    if (runsOn)
+      joined[joined.length - 1] = { ...last, lines: [...last.lines, ...next.lines], text: `${last.text} ${next.text}` };
     else joined.push(next);
   }
   return joined;

@@ -18,7 +18,11 @@ export function inLogicalOrder(texts: string[]): string[] {
 }
 
 /** A run reaches from one embedded word to the last one before the line's own script resumes. */
-function reverseRuns(texts: string[], isEmbedded: (text: string) => boolean, isOwn: (text: string) => boolean): string[] {
+function reverseRuns(
+  texts: string[],
+  isEmbedded: (text: string) => boolean,
+  isOwn: (text: string) => boolean,
+): string[] {
   const ordered = [...texts];
   for (let start = 0; start < texts.length; start++) {
     if (!isEmbedded(texts[start]!)) continue;

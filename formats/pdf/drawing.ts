@@ -1,73 +1,125 @@
-import type { VectorGraphics, VectorLine, VectorShape } from '@llamaindex/liteparse';
-import type { PlacedPage, Rect } from '../placed-words.ts';
+import type { PlacedRule, Rect } from '../placed-words.ts';
+import { widthOf } from '../tables/geometry.ts';
+import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
+import { followedBy, moved, movedRect, rectAround, type Matrix, type Point, type View } from './view.ts';
 
+export interface Picture extends Rect {
+  pixels: number;
+}
+
+/** What a page shows besides its text. */
+export interface Drawing {
+  rules: PlacedRule[];
+  figures: Rect[];
+  pictures: Picture[];
+  /** How many filled, curved shapes it has of a letter's size: text that was turned into outlines has many. */
+  outlines: number;
+}
+
+/** A stretch of a path that is drawn without lifting the pen. `curved` marks the points of its curves. */
+type Stroke = (Point & { curved: boolean })[];
+
+const OBJECT = { path: 2, image: 3, form: 5 };
+const SEGMENT = { curve: 1, move: 2 };
+const WHITE = 'ffffff';
 const HALF_RULE = 0.25;
 const THICKEST_RULE = 3;
+const MOST_SLANT = 1;
 const BACKGROUND_SHARE = 0.8;
 /** Shorter sides of filled paths belong to letters that were turned into outlines. */
 const SHORTEST_SIDE = 12;
+/** Of the page's longer side. */
+const TALLEST_LETTER = 0.05;
 
-/** The rules, shaded areas and figures among a page's paths. */
-export function drawingOf(
-  { shapes, lines }: VectorGraphics,
-  pageArea: number,
-): Required<Pick<PlacedPage, 'rules' | 'figures'>> {
-  const areas = shapes
-    .filter((shape) => shape.fill && !shape.hasCurve && !isBlank(shape.fillColor))
-    .filter(({ bbox }) => bbox.width * bbox.height < BACKGROUND_SHARE * pageArea)
-    .map(({ bbox }) => rectOf(bbox));
-
-  // One filled path may hold all the rules of a table. The parser gives its outer box, and its sides as lines.
-  const outerSides = new Set(shapes.flatMap((shape) => (shape.fill && !shape.hasCurve ? sidesOf(shape) : [])));
-  const isInnerSide = (line: VectorLine) =>
-    !isBlank(line.fillColor) && lengthOf(line) >= SHORTEST_SIDE && !outerSides.has(positionOf(line));
-  const rules = lines.filter((line) => line.stroke || isInnerSide(line)).map(ruleOf);
-
-  const straight = new Set(lines.map(positionOf));
-  const isSlanted = (shape: VectorShape) =>
-    shape.stroke &&
-    Math.min(shape.bbox.width, shape.bbox.height) > 2 * THICKEST_RULE &&
-    !sidesOf(shape, [0, 0.5, 1, 1.5, 2, 3]).some((side) => straight.has(side));
-  const figures = shapes.filter((shape) => shape.hasCurve || isSlanted(shape)).map(({ bbox }) => rectOf(bbox));
-
-  return { rules: [...rules, ...areas], figures };
+export function drawingOf(pdfium: Pdfium, page: number, view: View): Drawing {
+  const drawing: Drawing = { rules: [], figures: [], pictures: [], outlines: 0 };
+  const visit = (object: number, outer: Matrix) => {
+    const type = pdfium.FPDFPageObj_GetType(object);
+    if (type !== OBJECT.path && type !== OBJECT.image && type !== OBJECT.form) return;
+    pdfium.FPDFPageObj_GetMatrix(object, pdfium.out[0]);
+    const matrix = followedBy(floatsOf(pdfium, 6) as Matrix, outer);
+    if (type === OBJECT.path) addPath(drawing, pdfium, object, matrix, view);
+    else if (type === OBJECT.image) drawing.pictures.push(pictureOf(pdfium, object, matrix));
+    else {
+      for (let index = 0, count = pdfium.FPDFFormObj_CountObjects(object); index < count; index++)
+        visit(pdfium.FPDFFormObj_GetObject(object, index), matrix);
+    }
+  };
+  for (let index = 0, count = pdfium.FPDFPage_CountObjects(page); index < count; index++)
+    visit(pdfium.FPDFPage_GetObject(page, index), view.matrix);
+  return drawing;
 }
 
-export function rectOf({ x, y, width, height }: VectorShape['bbox']): Rect {
-  return { x0: x, y0: y, x1: x + width, y1: y + height };
+export function areaOf({ x0, y0, x1, y1 }: Rect): number {
+  return (x1 - x0) * (y1 - y0);
 }
 
-/** Colours are ARGB in hexadecimal. */
-function isBlank(colour = ''): boolean {
-  return colour.endsWith('ffffff') || colour.startsWith('00');
+function pictureOf(pdfium: Pdfium, image: number, matrix: Matrix): Picture {
+  const [width, height] = pdfium.out;
+  const pixels = pdfium.FPDFImageObj_GetImagePixelSize(image, width, height)
+    ? pdfium.integerAt(width) * pdfium.integerAt(height)
+    : 0;
+  return { ...movedRect({ x0: 0, y0: 0, x1: 1, y1: 1 }, matrix), pixels };
 }
 
-function isHorizontal(line: VectorLine): boolean {
-  return Math.abs(line.y2 - line.y1) < Math.abs(line.x2 - line.x1);
+function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix, view: View): void {
+  const [fillMode, strokeMode] = pdfium.out;
+  pdfium.FPDFPath_GetDrawMode(path, fillMode, strokeMode);
+  const [isFilled, isStroked] = [pdfium.integerAt(fillMode), pdfium.integerAt(strokeMode)];
+  const fill = isFilled && pdfium.FPDFPageObj_GetFillColor(path, ...pdfium.out) ? colourOf(pdfium) : undefined;
+  const strokes = strokesOf(pdfium, path, matrix);
+  const bounds = rectAround(strokes.flat());
+  if (bounds.x1 < 0 || bounds.y1 < 0 || bounds.x0 > view.width || bounds.y0 > view.height) return;
+
+  let isFigure = false;
+  const first = rectAround(strokes[0] ?? []);
+  // One filled path may hold all the rules of a table: its outer box, with the cells cut out.
+  const hasHoles = strokes.length > 1 && thicknessOf(first) > THICKEST_RULE && areaOf(first) === areaOf(bounds);
+  for (const stroke of strokes) {
+    const rect = rectAround(stroke);
+    const isCurved = stroke.some(({ curved }) => curved);
+    const sides = stroke.slice(1).flatMap((to, index) => (to.curved ? [] : (ruleOf(stroke[index]!, to) ?? [])));
+    const isSlanted = sides.length < stroke.length - 1 && thicknessOf(rect) > 2 * THICKEST_RULE;
+    isFigure ||= isCurved || (isSlanted && isStroked !== 0);
+    if (isFilled && isCurved && lengthOf(rect) < TALLEST_LETTER * Math.max(view.width, view.height)) drawing.outlines++;
+
+    if (isStroked) for (const side of sides) drawing.rules.push(side);
+    if (!fill || fill === WHITE || isCurved || isSlanted) continue;
+    const isBox = thicknessOf(rect) <= THICKEST_RULE || (stroke.length <= 6 && !hasHoles);
+    if (!isBox) for (const side of sides) if (lengthOf(side) >= SHORTEST_SIDE) drawing.rules.push(side);
+    if (isBox && areaOf(rect) < BACKGROUND_SHARE * view.width * view.height)
+      drawing.rules.push({ ...rect, colour: fill });
+  }
+  if (isFigure) drawing.figures.push(bounds);
 }
 
-function lengthOf(line: VectorLine): number {
-  return Math.hypot(line.x2 - line.x1, line.y2 - line.y1);
+function strokesOf(pdfium: Pdfium, path: number, matrix: Matrix): Stroke[] {
+  const strokes: Stroke[] = [];
+  const [x, y] = pdfium.out;
+  for (let index = 0, count = pdfium.FPDFPath_CountSegments(path); index < count; index++) {
+    const segment = pdfium.FPDFPath_GetPathSegment(path, index);
+    const type = pdfium.FPDFPathSegment_GetType(segment);
+    pdfium.FPDFPathSegment_GetPoint(segment, x, y);
+    if (type === SEGMENT.move || index === 0) strokes.push([]);
+    const point = moved(pdfium.floatAt(x), pdfium.floatAt(y), matrix);
+    strokes.at(-1)!.push({ x: point.x, y: point.y, curved: type === SEGMENT.curve });
+  }
+  return strokes.filter((stroke) => stroke.length > 1);
 }
 
-function positionOf(line: VectorLine): string {
-  return isHorizontal(line) ? `y${Math.round(line.y1)}` : `x${Math.round(line.x1)}`;
+function ruleOf(from: Point, to: Point): Rect | undefined {
+  const { x0, y0, x1, y1 } = rectAround([from, to]);
+  const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
+  if (Math.min(x1 - x0, y1 - y0) > Math.min(MOST_SLANT, Math.max(x1 - x0, y1 - y0) / 10)) return undefined;
+  return x1 - x0 >= y1 - y0
+    ? { x0, y0: y - HALF_RULE, x1, y1: y + HALF_RULE }
+    : { x0: x - HALF_RULE, y0, x1: x + HALF_RULE, y1 };
 }
 
-/** The box of a stroked path is wider than the path by the pen's width: `insets` are the widths to try. */
-function sidesOf({ bbox }: VectorShape, insets = [0]): string[] {
-  const { x0, y0, x1, y1 } = rectOf(bbox);
-  return insets.flatMap((inset) => [
-    `x${Math.round(x0 + inset)}`,
-    `x${Math.round(x1 - inset)}`,
-    `y${Math.round(y0 + inset)}`,
-    `y${Math.round(y1 - inset)}`,
-  ]);
+function thicknessOf(rect: Rect): number {
+  return Math.min(widthOf(rect), rect.y1 - rect.y0);
 }
 
-function ruleOf(line: VectorLine): Rect {
-  const [x, y] = [(line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2];
-  return isHorizontal(line)
-    ? { x0: Math.min(line.x1, line.x2), y0: y - HALF_RULE, x1: Math.max(line.x1, line.x2), y1: y + HALF_RULE }
-    : { x0: x - HALF_RULE, y0: Math.min(line.y1, line.y2), x1: x + HALF_RULE, y1: Math.max(line.y1, line.y2) };
+function lengthOf(rect: Rect): number {
+  return Math.max(widthOf(rect), rect.y1 - rect.y0);
 }

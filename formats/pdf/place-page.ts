@@ -1,15 +1,46 @@
-import type { ParsedPage } from '@llamaindex/liteparse';
+import { commonest } from '../layout/lines.ts';
 import type { PlacedPage } from '../placed-words.ts';
-import { drawingOf } from './drawing.ts';
+import { annotationsOf, withOverlays } from './annotations.ts';
+import { withPage, type PdfDocument } from './document.ts';
+import { drawingOf, type Drawing } from './drawing.ts';
+import { glyphsOf, type Glyph } from './glyphs.ts';
+import { floatsOf } from './pdfium.ts';
+import { viewOf } from './view.ts';
 import { wordsOf } from './words.ts';
 
-export function placePage(page: ParsedPage): PlacedPage {
-  const { width, height, vectorGraphics = { shapes: [], lines: [] } } = page;
-  return {
-    width,
-    height,
-    words: wordsOf(page.textItems),
-    ...drawingOf(vectorGraphics, width * height),
-    source: 'text',
-  };
+/** A page, turned so that most of its text is upright. */
+export interface PdfPage extends PlacedPage, Pick<Drawing, 'pictures' | 'outlines'> {
+  /** Its own text, without that of fields and stamps. */
+  glyphs: Glyph[];
+  comments: string[];
+  /** How far clockwise from upright a viewer shows it, in degrees. */
+  shownAt: number;
+}
+
+/** Gives nothing for a page that is missing or damaged. */
+export function placePage(document: PdfDocument, number: number): PdfPage | undefined {
+  const { pdfium } = document;
+  return withPage(document, number, (page) => {
+    const glyphs = glyphsOf(pdfium, page);
+    const rotation = pdfium.FPDFPage_GetRotation(page) * 90;
+    // On a tie, and with a diagonal watermark as its only text, the page stays as a viewer shows it.
+    const weightOf = ({ style: { angle } }: Glyph) => (angle === rotation ? 1.01 : 1);
+    const square = glyphs.filter(({ style }) => style.angle % 90 === 0);
+    const upright = commonest(square, ({ style }) => style.angle, weightOf) ?? rotation;
+
+    pdfium.FPDF_GetPageBoundingBox(page, pdfium.out[0]);
+    const [x0 = 0, y1 = 0, x1 = 0, y0 = 0] = floatsOf(pdfium, 4);
+    const view = viewOf({ x0, y0, x1, y1 }, upright);
+    const { overlays, comments } = annotationsOf(document, page, view);
+    return {
+      width: view.width,
+      height: view.height,
+      words: withOverlays(wordsOf(glyphs, view, upright), overlays),
+      ...drawingOf(pdfium, page, view),
+      source: 'text',
+      glyphs,
+      comments,
+      shownAt: (rotation - upright + 360) % 360,
+    };
+  });
 }

@@ -1,9 +1,103 @@
-import { layOutPage } from '../layout/lay-out-page.ts';
-import type { Reader } from '../reader.ts';
-import { placedPagesOf } from './placed-pages.ts';
+import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../../core/errors.ts';
+import type { Degradation } from '../../core/issues.ts';
+import { linkContinuedTables } from '../layout/continued-tables.ts';
+import { rankHeadings } from '../layout/heading-levels.ts';
+import { placeBlocks, withoutPlace } from '../layout/lay-out-page.ts';
+import type { Block, ReadContext, ReadDocument, ReadPage } from '../reader.ts';
+import { checkPageCount, propertiesOf, Unopenable, unreadPartsOf, withDocument, type PdfDocument } from './document.ts';
+import { readWithFallback } from './fallback.ts';
+import { garbledGlyphs } from './garbled.ts';
+import { ocrReasonOf } from './needs-ocr.ts';
+import { readByOcr, type PageReading } from './ocr-page.ts';
+import { isCrash } from './pdfium.ts';
+import { placePage } from './place-page.ts';
+import { checkPictureSizes, isBlank, renderForOcr } from './render.ts';
+import { UNKNOWN } from './spelling.ts';
+import { turnedBox } from './view.ts';
 
-export const readPdf: Reader = async (bytes) => {
-  const placed = await placedPagesOf(bytes);
-  const pages = placed.map((page, index) => ({ number: index + 1, method: 'text' as const, blocks: layOutPage(page) }));
-  return { pages, properties: { pages: pages.length }, issues: [] };
+const DAMAGED_PAGE: PageReading = {
+  blocks: [],
+  method: 'unread',
+  reason: 'corrupt',
+  issue: { code: 'unread-page', message: 'The page is damaged or missing from the file. Export or upload it again.' },
 };
+const PARTLY_GARBLED: Degradation = {
+  code: 'garbled-text',
+  message:
+    "Some of the page's words are in a font that does not say which characters it draws. Export the file again with its fonts.",
+};
+const UNKNOWN_LETTER = new RegExp(`\\p{L}{2}${UNKNOWN}|${UNKNOWN}\\p{L}{2}`, 'u');
+
+/** The method is in docs/pdf.md. */
+export async function readPdf(bytes: Buffer, context: ReadContext): Promise<ReadDocument> {
+  try {
+    return await withDocument(bytes, (document) => readDocument(document, context));
+  } catch (error) {
+    if (!(error instanceof Unopenable) && !isCrash(error)) throw error;
+    return readWithFallback(bytes, context, messageOf(error));
+  }
+}
+
+async function readDocument(document: PdfDocument, context: ReadContext): Promise<ReadDocument> {
+  const { pdfium, handle, pageCount } = document;
+  checkPageCount(pageCount, context.settings.maxPages);
+  const pages: ReadPage[] = [];
+  const turns: number[] = [];
+  const issues = unreadPartsOf(document);
+  for (let number = 1; number <= pageCount; number++) {
+    const { issue, shownAt = 0, ...page } = await readPage(document, number, context);
+    pages.push({ number, ...page });
+    turns.push(shownAt);
+    if (issue) issues.push({ ...issue, page: number });
+    context.progress();
+    // PDFium never waits, so the report of progress would not get out.
+    await setImmediate();
+  }
+  if (pages.every(({ reason }) => reason === DAMAGED_PAGE.reason))
+    throw new Unopenable('none of its pages can be read');
+
+  rankHeadings(pages.flatMap(({ blocks }) => blocks));
+  linkContinuedTables(pages.map(({ blocks }) => blocks));
+  pages.forEach((page, index) => {
+    page.blocks = page.blocks.map(withoutPlace);
+    for (const block of page.blocks)
+      if (block.kind === 'table') block.table.box &&= turnedBox(block.table.box, turns[index]!);
+  });
+  const entryOf = (key: string) => pdfium.textOf((buffer, size) => pdfium.FPDF_GetMetaText(handle, key, buffer, size));
+  return { pages, issues, properties: propertiesOf(entryOf, pageCount) };
+}
+
+async function readPage(
+  document: PdfDocument,
+  number: number,
+  context: ReadContext,
+): Promise<PageReading & { shownAt?: number }> {
+  const page = placePage(document, number);
+  if (!page) return DAMAGED_PAGE;
+  const own = placeBlocks(page);
+  const garbledCount = garbledGlyphs(page.glyphs).length;
+  const drawn =
+    <Result>(draw: () => Result) =>
+    () => {
+      checkPictureSizes(page, number, context.settings.maxUnpackedBytes);
+      return draw();
+    };
+  const reason = ocrReasonOf(
+    page,
+    garbledCount,
+    drawn(() => isBlank(document, number)),
+  );
+  const isPartlyGarbled =
+    garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN) && UNKNOWN_LETTER.test(text));
+  const reading: PageReading = reason
+    ? await readByOcr(
+        own,
+        reason,
+        drawn(() => renderForOcr(document, number, page)),
+        context,
+      )
+    : { blocks: own, method: 'text', issue: isPartlyGarbled ? PARTLY_GARBLED : undefined };
+  const comments = page.comments.map((text): Block => ({ kind: 'paragraph', text }));
+  return { ...reading, blocks: reading.blocks.concat(comments), shownAt: reading.method === 'text' ? page.shownAt : 0 };
+}

@@ -1,106 +1,129 @@
-import type { TextItem } from '@llamaindex/liteparse';
+import { commonest } from '../layout/lines.ts';
+import { inLogicalOrder, RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
 import type { PlacedWord } from '../placed-words.ts';
-import { boundsOf, groupBy, splitWhere } from '../tables/geometry.ts';
-import { levelShare } from '../layout/lines.ts';
-import { RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
-import { rectOf } from './drawing.ts';
-import { inTypedOrder } from './right-to-left-words.ts';
+import { boundsOf, quantile, splitWhere } from '../tables/geometry.ts';
+import type { Glyph } from './glyphs.ts';
+import { spell, withAccentsAttached } from './spelling.ts';
+import { followedBy, movedRect, type Matrix, type View } from './view.ts';
 
-const BOLD_FONT = /bold|black|heavy|demi|-medi(?!um)|^cmbx|^sfbx|[-,]bd/i;
-const ITALIC_FONT = /ital|oblique|-(bold)?it$|^cmti/i;
-/** In degrees. The text layer of a scan follows its skew. */
-const MOST_SKEW = 10;
-/** In ems. Pieces closer than this are one word. */
-const NARROWEST_SPACE = 0.1;
-const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+/** In ems. A word's box has the same height in every font, since fonts misstate their own. */
+export const ASCENT = 0.88;
+export const DESCENT = 0.22;
+const NARROWEST_SPACE = 0.12;
+const WIDEST_TRACKING = 0.45;
+const WIDEST_GAP_IN_RUN = 1.2;
+/** A letter that is drawn this far back starts a new word, as where one text is printed over another. */
+const MOST_OVERLAP = 0.6;
+const SHADOW_OFFSET = 0.15;
+const LETTER = /^\p{L}/u;
 
-/** The parser's runs of text as whole words. */
-export function wordsOf(items: TextItem[]): PlacedWord[] {
-  const upright = items.filter((item) => angleOf(item) === 0);
-  const pieces = upright.flatMap((item) => withoutLetterSpacing(inTypedOrder(piecesOf(item), item)));
-  return [...joinPieces(pieces), ...turnedRuns(items.filter((item) => angleOf(item) !== 0))];
-}
-
-/** Clockwise; an angle close to a quarter turn counts as one. */
-export function angleOf({ rotation = 0 }: TextItem): number {
-  const quarter = Math.round(rotation / 90) * 90;
-  return Math.abs(rotation - quarter) <= MOST_SKEW ? quarter % 360 : rotation;
-}
-
-function styleOf(item: TextItem): Omit<PlacedWord, 'text' | 'x0' | 'y0' | 'x1' | 'y1'> {
-  const font = (item.fontName ?? '').replace(/^[A-Z]{6}\+/, '');
-  const thickness = Math.min(item.height, angleOf(item) ? item.width : Infinity);
-  // Type 3 fonts have a scale of their own, so their stated size says nothing.
-  const stated = item.fontHeight ?? 0;
-  const isPlausible = stated > thickness / 4 && (stated < thickness * 3 || !/[\p{L}\d]/u.test(item.text));
-  const fontSize = Math.max(isPlausible ? stated : thickness, 1);
-  return { fontSize, font, bold: BOLD_FONT.test(font), italic: ITALIC_FONT.test(font), colour: item.fillColor };
-}
-
-function piecesOf(item: TextItem): PlacedWord[] {
-  const style = styleOf(item);
-  const boxes = item.words?.length ? item.words : [item];
-  const heights = boxes.slice(1).map(({ height }) => height).sort((a, b) => a - b);
-  // A run has the size of its first letter, which may be a footnote's number or a large bullet.
-  const scale = heights[heights.length >> 1]! / boxes[0]!.height;
-  const changesSize = boxes[0]!.text.length <= 3 && Math.abs(Math.log(scale)) > 0.2 && Math.abs(Math.log(scale)) < 1.2;
-  return boxes.map((box, index) => ({
-    text: box.text,
-    ...rectOf(box),
-    ...style,
-    fontSize: index > 0 && changesSize ? style.fontSize * scale : style.fontSize,
-  }));
-}
-
-function merged(pieces: PlacedWord[], separator = ''): PlacedWord {
-  if (pieces.length === 1) return pieces[0]!;
-  const longest = pieces.reduce((a, b) => (b.text.length > a.text.length ? b : a));
-  return { ...longest, ...boundsOf(pieces), text: pieces.map(({ text }) => text).join(separator) };
-}
-
-/** `S P A C E D  O U T` titles: the spaces between words are wider than those between letters. */
-function withoutLetterSpacing(pieces: PlacedWord[]): PlacedWord[] {
-  const letters = pieces.filter(({ text }) => /^\p{Lu}$/u.test(text));
-  if (letters.length < 4 || letters.length < 0.7 * pieces.length) return pieces;
-  const gaps = pieces.slice(1).map((piece, index) => piece.x0 - pieces[index]!.x1).sort((a, b) => a - b);
-  const [usual, em] = [gaps[gaps.length >> 1]!, pieces[0]!.fontSize];
-  if (usual > 0.45 * em) return pieces;
-  return splitWhere(pieces, (a, b) => b.x0 - a.x1 > usual + 0.12 * em).map((word) => merged(word));
-}
-
-/** The parser also cuts at kerning, at changes of font and after raised letters. */
-function joinPieces(pieces: PlacedWord[]): PlacedWord[] {
-  const areApart = (a: PlacedWord, b: PlacedWord) => {
-    const [em, gap] = [Math.min(a.fontSize, b.fontSize), b.x0 - a.x1];
-    if (gap > NARROWEST_SPACE * em || gap < -em / 2 || levelShare(a, b) < 0.4) return true;
-    return RIGHT_TO_LEFT_LETTER.test(a.text + b.text) || (/\d$/.test(a.text) && b.fontSize > 1.2 * a.fontSize && /^[\p{L}\d]/u.test(b.text));
-  };
-  return splitWhere(pieces, areApart).map((word) => merged(word.map((piece, index) => raised(piece, word[index - 1]))));
-}
-
-/** Joined as plain digits, 10⁶ would read 106. */
-function raised(piece: PlacedWord, base: PlacedWord | undefined): PlacedWord {
-  const isRaised = base && piece.fontSize < 0.85 * base.fontSize && piece.y1 < base.y1 - base.fontSize / 4;
-  if (!isRaised || !/^-?\d+$/.test(piece.text)) return piece;
-  return { ...piece, text: piece.text.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? '⁻') };
-}
-
-/** Text that is not upright stays in whole lines, put together along its own direction. */
-function turnedRuns(items: TextItem[]): PlacedWord[] {
-  const lineKey = (item: TextItem) => {
-    const angle = angleOf(item);
-    return angle % 90 ? item : `${angle} ${Math.round((angle === 180 ? item.y : item.x) / 3)}`;
-  };
-  return [...groupBy(items, lineKey).values()].flatMap((line) => {
-    const angle = angleOf(line[0]!);
-    if (angle % 90) return [{ text: line[0]!.text, ...rectOf(line[0]!), ...styleOf(line[0]!), turned: true }];
-    const start = (word: PlacedWord) => (angle === 90 ? word.y0 : angle === 180 ? -word.x1 : -word.y1);
-    const end = (word: PlacedWord) => (angle === 90 ? word.y1 : angle === 180 ? -word.x0 : -word.y0);
-    const widerThan = (ems: number) => (a: PlacedWord, b: PlacedWord) => start(b) - end(a) > ems * a.fontSize;
-    const pieces = line
-      .flatMap((item) => (item.words?.length ? item.words : [item]).map((box) => ({ text: box.text, ...rectOf(box), ...styleOf(item), turned: true })))
-      .sort((a, b) => start(a) - start(b));
-    const words = splitWhere(pieces, widerThan(NARROWEST_SPACE)).map((word) => merged(word));
-    return splitWhere(words, widerThan(1.2)).map((run) => merged(run, ' '));
+/** The words that lie on the page, where `upright` is the angle of the glyphs that read from left to right in `view`. */
+export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWord[] {
+  const words = splitWhere(glyphs, startsRun).flatMap((run) => {
+    const { angle } = run[0]!.style;
+    const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
+    const matrix = followedBy([cos, sin, -sin, cos, 0, 0], view.matrix);
+    const own = splitIntoWords(run).map((word) => place(word, matrix));
+    if (angle === upright) return own;
+    const text = inLogicalOrder(own.map((word) => word.text)).join(' ');
+    return [{ ...own[0]!, ...boundsOf(own), text, turned: true }];
   });
+  const isOnPage = ({ x0, y0, x1, y1 }: PlacedWord) => x1 >= 0 && y1 >= 0 && x0 <= view.width && y0 <= view.height;
+  return withoutShadows(words.filter((word) => word.text && isOnPage(word)));
+}
+
+/** A run is a stretch of one line, in either direction. */
+function startsRun(last: Glyph, next: Glyph): boolean {
+  const [small, large] = [
+    Math.min(last.style.fontSize, next.style.fontSize),
+    Math.max(last.style.fontSize, next.style.fontSize),
+  ];
+  return (
+    last.style.angle !== next.style.angle ||
+    Math.abs(last.baseline - next.baseline) > 0.6 * large ||
+    large > 2.5 * small ||
+    Math.max(next.start - last.end, last.start - next.end) > WIDEST_GAP_IN_RUN * large
+  );
+}
+
+function splitIntoWords(drawn: Glyph[]): Glyph[][] {
+  const attached = withAccentsAttached(drawn);
+  // PDFium reorders right-to-left text only in part. Positions alone are reliable there.
+  const isMixed = attached.some(({ text }) => text >= '\u0590' && RIGHT_TO_LEFT_LETTER.test(text));
+  const run = isMixed ? attached.sort((a, b) => a.start - b.start) : attached;
+  const tracking = trackingOf(run);
+  return splitWhere(run, (last, next) => {
+    const em = Math.min(last.style.fontSize, next.style.fontSize);
+    const gap = (next.start - last.end) / em;
+    if (isMixed) return gap > NARROWEST_SPACE;
+    if (next.spaceBefore === 'typed' || next.start < last.start - MOST_OVERLAP * em) return true;
+    if (next.spaceBefore && tracking === 0 && next.style.angle % 90 !== 0) return true;
+    const followsNoteMark =
+      next.style.fontSize > 1.2 * last.style.fontSize &&
+      /\d/.test(last.text) &&
+      /[\p{L}\d]/u.test(next.text) &&
+      last.baseline > next.baseline + em / 4;
+    return followsNoteMark || gap > tracking + NARROWEST_SPACE;
+  });
+}
+
+/** The usual gap between two letters, in ems: `S P A C E D` titles have one. */
+function trackingOf(run: Glyph[]): number {
+  const gaps: number[] = [];
+  for (let index = 1; index < run.length; index++) {
+    const [last, next] = [run[index - 1]!, run[index]!];
+    if (next.spaceBefore !== 'typed' && LETTER.test(last.text) && LETTER.test(next.text))
+      gaps.push((next.start - last.end) / next.style.fontSize);
+  }
+  const usual = gaps.length >= 3 ? quantile(gaps, 0.4) : 0;
+  return usual > 0.02 && usual < WIDEST_TRACKING ? usual : 0;
+}
+
+function place(glyphs: Glyph[], matrix: Matrix): PlacedWord {
+  const main = glyphs.reduce((best, glyph) =>
+    glyph.style.fontSize > 1.05 * best.style.fontSize && /[\p{L}\d]/u.test(glyph.text) ? glyph : best,
+  );
+  const { font, bold, italic, colour } = commonest(
+    glyphs,
+    ({ style }) => style,
+    ({ text }) => (LETTER.test(text) ? 2 : 1),
+  )!;
+  const fontSize = Math.max(main.style.fontSize, 1);
+  const x0 = glyphs.reduce((least, { start }) => Math.min(least, start), Infinity);
+  const x1 = glyphs.reduce((most, { end }) => Math.max(most, end), -Infinity);
+  const rect = movedRect(
+    { x0, y0: main.baseline - DESCENT * fontSize, x1, y1: main.baseline + ASCENT * fontSize },
+    matrix,
+  );
+  return {
+    text: spell(glyphs, main),
+    x0: rect.x0,
+    y0: rect.y0,
+    x1: rect.x1,
+    y1: rect.y1,
+    fontSize,
+    font,
+    bold,
+    italic,
+    colour,
+  };
+}
+
+/** A shadow or a poor man's bold is the same word, drawn again in nearly the same place. */
+function withoutShadows(words: PlacedWord[]): PlacedWord[] {
+  const sorted = words.toSorted((a, b) => (a.text < b.text ? -1 : a.text > b.text ? 1 : a.y0 - b.y0));
+  const areApart = (side: 'x0' | 'y0') => (a: PlacedWord, b: PlacedWord) =>
+    a.text !== b.text || b[side] - a[side] > SHADOW_OFFSET * a.fontSize;
+  const shadows = new Set(
+    splitWhere(sorted, areApart('y0'))
+      .filter((level) => level.length > 1)
+      .flatMap((level) =>
+        splitWhere(
+          level.sort((a, b) => a.x0 - b.x0),
+          areApart('x0'),
+        ),
+      )
+      .flatMap((copies) => copies.slice(1)),
+  );
+  return words.filter((word) => !shadows.has(word));
 }

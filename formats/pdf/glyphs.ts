@@ -1,0 +1,137 @@
+import { groupBy } from '../tables/geometry.ts';
+import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
+
+export interface GlyphStyle {
+  fontSize: number;
+  font: string;
+  bold: boolean;
+  italic: boolean;
+  colour: string | undefined;
+  /** Not painted, like the text that another program's OCR has laid over a scan. */
+  invisible: boolean;
+  /** The direction of writing, in degrees anticlockwise. */
+  angle: number;
+}
+
+/** One drawn sign. Its lengths are in the page's own coordinates, turned so that writing runs to the right. */
+export interface Glyph {
+  /** Several letters for a ligature. */
+  text: string;
+  start: number;
+  end: number;
+  baseline: number;
+  style: GlyphStyle;
+  /** Whether the file has a space before it, or PDFium sees one in the gap. */
+  spaceBefore: 'typed' | 'guessed' | undefined;
+  /** The font does not say which character it is, so `text` is its bare code. */
+  unmapped: boolean;
+}
+
+type Face = Pick<GlyphStyle, 'font' | 'bold' | 'italic'>;
+
+const BOLD_FONT = /bold|black|heavy|demi|-medi(?!um)|^cmbx|^sfbx|[-,]bd/i;
+const ITALIC_FONT = /ital|oblique|-(bold)?it$|^cmti/i;
+const RENDER_MODE = { fillAndStroke: 2, invisible: 3 };
+/** PDFium puts it in the place of a hyphen at the end of a line. */
+const BREAKING_HYPHEN = 2;
+const LAST_CODE_POINT = 0x10ffff;
+/** In degrees. The text layer of a scan follows its skew. */
+const MOST_SKEW = 10;
+/** In ems. */
+const GLYPH_WIDTH = { least: 0.15, usual: 0.5, most: 2 };
+
+/** The page's text in the order in which it is drawn. */
+export function glyphsOf(pdfium: Pdfium, page: number): Glyph[] {
+  const text = pdfium.FPDFText_LoadPage(page);
+  const styleAt = styleReader(pdfium, text);
+  const [first, second] = pdfium.out;
+  const glyphs: Glyph[] = [];
+  let spaceBefore: Glyph['spaceBefore'];
+
+  for (let index = 0, count = pdfium.FPDFText_CountChars(text); index < count; index++) {
+    const code = pdfium.FPDFText_GetUnicode(text, index);
+    if (code === 32 || code === 0xa0 || code === 13 || code === 10 || code === 9) {
+      spaceBefore = pdfium.FPDFText_IsGenerated(text, index) === 1 ? (spaceBefore ?? 'guessed') : 'typed';
+      continue;
+    }
+    const isHyphen = code === BREAKING_HYPHEN && pdfium.FPDFText_IsHyphen(text, index) === 1;
+    const letter = isHyphen ? '-' : String.fromCodePoint(code >= 0 && code <= LAST_CODE_POINT ? code : 0);
+    const { style, cos, sin } = styleAt(index);
+    pdfium.FPDFText_GetCharOrigin(text, index, first, second);
+    const x = pdfium.doubleAt(first);
+    const y = pdfium.doubleAt(second);
+    pdfium.FPDFText_GetLooseCharBox(text, index, first);
+    // The box is left, top, right, bottom. Its corner that lies furthest ahead ends the glyph.
+    const end = pdfium.floatAt(first + (cos < 0 ? 0 : 8)) * cos + pdfium.floatAt(first + (sin < 0 ? 12 : 4)) * sin;
+    const start = x * cos + y * sin;
+    const baseline = y * cos - x * sin;
+
+    const last = glyphs.at(-1);
+    if (
+      last &&
+      !spaceBefore &&
+      last.start === start &&
+      last.end === end &&
+      last.baseline === baseline &&
+      last.style === style
+    )
+      last.text += letter;
+    else if (Number.isFinite(start + end + baseline)) {
+      const unmapped = pdfium.FPDFText_HasUnicodeMapError(text, index) === 1;
+      glyphs.push({ text: letter, start, end: Math.max(start, end), baseline, style, spaceBefore, unmapped });
+    }
+    spaceBefore = undefined;
+  }
+  pdfium.FPDFText_ClosePage(text);
+  correctSizes(glyphs);
+  return glyphs;
+}
+
+/** Characters share the style of their text object, so it is read once for each. */
+function styleReader(pdfium: Pdfium, text: number): (index: number) => { style: GlyphStyle; cos: number; sin: number } {
+  const faces = new Map<number, Face>();
+  const read = (object: number, index: number) => {
+    const font = pdfium.FPDFTextObj_GetFont(object);
+    const face = faces.get(font) ?? faceOf(pdfium, font);
+    faces.set(font, face);
+    const size = pdfium.FPDFText_GetFontSize(text, index) || 1;
+    pdfium.FPDFText_GetMatrix(text, index, pdfium.out[0]);
+    const [a = 1, b = 0, c = 0, d = 1] = floatsOf(pdfium, 4);
+    const exact = (Math.atan2(b * size, a * size) * 180) / Math.PI;
+    const quarter = Math.round(exact / 90) * 90;
+    const angle = ((Math.abs(exact - quarter) <= MOST_SKEW ? quarter : Math.round(exact)) + 360) % 360;
+    const mode = pdfium.FPDFTextObj_GetTextRenderMode(object);
+    const style: GlyphStyle = {
+      fontSize: Math.abs((size * (a * d - b * c)) / Math.hypot(a, b)) || 1,
+      font: face.font,
+      // Word processors embolden a font that has no bold face by stroking its outline.
+      bold: face.bold || mode === RENDER_MODE.fillAndStroke,
+      italic: face.italic,
+      colour: pdfium.FPDFPageObj_GetFillColor(object, ...pdfium.out) ? colourOf(pdfium) : undefined,
+      invisible: mode === RENDER_MODE.invisible,
+      angle,
+    };
+    return { object, style, cos: Math.cos((angle * Math.PI) / 180), sin: Math.sin((angle * Math.PI) / 180) };
+  };
+  let current: ReturnType<typeof read> | undefined;
+  return (index) => {
+    const object = pdfium.FPDFText_GetTextObject(text, index);
+    return current?.object === object ? current : (current = read(object, index));
+  };
+}
+
+function faceOf(pdfium: Pdfium, handle: number): Face {
+  const name = pdfium.textOf((buffer, size) => pdfium.FPDFFont_GetBaseFontName(handle, buffer, size), 'utf8');
+  const font = name.replace(/^[A-Z]{6}\+/, '');
+  return { font, bold: BOLD_FONT.test(font), italic: ITALIC_FONT.test(font) };
+}
+
+/** Type 3 fonts have no name and a scale of their own, so their stated size may say nothing. */
+function correctSizes(glyphs: Glyph[]): void {
+  const nameless = glyphs.filter(({ style }) => !style.font);
+  for (const [stated, alike] of groupBy(nameless, ({ style }) => style.fontSize)) {
+    const width = alike.reduce((sum, { start, end }) => sum + end - start, 0) / alike.length;
+    if (width === 0 || (width > GLYPH_WIDTH.least * stated && width < GLYPH_WIDTH.most * stated)) continue;
+    for (const { style } of alike) style.fontSize = width / GLYPH_WIDTH.usual;
+  }
+}

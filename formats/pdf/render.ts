@@ -1,0 +1,57 @@
+import { Refusal } from '../../core/errors.ts';
+import type { GreyImage } from '../image/grey-image.ts';
+import { withPage, type PdfDocument } from './document.ts';
+import { areaOf } from './drawing.ts';
+import type { PdfPage } from './place-page.ts';
+
+const GREY_BITMAP = 1;
+const WHITE = 0xffffffff;
+const WITH_ANNOTATIONS = 1;
+/** In pixels a point. */
+const PRINT_SCALE = 300 / 72;
+const PREVIEW_PIXELS = 250_000;
+const PIXELS = { least: 3e6, most: 20e6 };
+
+/** The page as a viewer shows it, at the resolution of its scan if it has one, or else at 300 dpi. */
+export function renderForOcr(document: PdfDocument, number: number, page: PdfPage): GreyImage {
+  const area = page.width * page.height;
+  // Copiers store a page as a coarse background and a fine layer of text.
+  const scans = page.pictures.filter((picture) => areaOf(picture) > area / 2);
+  const density = scans.reduce((most, scan) => Math.max(most, scan.pixels / areaOf(scan)), 0);
+  const isAlone = page.pictures.length === 1 && page.outlines === 0;
+  const pixels = area * (density && isAlone ? density : Math.max(density, PRINT_SCALE ** 2));
+  return render(document, number, Math.min(Math.max(pixels, PIXELS.least), PIXELS.most));
+}
+
+export function isBlank(document: PdfDocument, number: number): boolean {
+  const { pixels } = render(document, number, PREVIEW_PIXELS);
+  return pixels.every((grey) => grey === pixels[0]);
+}
+
+/** PDFium decodes a picture whole, however small it is drawn. */
+export function checkPictureSizes({ pictures }: PdfPage, number: number, limit: number): void {
+  if (pictures.every(({ pixels }) => pixels <= limit)) return;
+  throw new Refusal(
+    'unpacks-too-large',
+    `A picture on page ${number} would unpack past the limit of ${Math.floor(limit / 1024 ** 2)} MiB. Scan it at a lower resolution, or raise the limit.`,
+  );
+}
+
+function render(document: PdfDocument, number: number, pixelCount: number): GreyImage {
+  const { pdfium } = document;
+  const image = withPage(document, number, (page) => {
+    const shape = pdfium.FPDF_GetPageWidthF(page) / pdfium.FPDF_GetPageHeightF(page);
+    const width = Math.min(Math.max(Math.round(Math.sqrt(pixelCount * shape)), 1), Math.round(pixelCount));
+    const height = Math.max(Math.round(pixelCount / width), 1);
+    const buffer = pdfium.allocate(width * height);
+    const bitmap = pdfium.FPDFBitmap_CreateEx(width, height, GREY_BITMAP, buffer, width);
+    pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
+    pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, WITH_ANNOTATIONS);
+    const pixels = pdfium.heap().slice(buffer, buffer + width * height);
+    pdfium.FPDFBitmap_Destroy(bitmap);
+    pdfium.free(buffer);
+    return { pixels, width, height };
+  });
+  if (!image) throw new Error(`page ${number} cannot be drawn`);
+  return image;
+}

@@ -1,0 +1,112 @@
+import { RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
+import { splitWhere } from '../tables/geometry.ts';
+import type { Glyph } from './glyphs.ts';
+
+/** It stands for a glyph whose character is not known. */
+export const UNKNOWN = '\ufffd';
+
+const PLAIN = /^[!-~]*$/;
+const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+/** TeX draws an accent as a sign of its own, over or under the letter. */
+const ACCENTS: Partial<Record<string, string>> = {
+  '`': '\u0300',
+  '´': '\u0301',
+  ˆ: '\u0302',
+  '˜': '\u0303',
+  '¯': '\u0304',
+  '˘': '\u0306',
+  '˙': '\u0307',
+  '¨': '\u0308',
+  '˚': '\u030a',
+  '˝': '\u030b',
+  ˇ: '\u030c',
+  '¸': '\u0327',
+  '˛': '\u0328',
+};
+/** TeX's bitmap fonts have no Unicode map, and keep their ligatures at these codes. */
+const TEX_LIGATURES: Partial<Record<string, string>> = {
+  '\x0b': 'ff',
+  '\x0c': 'fi',
+  '\x0e': 'ffi',
+  '\x0f': 'ffl',
+  '\x1b': 'ff',
+  '\x1c': 'fi',
+  '\x1d': 'fl',
+  '\x1e': 'ffi',
+  '\x1f': 'ffl',
+};
+const LEFT_TO_RIGHT = /^[\p{L}\p{Nd}]/u;
+const OPENING = '([{«';
+const CLOSING = ')]}»';
+
+/** Joins each accent and vowel sign to the letter that it is drawn on. */
+export function withAccentsAttached(run: Glyph[]): Glyph[] {
+  const isAccent = ({ text }: Glyph) =>
+    text >= '`' && (text in ACCENTS || (text >= '\u0300' && /^\p{Mn}+$/u.test(text)));
+  if (!run.some(isAccent)) return run;
+  const glyphs = run.map((glyph) => ({ ...glyph }));
+  return glyphs.filter((accent, index) => {
+    if (!isAccent(accent)) return true;
+    const centre = (accent.start + accent.end) / 2;
+    const around = [1, -1, 2, -2]
+      .flatMap((step) => glyphs[index + step] ?? [])
+      .filter((glyph) => /^\p{L}/u.test(glyph.text) && !isAccent(glyph));
+    const mark = ACCENTS[accent.text];
+    const under = around.find(({ start, end }) => start < centre && centre < end);
+    // A combining mark follows its letter, except where PDFium has reversed the text.
+    const before = around.find((glyph) => glyph === glyphs[index - 1] && !RIGHT_TO_LEFT_LETTER.test(glyph.text));
+    const base = mark
+      ? under
+      : (before ?? (around.some(({ text }) => RIGHT_TO_LEFT_LETTER.test(text)) ? (under ?? around[0]) : undefined));
+    if (!base) return true;
+    base.text = base.text.replace('ı', 'i') + (mark ?? accent.text);
+    if (base === glyphs[index + 1]) base.spaceBefore = accent.spaceBefore;
+    return false;
+  });
+}
+
+/** The text of a word whose glyphs stand from left to right. `main` has its size and baseline. */
+export function spell(glyphs: Glyph[], main: Glyph): string {
+  const { fontSize } = main.style;
+  const isRaised = ({ style, baseline }: Glyph) =>
+    style.fontSize < 0.85 * fontSize && baseline > main.baseline + fontSize / 5;
+  // Joined as plain digits, 10⁶ would read 106.
+  const text = splitWhere(glyphs, (a, b) => isRaised(a) !== isRaised(b))
+    .map((part) => {
+      const letters = part.map((glyph) => glyph.text).join('');
+      const isPower = isRaised(part[0]!) && /^[-−]?\d+$/.test(letters);
+      return isPower ? letters.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? '⁻') : letters;
+    })
+    .join('');
+  if (PLAIN.test(text)) return text;
+  const typed = RIGHT_TO_LEFT_LETTER.test(text) ? inTypedOrder(glyphs.map((glyph) => glyph.text)) : text;
+  const isTex = !main.style.font && /[a-z]{2}/.test(typed);
+  return typed
+    .replace(/[\p{Cc}\ufffe\uffff]/gu, (code) => (isTex ? TEX_LIGATURES[code] : undefined) ?? UNKNOWN)
+    .normalize('NFC')
+    .trim();
+}
+
+/** An Arabic or Hebrew word is typed from the right, but the numbers and Latin letters in it from the left. */
+function inTypedOrder(signs: string[]): string {
+  const isForward = (sign = '') => LEFT_TO_RIGHT.test(sign) && !RIGHT_TO_LEFT_LETTER.test(sign);
+  const marked = signs.map((sign, index) => ({
+    sign,
+    forward: isForward(sign) || (/^[.,:/-]$/.test(sign) && isForward(signs[index - 1]) && isForward(signs[index + 1])),
+  }));
+  const runs = splitWhere(marked, (a, b) => !a.forward || !b.forward)
+    .map((run) => run.map(({ sign }) => ligatureOf(sign)).join(''))
+    .reverse();
+  // Writers differ in whether they store a bracket as typed or as drawn, but one before a word can only open.
+  runs[0] = OPENING[CLOSING.indexOf(runs[0]!)] ?? runs[0]!;
+  const last = runs.findLastIndex((run) => !/^[.,،:؛]$/.test(run));
+  if (last > 0) runs[last] = CLOSING[OPENING.indexOf(runs[last]!)] ?? runs[last]!;
+  return runs.join('');
+}
+
+/** PDFium reverses the letters of a ligature with the rest, unless it took the ligature apart itself. */
+function ligatureOf(sign: string): string {
+  const [, letters = '', marks = ''] = /^(\P{M}*)(.*)$/su.exec(sign) ?? [];
+  const isInOrder = !RIGHT_TO_LEFT_LETTER.test(letters) || /^(?:ل[اأإآ]|الله)$/.test(letters);
+  return isInOrder ? sign : [...letters].reverse().join('') + marks;
+}
