@@ -1,11 +1,8 @@
 import type { Cell, Table } from '../core/extraction.ts';
-import { oneLine } from './clean-text.ts';
-import { readDate } from './values/dates.ts';
-import { readNumber } from './values/numbers.ts';
+import { readValue } from './values/read-value.ts';
 import type { Convention, Reading } from './values/reading.ts';
 import { OPPOSITE } from './values/reading.ts';
 
-const LONGEST_VALUE = 60;
 const PLAIN_INTEGER = /^[1-9]\d{0,14}$/;
 const ZERO_LED = /^0\d{2,}$/;
 /** `(3)` and `(2019)` are negative among amounts, and a note or a year elsewhere. */
@@ -43,7 +40,7 @@ function fillTable(parts: readonly Table[]): void {
 
   for (const { cells, headerRows } of parts) {
     for (const cell of cells) {
-      if (cell.value !== undefined || cell.text.length > LONGEST_VALUE || !/\d/.test(cell.text)) continue;
+      if (cell.value !== undefined || !/\d/.test(cell.text)) continue;
       const column = columnOf(cell);
       if (ZERO_LED.test(cell.text)) {
         column.codeLengths.add(cell.text.length);
@@ -53,7 +50,7 @@ function fillTable(parts: readonly Table[]): void {
       } else if (NOTE_OR_NEGATIVE.test(cell.text)) {
         if (cell.row >= headerRows) waiting.push(cell);
       } else {
-        const reading = read(cell.text);
+        const reading = readValue(cell.text);
         if (reading?.meanings) waiting.push(cell);
         else if (reading) cell.value = reading.value;
         if (reading?.shows) column.shown.add(reading.shows);
@@ -69,14 +66,9 @@ function fillTable(parts: readonly Table[]): void {
   }
 }
 
-function read(text: string): Reading | undefined {
-  const line = oneLine(text);
-  return readNumber(line) ?? readDate(line);
-}
-
 function settle(text: string, column: Column, shownInTable: Set<Convention>): Reading['value'] {
   if (PLAIN_INTEGER.test(text)) return column.codeLengths.has(text.length) ? undefined : Number(text);
-  const { value, meanings } = read(text) ?? {};
+  const { value, meanings } = readValue(text) ?? {};
   if (!meanings) return column.hasNumbers ? value : undefined;
 
   const [one] = Object.keys(meanings) as [Convention];

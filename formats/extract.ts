@@ -57,7 +57,7 @@ export async function extract(bytes: Buffer, fileName: string, context: ReadCont
 
   const issues = document.issues.map((issue) => ({ ...issue, message: issue.message.toWellFormed() }));
   if (issues.length === 0 && pages.every((page) => page.text === '')) issues.push({ ...NO_TEXT });
-  return { fileType, pages, tables, properties: await completeProperties(document, pages), issues };
+  return { fileType, pages, tables, properties: await completeProperties(document, pages, fileType), issues };
 }
 
 function collectTables(pages: readonly ReadPage[]): Table[] {

@@ -67,14 +67,16 @@ function typeOfText(start: string, extension: string): FileType {
   const [, seemsToBe, advice] = UNSUPPORTED_TEXT.find(([pattern]) => pattern.test(start)) ?? [];
   if (seemsToBe && advice) throw unknownType(seemsToBe, advice);
   const named = TEXT_EXTENSIONS[extension];
-  if (named) return named;
-
-  if (WEB_PAGE.test(start) || /^\.x?html?$/.test(extension)) {
+  // Prose may quote any markup, but one kind of data does not start like another.
+  if (named === 'TXT' || named === 'MD' || named === 'ADOC') return named;
+  if (/^\.x?html?$/.test(extension) || (named !== 'XML' && WEB_PAGE.test(start))) {
     throw unknownType('a web page (HTML)', 'Save it as PDF or .docx.');
   }
-  if (MAIL.test(start)) throw unknownType('an e-mail (MIME)', 'Save it as PDF, and its attachments as files.');
   if (/^<(?:\?xml|[\w:.-]+\s+xmlns)/.test(start)) return 'XML';
-  if (/^(?:\[\s*)*\{\s*"/.test(start)) return 'JSON';
+  if (/^[[\s]*\{\s*"/.test(start)) return 'JSON';
+  if (named) return named;
+
+  if (MAIL.test(start)) throw unknownType('an e-mail (MIME)', 'Save it as PDF, and its attachments as files.');
   // Many programs export separated values under Excel's extensions.
   return /^\.xlsx?$/.test(extension) ? 'CSV' : 'TXT';
 }

@@ -4,14 +4,15 @@ import { contentOf } from '../core/extraction.ts';
 const SAMPLE_LENGTH = 10_000;
 /** The detector reads only a few hundred bytes of what it is given, so passages of that size vote. */
 const PASSAGE = /\S.{0,299}\S{0,30}/g;
-const FEWEST_LETTERS = 12;
+/** In UTF-8, so that a script with a word in each character needs fewer of them. */
+const FEWEST_BYTES = 30;
 const NOT_WORDS = /https?:\S+|[^\p{L}\p{M}'’]+/gu;
 
 /** The main language of the text's beginning. None when there is too little to tell, or the detector fails. */
 export async function detectLanguage(pages: readonly Pick<Page, 'text'>[]): Promise<DocumentProperties['language']> {
   const beginnings = pages.map(({ text }) => ({ text: text.slice(0, SAMPLE_LENGTH) }));
   const words = contentOf(beginnings).slice(0, SAMPLE_LENGTH).toWellFormed().replace(NOT_WORDS, ' ').trim();
-  if (words.length < FEWEST_LETTERS) return undefined;
+  if (Buffer.byteLength(words) < FEWEST_BYTES) return undefined;
   try {
     const { eld } = await import('eld/extrasmall');
     const votes = new Map<string, number>();

@@ -34,4 +34,4 @@ export interface ReadContext {
 }
 
 /** Throws a `Refusal` for a file that cannot be read. */
-export type Reader = (bytes: Buffer, context: ReadContext) => Promise<ReadDocument>;
+export type Reader = (bytes: Buffer, context: ReadContext) => ReadDocument | Promise<ReadDocument>;

@@ -7,6 +7,8 @@ const LONGEST_UNMARKED_TITLE = 120;
 const OPENING_BLOCKS = 15;
 const OPENING_CHARACTERS = 3000;
 
+const UNDERLINED_HEADING = /^(.+)\n={3,} *$/gm;
+
 /** What programs write when nobody has typed a title. */
 const JUNK_TITLES = [
   /^\P{L}*$/u,
@@ -46,10 +48,20 @@ function asLines(block: Block): Block[] {
   // In code, `#` starts a comment.
   const [beforeCode = ''] = block.text.slice(0, OPENING_CHARACTERS).split(/^(?:```|~~~)/m, 1);
   return beforeCode
+    .replace(UNDERLINED_HEADING, '# $1')
     .split('\n')
     .filter((line) => line.trim() !== '')
     .map((line) => {
       const level = /^#{1,6}(?= )/.exec(line)?.[0].length;
-      return level ? { kind: 'heading', level, text: line.slice(level) } : { kind: 'paragraph', text: line };
+      return level
+        ? { kind: 'heading', level, text: withoutMarkup(line.slice(level)) }
+        : { kind: 'paragraph', text: line };
     });
+}
+
+function withoutMarkup(heading: string): string {
+  return heading
+    .replace(/!\[[^\]]*\]\([^)]*\)| #+ *$/g, '')
+    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/(\*{1,2}|`)(\S.*?)\1/g, '$2');
 }

@@ -2,7 +2,6 @@ import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
 import { Refusal } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
-import type { Block, ReadDocument } from '../reader.ts';
 import { unknownBinary, unknownType } from '../unsupported.ts';
 
 export interface DecodedText {
@@ -12,39 +11,30 @@ export interface DecodedText {
   issues: Degradation[];
 }
 
+/** Below this confidence the detector had only a few letters outside ASCII to go by, and is often wrong. */
+const CONFIDENT = 0.1;
 const VISIBLE = /[^\s\p{Cc}\p{Cf}]/u;
 
 /** Throws a `Refusal` for bytes that are not text. */
-export function decodeBytes(bytes: Buffer): Pick<DecodedText, 'text' | 'encoding'> {
-  // The detector takes a text that starts with "BMW" or "OTTO" for a bitmap or a font, unless something precedes it.
-  const evidence = /^\w\w/.test(bytes.toString('latin1', 0, 2)) ? Buffer.concat([Buffer.from('\n'), bytes]) : bytes;
-  const { encoding } = chardet.detect(evidence, { maxBytes: evidence.length, preferSuperset: true });
-  if (!encoding) throw unknownBinary(chardet.detect(bytes).mimeType);
-  const name = encoding.toLowerCase().replace(/-sig$/, '');
-  if (!iconv.encodingExists(name)) throw unknownType(`text in the encoding ${encoding}`, 'Save it as UTF-8.');
-  return { text: iconv.decode(bytes, name).replace(/\r\n?/g, '\n'), encoding: name };
+export function decodeBytes(bytes: Buffer): DecodedText {
+  const detected = chardet.detect(bytes, { maxBytes: bytes.length, preferSuperset: true });
+  if (!detected.encoding) throw unknownBinary(detected.mimeType);
+  const encoding = detected.encoding.toLowerCase().replace(/-sig$/, '');
+  if (!iconv.encodingExists(encoding)) throw unknownType(`text in ${detected.encoding}`, 'Save it as UTF-8.');
+
+  const text = iconv.decode(bytes, encoding).replace(/\r\n?/g, '\n');
+  const doubt = text.includes('\ufffd')
+    ? `Read as ${encoding}, the text has characters that are lost, shown as \ufffd.`
+    : detected.confidence < CONFIDENT &&
+      `The file does not state its encoding. It was read as ${encoding}, so letters outside ASCII may be wrong.`;
+  const issues: Degradation[] = doubt ? [{ code: 'uncertain-encoding', message: `${doubt} Export it as UTF-8.` }] : [];
+  return { text, encoding, issues };
 }
 
 /** Also refuses a file that is blank. */
 export function decodeText(bytes: Buffer): DecodedText {
-  const { text, encoding } = decodeBytes(bytes);
-  if (!VISIBLE.test(text)) throw new Refusal('empty', 'The file holds nothing but white space. Upload it again.');
-  const damaged: Degradation = {
-    code: 'uncertain-encoding',
-    message: `Read as ${encoding}, the text has characters that are lost, shown as \ufffd. Export it again as UTF-8.`,
-  };
-  return { text, encoding, issues: text.includes('\ufffd') ? [damaged] : [] };
-}
-
-/** A text format has no pages, so all of it is on one without a number. */
-export function textDocument(
-  source: DecodedText,
-  blocks: Block[],
-  { properties, issues = [] }: Partial<Pick<ReadDocument, 'properties' | 'issues'>> = {},
-): ReadDocument {
-  return {
-    pages: [{ number: null, method: 'text', blocks }],
-    properties: { ...properties, encoding: source.encoding },
-    issues: source.issues.concat(issues),
-  };
+  const decoded = decodeBytes(bytes);
+  if (!VISIBLE.test(decoded.text))
+    throw new Refusal('empty', 'The file holds nothing but white space. Upload it again.');
+  return decoded;
 }

@@ -1,7 +1,7 @@
 import type { ReadDocument } from '../reader.ts';
-import { decodeText, textDocument } from './decode.ts';
+import { decodeText } from './decode.ts';
+import { plainDocument } from './document.ts';
 
-export function readPlainText(bytes: Buffer): Promise<ReadDocument> {
-  const source = decodeText(bytes);
-  return Promise.resolve(textDocument(source, [{ kind: 'verbatim', text: source.text }]));
+export function readPlainText(bytes: Buffer): ReadDocument {
+  return plainDocument(decodeText(bytes));
 }

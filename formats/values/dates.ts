@@ -2,7 +2,8 @@ import type { Reading } from './reading.ts';
 
 const LANGUAGES = ['en', 'en-GB', 'fr', 'de', 'de-AT', 'es'];
 
-const WITH_TIME = /^(.+?)(?:T|,? (?:at |um |à )?)(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]\.?m\.?)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
+const WITH_TIME =
+  /^(.+?)(?:T|,? (?:at |um |à )?)(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]\.?m\.?)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
 const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|年(\d\d?)月(\d\d?)日)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|er|\.?º)?[-/. ]*(?:de |of )?([a-z]+)[-/., ]*(?:del? )?(\d{4})$/;
@@ -45,7 +46,9 @@ function unambiguousDate(text: string): string | undefined {
   if (!/\p{L}{3}/u.test(text)) return undefined;
 
   const { months, weekdays } = (calendarNames ??= {
-    months: namesOf(12, (index) => Date.UTC(2001, index), 'month').set('mrz', 3).set('setiembre', 9),
+    months: namesOf(12, (index) => Date.UTC(2001, index), 'month')
+      .set('mrz', 3)
+      .set('setiembre', 9),
     weekdays: namesOf(7, (index) => Date.UTC(2001, 0, index + 1), 'weekday'),
   });
   const named = (date: string): string | undefined => {
