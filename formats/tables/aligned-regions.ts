@@ -1,8 +1,8 @@
 import type { Rect } from '../placed-words.ts';
 import { boundsOf, centreX, centreY, count, intersects, overlapX, overlapY, splitWhere } from './geometry.ts';
 import { isLong, paragraphsOf } from './prose.ts';
-import { EVERYWHERE, type Region, type Sheet } from './region.ts';
-import { hasGaps, linesOf, textOf, wordsOf, type Line } from './text-lines.ts';
+import type { Region, Sheet } from './sheet.ts';
+import { hasGaps, keepPhrases, linesOf, textOf, wordsOf, type Line } from './text-lines.ts';
 import { isCaptionOrNote } from './wording.ts';
 
 const WIDEST_PITCH_EMS = 3.2;
@@ -11,31 +11,34 @@ const MOST_LINES_BETWEEN_ROWS = 4;
 const MOST_DIVISIONS = 3;
 
 /** Runs of lines whose gaps lie under each other. */
-export function alignedRegions(sheet: Sheet): Region[] {
-  const lines = linesOf(sheet.words.within(EVERYWHERE), sheet.rulings.vertical);
-  const obstacles = [...sheet.taken, ...paragraphsOf(lines)];
+export function* alignedRegions(sheet: Sheet): Generator<Region> {
+  const lines = sheet.freeLines();
+  const paragraphs = paragraphsOf(lines);
 
-  // Prose beside a run shows that the page has columns: each side is then searched by itself.
-  const search = (candidates: Line[], divisions: number): Region[] =>
-    runsOf(candidates).flatMap((run) => {
+  function* search(candidates: Line[], divisions: number): Generator<Region> {
+    for (const run of runsOf(candidates)) {
       const bounds = boundsOf(run);
-      const obstacle = obstacles.find((rect) => intersects(rect, bounds) && overlapY(rect, bounds) > run[0]!.em / 2);
-      if (!obstacle) return [{ ...bounds, evidence: 'alignment' as const }];
-      if (divisions === MOST_DIVISIONS) return [];
-      return sidesOf(obstacle, run).flatMap((side) => search(linesOf(side.flatMap(wordsOf), sheet.rulings.vertical), divisions + 1));
-    });
-  return search(lines, 0);
+      const isInTheWay = (rect: Rect) => intersects(rect, bounds) && overlapY(rect, bounds) > run[0]!.em / 2;
+      const table = sheet.tables.find(isInTheWay);
+      if (!table) yield { ...bounds, evidence: 'alignment' };
+      // If the run is no table as a whole, it may hold a column of the page: each side of that is searched by itself.
+      const obstacle = table ?? (sheet.overlapsTable(bounds) ? undefined : paragraphs.find(isInTheWay));
+      if (!obstacle || divisions === MOST_DIVISIONS) continue;
+      for (const side of sidesOf(obstacle, run)) yield* search(side, divisions + 1);
+    }
+  }
+  yield* search(lines, 0);
 }
 
 function sidesOf(obstacle: Rect, run: Line[]): Line[][] {
-  const phrasesWhere = (test: (rect: Rect) => boolean) => run.map((line) => ({ ...line, phrases: line.phrases.filter(test) }));
   const isLevel = (rect: Rect) => centreX(rect) >= obstacle.x0 && centreX(rect) <= obstacle.x1;
-  return [
-    phrasesWhere((rect) => centreX(rect) < obstacle.x0),
-    phrasesWhere((rect) => centreX(rect) > obstacle.x1),
-    phrasesWhere((rect) => isLevel(rect) && centreY(rect) < obstacle.y0),
-    phrasesWhere((rect) => isLevel(rect) && centreY(rect) > obstacle.y1),
+  const sides: ((rect: Rect) => boolean)[] = [
+    (rect) => centreX(rect) < obstacle.x0,
+    (rect) => centreX(rect) > obstacle.x1,
+    (rect) => isLevel(rect) && centreY(rect) < obstacle.y0,
+    (rect) => isLevel(rect) && centreY(rect) > obstacle.y1,
   ];
+  return sides.map((isOnSide) => linesOf(keepPhrases(run, isOnSide).flatMap(wordsOf), []));
 }
 
 function runsOf(lines: Line[]): Line[][] {

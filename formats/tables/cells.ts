@@ -4,8 +4,8 @@ import type { Border } from './columns.ts';
 import { boundsOf, centreX, centreY, count, DisjointSets, groupBy, overlapX, splitWhere, widthOf, type Span } from './geometry.ts';
 import type { Piece } from './pieces.ts';
 import type { Row } from './rows.ts';
-import { passes } from './rulings.ts';
-import { isRightToLeft, isValue } from './wording.ts';
+import { passes, type Ruling } from './rulings.ts';
+import { isRightToLeft, isValue, readsOn } from './wording.ts';
 
 export interface GridCell extends Cell {
   pieces: Piece[];
@@ -18,6 +18,11 @@ export interface Lattice {
   borders: Border[];
   headerRows: number;
 }
+
+type Range = [first: number, last: number];
+
+/** How many columns a heading may reach to each side. */
+const WIDEST_GROUP = 20;
 
 interface Slots {
   width: number;
@@ -95,36 +100,46 @@ function mergeAcrossMissingRules({ rows, borders, headerRows }: Lattice, slots: 
   });
 }
 
-/** A heading reaches as far as the short rule under it, or else over the empty columns that it is centred on. */
+/** Headings above the header's last row reach over the empty slots beside them. */
 function widenHeadings({ rows, borders, headerRows }: Lattice, slots: Slots, columns: Span[]): void {
   for (let row = 0; row < headerRows - 1; row++) {
     const pieces = slots.pieces[row]!;
-    for (const heading of new Set(pieces.flat())) {
-      const isFree = (col: number, border: number) => col > 0 && pieces[col]?.length === 0 && !borders[border]!.rulings.length;
+    const isFree = (col: number, border: number) => col > 0 && pieces[col]?.length === 0 && !borders[border]!.rulings.length;
+    const headings = [...new Set(pieces.flat())].filter((piece) => piece.firstColumn > 0);
+    for (const heading of headings) {
       let [left, right] = [heading.firstColumn, heading.lastColumn];
-      if (left === 0) continue;
       while (isFree(left - 1, left - 1)) left--;
       while (isFree(right + 1, right)) right++;
-      const rule = rows[row + 1]!.rulings.find((ruling) => passes([ruling], centreX(heading)));
-      let best = { first: heading.firstColumn, last: heading.lastColumn, offset: Infinity };
-      if (rule && !passes([rule], centreX(columns[0]!))) {
-        while (best.first > left && passes([rule], centreX(columns[best.first - 1]!))) best.first--;
-        while (best.last < right && passes([rule], centreX(columns[best.last + 1]!))) best.last++;
-      } else {
-        for (let first = heading.firstColumn; first >= left; first--) {
-          for (let last = heading.lastColumn; last <= right; last++) {
-            const span = { x0: columns[first]!.x0, x1: columns[last]!.x1 };
-            const offset = Math.abs(centreX(span) - centreX(heading)) + 0.02 * widthOf(span);
-            if (offset < best.offset) best = { first, last, offset };
-          }
-        }
-      }
-      for (let col = best.first; col <= best.last; col++) {
+      const underline = rows[row + 1]!.rulings.find((ruling) => passes([ruling], centreX(heading)));
+      const isOwn = underline && ![columns[0]!, ...headings].some((other) => overlapX(other, heading) < 0 && passes([underline], centreX(other)));
+      const below = slots.pieces[row + 1]![heading.firstColumn]![0];
+      if (!underline && heading.firstColumn === heading.lastColumn && (!below || readsOn('', below.text))) continue;
+      const [first, last] = reachOf(heading, [left, right], columns, isOwn ? underline : undefined);
+      for (let col = first; col <= last; col++) {
         slots.merge(row, heading.firstColumn, row, col);
         if (!pieces[col]!.length) pieces[col]!.push(heading);
       }
     }
   }
+}
+
+/** The columns, within `room`, over the heading's short rule, or else the most that it is centred on. */
+function reachOf(heading: Piece, [left, right]: Range, columns: Span[], underline: Ruling | undefined): Range {
+  let [first, last] = [heading.firstColumn, heading.lastColumn];
+  if (underline) {
+    while (first > left && passes([underline], centreX(columns[first - 1]!))) first--;
+    while (last < right && passes([underline], centreX(columns[last + 1]!))) last++;
+    return [first, last];
+  }
+  let best = { range: [first, last] as Range, cost: Infinity };
+  for (first = heading.firstColumn; first >= Math.max(left, heading.firstColumn - WIDEST_GROUP); first--) {
+    for (last = heading.lastColumn; last <= Math.min(right, heading.lastColumn + WIDEST_GROUP); last++) {
+      const span = { x0: columns[first]!.x0, x1: columns[last]!.x1 };
+      const cost = Math.abs(centreX(span) - centreX(heading)) - 0.1 * widthOf(span);
+      if (cost < best.cost) best = { range: [first, last], cost };
+    }
+  }
+  return best.range;
 }
 
 function mergeDownMissingRules({ rows, headerRows }: Lattice, slots: Slots, columns: Span[], startOf: (row: number, col: number) => number): void {

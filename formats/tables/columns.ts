@@ -1,7 +1,7 @@
 import { between, centreX, countWhile, shareOf, splitWhere, widthOf, type Span } from './geometry.ts';
 import { passes, type Ruling } from './rulings.ts';
-import { hasGaps, type Line, type Phrase } from './text-lines.ts';
-import { isListMarker, isValue } from './wording.ts';
+import type { Line, Phrase } from './text-lines.ts';
+import { isAmount, isListMarker, isValue } from './wording.ts';
 
 /** The border between two columns: the rules on it, or the strip of white space that it is. */
 export interface Border extends Span {
@@ -68,7 +68,7 @@ function dividesRuledColumn(gutter: Border, rows: Phrase[][]): boolean {
   });
   return (
     pairs.length >= Math.max(3, rows.length / 2) &&
-    shareOf(pairs, ({ right }) => isValue(right.text)) > 0.6 &&
+    shareOf(pairs, ({ right }) => isValue(right.text) && !right.text.startsWith('(')) > 0.6 &&
     shareOf(pairs, ({ left }) => isListMarker(left.text) && !isValue(left.text)) < 0.5
   );
 }
@@ -115,28 +115,28 @@ function valleysOf(cover: Stretch[]): Span[] {
   return valleys;
 }
 
-/** A heading that is set off from its values leaves a gap too, but no row has text on both sides of that. */
+/**
+ * A heading that is set off from its values leaves a gap too, but no row has text on both sides of that.
+ * Nor has any between debits and credits: those show themselves by the values on each side.
+ */
 function withoutIdleGutters(gutters: Border[], rows: Phrase[][]): Border[] {
   const parted = gutters.map(() => 0);
   const crossed = gutters.map(() => 0);
+  const amounts = [...parted, 0];
   for (const phrases of rows) {
     let previous = -2;
     for (const phrase of phrases) {
       const [first, last] = columnsOf(gutters, phrase);
       if (first === previous + 1) parted[previous]!++;
+      if (isAmount(phrase.text)) amounts[first]!++;
       for (let gutter = first; gutter < last; gutter++) crossed[gutter]!++;
       previous = last;
     }
   }
-  const isIdle = (index: number) => index in gutters && parted[index]! <= crossed[index]! / 2;
+  const partsAmounts = (index: number) => index > 0 && !crossed[index] && amounts[index]! > 0 && amounts[index + 1]! > 0;
+  const isIdle = (index: number) => index in gutters && parted[index]! <= crossed[index]! / 2 && !partsAmounts(index);
   // Of two idle gutters around one column, only the narrower goes: the column belongs to one neighbour.
   const yieldsTo = (index: number, other: number) => isIdle(other) && widthOf(gutters[other]!) < widthOf(gutters[index]!);
   const kept = gutters.filter((_, index) => !isIdle(index) || yieldsTo(index, index - 1) || yieldsTo(index, index + 1));
   return kept.length < gutters.length ? withoutIdleGutters(kept, rows) : kept;
-}
-
-/** Whether a line has several phrases, each in a column of its own. */
-export function fitsColumns(line: Line, borders: readonly Border[]): boolean {
-  const columns = line.phrases.map((phrase) => columnsOf(borders, phrase));
-  return hasGaps(line) && columns.every(([first, last], index) => first === last && first !== columns[index - 1]?.[1]);
 }

@@ -1,66 +1,76 @@
-import { bordersOf, columnsOf, fitsColumns, type Border } from './columns.ts';
-import { boundsOf, centreX, intersects, overlapX, widthOf } from './geometry.ts';
+import { bordersOf, type Border } from './columns.ts';
+import { boundsOf, gapY, overlapX, quantile, widthOf } from './geometry.ts';
+import { cutIntoPieces, type TableLine } from './pieces.ts';
 import { isLong } from './prose.ts';
-import type { Region, Sheet } from './region.ts';
 import { passes, rulingsIn } from './rulings.ts';
-import { hasGaps, linesOf, textOf, type Line } from './text-lines.ts';
-import { isCaptionOrNote, readsOn } from './wording.ts';
+import type { Region, Sheet } from './sheet.ts';
+import { hasGaps, textOf, type Line } from './text-lines.ts';
+import { isAmount, isCaptionOrNote, readsOn } from './wording.ts';
 
-/** How far beyond a region further rows are sought. */
-const REACH = 800;
-const WIDEST_GAP_EMS = 1.3;
+const WIDEST_GAP_EMS = 1.5;
+const WIDEST_GAP_IN_CELL_EMS = 0.5;
+const WIDEST_OVERHANG_EMS = 2;
+/** Lines that are no rows by themselves, such as the heading of a section, count if a row follows them. */
+const MOST_DOUBTFUL_LINES = 3;
 
-/** A region without the caption and notes that its frame holds, and with the rows that lie just outside its rules. */
+interface Core {
+  region: Region;
+  lines: Line[];
+  borders: Border[];
+}
+
+/** A region without the caption and notes that its frame holds, and with the rows that lie just outside it. */
 export function settled(region: Region, sheet: Sheet): Region | undefined {
   const { horizontal, vertical } = rulingsIn(sheet.rulings, region);
-  const lines = linesOf(sheet.words.within({ ...region, y0: region.y0 - 0.1, y1: region.y1 + 0.1 }), vertical);
+  const lines = sheet.linesIn(region);
   const borders = bordersOf(lines, vertical);
-  if (!borders.length) return undefined;
-
   const isDivided = (line: Line) =>
     region.evidence === 'grid' ? borders.some((border) => passes(border.rulings, line.middle)) : hasGaps(line);
   const [first, last] = [lines.findIndex(isDivided), lines.findLastIndex(isDivided)];
-  if (first < 0) return undefined;
+  if (!borders.length || first < 0) return undefined;
+
   const isCaptioned = (part: Line[]) => part.some((line) => isCaptionOrNote(textOf(line)));
-  let { y0, y1 } = region;
-  if (isCaptioned(lines.slice(0, first))) {
-    y0 = horizontal.findLast(({ at }) => at < lines[first]!.middle && at > lines[0]!.middle)?.at ?? lines[first]!.y0;
-  } else {
-    const above = outerRows(outside(-1).reverse(), lines[0]!, borders, true);
-    y0 = Math.min(y0, boundsOf(above).y0);
-  }
-  if (isCaptioned(lines.slice(last + 1))) {
-    y1 = horizontal.find(({ at }) => at > lines[last]!.middle && at < lines.at(-1)!.middle)?.at ?? lines[last]!.y1;
-  } else {
-    y1 = Math.max(y1, boundsOf(outerRows(outside(1), lines.at(-1)!, borders, false)).y1);
-  }
-  return { ...region, y0, y1 };
+  const rulesBetween = (upper: Line, lower: Line) => horizontal.filter(({ at }) => at > upper.middle && at < lower.middle);
+  const core = { region: { ...region }, lines, borders };
+  const outer: Line[][] = [];
+  if (!isCaptioned(lines.slice(0, first))) outer.push(outerRows(core, sheet, -1));
+  else core.region.y0 = rulesBetween(lines[0]!, lines[first]!).at(-1)?.at ?? lines[first]!.y0;
+  if (!isCaptioned(lines.slice(last + 1))) outer.push(outerRows(core, sheet, 1));
+  else core.region.y1 = rulesBetween(lines[last]!, lines.at(-1)!)[0]?.at ?? lines[last]!.y1;
+  return { ...boundsOf([core.region, ...outer.flat()]), evidence: region.evidence };
+}
 
-  function outside(direction: 1 | -1): Line[] {
-    const reach = direction > 0 ? { y0: region.y1 + 0.1, y1: region.y1 + REACH } : { y0: region.y0 - REACH / 8, y1: region.y0 - 0.1 };
-    const margin = 2 * lines[0]!.em;
-    const strip = { x0: region.x0 - margin, x1: region.x1 + margin, ...reach };
-    const blocked = boundsOf(sheet.taken.filter((table) => intersects(table, strip)));
-    return linesOf(sheet.words.within(strip), sheet.rulings.vertical).filter((line) =>
-      direction > 0 ? line.middle < blocked.y0 : line.middle > blocked.y1,
-    );
-  }
+/** The lines above (-1) or below (1) a table that keep to its columns. */
+function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 | -1): Line[] {
+  const usualGap = quantile(lines.slice(1).map((line, index) => gapY(line, lines[index]!)), 0.8);
+  const edge = direction > 0 ? lines.at(-1)! : lines[0]!;
+  const seen: Line[] = [];
+  let kept = 0;
+  for (const line of sheet.linesBeyond(region, direction)) {
+    const gap = gapY(line, seen.at(-1) ?? edge);
+    if (gap > Math.max(WIDEST_GAP_EMS * line.em, 1.2 * usualGap) || isCaptionOrNote(textOf(line))) break;
+    const cut = cutIntoPieces(line, borders);
+    const [lead] = cut.pieces;
+    const sticksOut = cut.pieces.some((piece) => isLong(piece) && overlapX(piece, region) < widthOf(piece) - WIDEST_OVERHANG_EMS * line.em);
+    if (sticksOut || (lead!.firstColumn === 0 && lead!.lastColumn > 0)) break;
 
-  /** The lines, going outwards from the table's `edge`, that keep to its columns. */
-  function outerRows(candidates: Line[], edge: Line, columns: Border[], isHeader: boolean): Line[] {
-    let kept = 0;
-    for (const [index, line] of candidates.entries()) {
-      const previous = candidates[index - 1] ?? edge;
-      const gap = -Math.min(line.y1 - previous.y0, previous.y1 - line.y0);
-      const sticksOut = line.phrases.some((phrase) => centreX(phrase) < region.x0 || centreX(phrase) > region.x1 || overlapX(phrase, region) < widthOf(phrase) - 2 * line.em);
-      if (gap > WIDEST_GAP_EMS * line.em || sticksOut || isCaptionOrNote(textOf(line))) break;
-      const [first, last] = columnsOf(columns, line.phrases[0]!);
-      const isUnruled = region.evidence === 'alignment';
-      const wraps = !isHeader && isUnruled && kept === index && gap < 0.5 * line.em && first === last && (first > 0 || readsOn('', textOf(line)));
-      const headsColumns = isHeader && isUnruled && first > 0 && gap < 0.7 * line.em && !line.phrases.some(isLong);
-      if ((fitsColumns(line, columns) && line.phrases.length > columns.length / 2) || wraps || headsColumns) kept = index + 1;
-      else if (first !== last || index - kept >= 2) break;
-    }
-    return candidates.slice(0, kept);
+    // What touches a table from beyond its outermost rule is a title or a note, unless rows lie there too.
+    const touches = kept === seen.length && (region.evidence === 'alignment' || kept > 0);
+    const isInOneColumn = cut.pieces.every((piece) => piece.firstColumn === piece.lastColumn);
+    const wraps = gap < WIDEST_GAP_IN_CELL_EMS * line.em && isInOneColumn && (lead!.firstColumn > 0 || (direction > 0 && readsOn('', lead!.text)));
+    const headsColumns = direction < 0 && lead!.firstColumn > 0 && gap < Math.max(0.7 * line.em, 1.1 * usualGap) && !cut.pieces.some(isLong);
+    seen.push(line);
+    if (isRow(cut, borders, direction) || (touches && (wraps || headsColumns))) kept = seen.length;
+    else if (!isInOneColumn || seen.length - kept > MOST_DOUBTFUL_LINES) break;
   }
+  return seen.slice(0, kept);
+}
+
+/** It fills most columns, or has headings for groups of them, or a total under the last. */
+function isRow({ pieces }: TableLine, borders: Border[], direction: 1 | -1): boolean {
+  const last = pieces.at(-1)!;
+  const isTotal = direction > 0 && last.firstColumn === borders.length && isAmount(last.text);
+  const isGroups = direction < 0 && pieces[0]!.firstColumn > 0 && !pieces.some(isLong);
+  const own = pieces.filter((piece) => piece.firstColumn === piece.lastColumn);
+  return pieces.length > 1 && (isTotal || isGroups || (own.length > borders.length / 2 && own.length >= 0.75 * pieces.length));
 }

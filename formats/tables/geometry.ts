@@ -102,3 +102,5 @@ export function between<T>(sorted: readonly T[], positionOf: (item: T) => number
     countWhile(sorted, (item) => positionOf(item) < high),
   );
 }
+
+export const gapY = (a: Rect, b: Rect): number => -overlapY(a, b);

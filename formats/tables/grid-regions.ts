@@ -1,6 +1,6 @@
 import type { Rect } from '../placed-words.ts';
 import { between, boundsOf, DisjointSets, groupBy, widthOf } from './geometry.ts';
-import type { Region, Sheet } from './region.ts';
+import type { Region, Sheet } from './sheet.ts';
 import { lengthOf, TOUCH, type Ruling } from './rulings.ts';
 
 const NARROWEST_COLUMN = 8;

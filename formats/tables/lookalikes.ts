@@ -1,101 +1,138 @@
+import type { PlacedWord } from '../placed-words.ts';
 import type { GridCell } from './cells.ts';
-import { count, groupBy, overlapX, overlapY, shareOf, widthOf, centreX, quantile } from './geometry.ts';
+import { centreX, count, groupBy, overlapX, overlapY, quantile, shareOf, widthOf, type Span } from './geometry.ts';
 import { isLong } from './prose.ts';
-import type { Region, Sheet } from './region.ts';
+import type { Region, Sheet } from './sheet.ts';
+import { textOf } from './text-lines.ts';
+import { isDots, isLeader } from './typed-drawing.ts';
 import { isListMarker, isValue, startsInLowerCase } from './wording.ts';
 
-export interface Candidate {
+/** A region, read as if it were a table. */
+export interface Reading {
   region: Region;
+  words: PlacedWord[];
   cells: GridCell[];
+  /** Rows times columns. */
+  slots: number;
+  isHeaded: boolean;
+}
+
+interface Candidate extends Reading {
   /** The cells of each row and of each column that has any. */
   rows: GridCell[][];
   columns: GridCell[][];
-  slots: number;
+  hasValues: boolean;
+  em: number;
   sheet: Sheet;
-}
-
-export function candidateOf(region: Region, cells: GridCell[], slots: number, sheet: Sheet): Candidate {
-  const columns = [...groupBy(cells, (cell) => cell.col)].sort(([a], [b]) => a - b).map(([, column]) => column);
-  return { region, cells, rows: [...groupBy(cells, (cell) => cell.row).values()], columns, slots, sheet };
-}
-
-const LOOKALIKES = { isTooSmall, isChart, isList, isContents, isProse, isRagged };
-
-export function lookalike(candidate: Candidate): string | undefined {
-  return Object.entries(LOOKALIKES).find(([, test]) => test(candidate))?.[0];
 }
 
 const valueShare = (cells: GridCell[]) => shareOf(cells, (cell) => isValue(cell.text));
 
-function isTooSmall({ region, rows, columns }: Candidate): boolean {
+/** Charts, lists, tables of contents and columns of prose have rows and columns too. */
+export function isLookalike(reading: Reading, sheet: Sheet): boolean {
+  const { cells } = reading;
+  const rows = [...groupBy(cells, (cell) => cell.row).values()];
+  const columns = [...groupBy(cells, (cell) => cell.col)].sort(([a], [b]) => a - b).map(([, column]) => column);
+  const hasValues = columns.slice(1).some((column) => column.length > 1 && valueShare(column) >= 0.5);
+  const em = quantile(reading.words.map((word) => word.fontSize), 0.5);
+  const candidate = { ...reading, rows, columns, hasValues, em, sheet };
+  const tests = reading.region.evidence === 'grid' ? [isTooSmall, isChart] : [isTooSmall, isChart, isList, isContents, isProse, isRagged];
+  (globalThis as any).DEBUG?.(reading.region, tests.find((test) => test(candidate))?.name, cells);
+  return tests.some((test) => test(candidate));
+}
+
+function isTooSmall({ region, rows, columns, hasValues, isHeaded }: Candidate): boolean {
   const fullRows = count(rows, (row) => row.length > 1);
   if (region.evidence === 'grid') return rows.length < 2 || fullRows < 1;
   if (region.evidence === 'rules') return fullRows < 2;
-  const hasValues = columns.slice(1).some((column) => valueShare(column) >= 0.5);
-  return fullRows < (hasValues ? (columns.length > 3 ? 2 : 3) : columns.length > 2 ? 3 : 5);
+  const signs = Number(hasValues) * 2 + Number(isHeaded) + Number(columns.length > 2) + Number(columns.length > 3);
+  return fullRows < ([5, 4, 3, 3][signs] ?? 2);
 }
 
-function isChart({ region, cells, columns, slots, sheet }: Candidate): boolean {
-  const filled = cells.reduce((sum, cell) => sum + cell.rowSpan * cell.colSpan, 0) / slots;
-  const em = cells[0]!.pieces[0]!.words[0]!.fontSize;
+function isChart({ region, cells, rows, columns, slots, em, sheet }: Candidate): boolean {
   const isDrawnOver = sheet.figures.some((figure) => {
     const [across, down] = [overlapX(figure, region), overlapY(figure, region)];
     const isBackdrop = across > 0.9 * widthOf(region);
     return across > 3 * em && down > 3 * em && !isBackdrop;
   });
-  return isDrawnOver || filled < (region.evidence === 'grid' ? 0.2 : 0.4) || isAxis(columns[0]!) || isAxis(columns.at(-1)!);
+  const filled = cells.reduce((sum, cell) => sum + cell.rowSpan * cell.colSpan, 0) / slots;
+  const isBlankForm = region.evidence === 'grid' && rows[0]!.length >= columns.length - 1 && rows[0]![0]!.row === 0 && valueShare(rows[0]!) < 0.5;
+  const leastFilled = valueShare(cells) > 0.9 ? 0.6 : region.evidence === 'grid' ? 0.2 : 0.4;
+  const margin = sheet.linesIn({ x0: region.x0 - 4 * em, y0: region.y0 - em, x1: region.x0, y1: region.y1 + em });
+  const edges = [margin.map(textOf), ...[columns[0]!, columns.at(-1)!].map((column) => column.map((cell) => cell.text))];
+  return isDrawnOver || (filled < leastFilled && !isBlankForm) || (filled < 0.9 && edges.some(isAxis)) || isAxis(edges[0]!) || (region.evidence !== 'grid' && isAxis(edges[1]!));
 }
 
 /** Numbers that fall in equal steps. Years and ranks fall by one. */
-function isAxis(column: GridCell[]): boolean {
-  const numbers = column.filter((cell) => isValue(cell.text)).map((cell) => Number(cell.text.replace('−', '-').replace(/[^\d.-]/g, '')));
+function isAxis(texts: string[]): boolean {
+  const numbers = texts.filter(isValue).map((text) => Number(text.replace('−', '-').replace(/[^\d.-]/g, '')));
   const steps = numbers.slice(1).map((number, index) => numbers[index]! - number);
   const step = quantile(steps, 0.5);
-  return steps.length >= 3 && step > 0 && (step !== 1 || numbers.at(-1)! <= 0) && shareOf(steps, (other) => Math.abs(other - step) < step / 100) > 0.7;
+  const isEven = shareOf(steps, (other) => Math.abs(other - step) < step / 100) > 0.7;
+  return steps.length >= 3 && step > 0 && (step !== 1 || numbers.at(-1)! <= 0) && isEven;
 }
 
-function isList({ region, columns }: Candidate): boolean {
-  if (region.evidence === 'grid') return false;
-  const isMarkers = (column: GridCell[]) => shareOf(column, (cell) => isListMarker(cell.text)) > 0.7;
-  const isLabels = (column: GridCell[]) => shareOf(column, (cell) => cell.text.endsWith(':')) > 0.5;
-  const isEquationNumbers = (column: GridCell[]) => column.every((cell) => /^\([\d.]+[a-z]?\)$/.test(cell.text));
-  const leadsText = (index: number) => isMarkers(columns[index]!) && valueShare(columns[index + 1] ?? []) < 0.5;
-  return (columns.length === 2 && leadsText(0)) || (columns.length === 4 && leadsText(0) && leadsText(2) && region.evidence === 'alignment') || (region.evidence === 'alignment' && isLabels(columns[0]!)) || isEquationNumbers(columns.at(-1)!);
+function isList({ region, columns, isHeaded }: Candidate): boolean {
+  const isMostly = (column: GridCell[], test: (text: string) => boolean) => shareOf(column, (cell) => test(cell.text)) > 0.7;
+  if (isMostly(columns.at(-1)!, (text) => /^\(\d+(?:\.\d+)*[a-z]?\)$/.test(text)) && !isHeaded) return true;
+  const leadsText = (index: number) => isMostly(columns[index]!, isListMarker) && valueShare(columns[index + 1]!) < 0.5;
+  if (columns.length === 2 && leadsText(0)) return !isHeaded || isListMarker(columns[0]![0]!.text);
+  if (region.evidence !== 'alignment' || isHeaded) return false;
+  const isForm = shareOf(columns[0]!, (cell) => cell.text.endsWith(':')) > 0.5;
+  return isForm || (columns.length === 4 && leadsText(0) && leadsText(2));
 }
 
-function isContents({ region, columns }: Candidate): boolean {
-  if (region.evidence === 'grid' || columns.length > 3) return false;
+/** Titles with page numbers that rise, or that dots lead to. */
+function isContents({ words, rows, columns }: Candidate): boolean {
   const last = columns.at(-1)!;
   const pages = last.filter((cell) => /^\d{1,4}$/.test(cell.text)).map((cell) => Number(cell.text));
   const romans = count(last, (cell) => /^[ivxl]+$/.test(cell.text));
-  return pages.length + romans >= 0.75 * last.length && valueShare(columns.at(-2)!) < 0.5 && shareOf(pages.slice(1), (page, index) => page >= pages[index]!) > 0.85;
+  const hasOtherHeading = rows[0]!.length > 1 && last[0]!.row === 0 && /\p{L}{3}/u.test(last[0]!.text) && !/^(?:p[aá]g|seite|[ivxl]+$)/i.test(last[0]!.text);
+  if (hasOtherHeading || pages.length + romans < 0.75 * last.length || valueShare(columns.at(-2)!) >= 0.5) return false;
+  const hasLeaders = count(words, ({ text }) => isDots(text) || isLeader(text)) >= pages.length / 2;
+  return hasLeaders || (columns.length <= 4 && shareOf(pages.slice(1), (page, index) => page < pages[index]!) < 0.15);
 }
 
-function isProse({ region, columns }: Candidate): boolean {
-  if (region.evidence !== 'alignment') return false;
+function isProse({ region, cells, columns, rows, hasValues, isHeaded }: Candidate): boolean {
+  if (region.evidence === 'rules') return false;
+  if (columns.some(readsOnFromCellToCell)) return true;
+  if (hasValues) return false;
+  if (!isHeaded && shareOf(cells, (cell) => startsInLowerCase(cell.text)) > 0.5) return true;
   const isText = (column: GridCell[]) => {
     const pieces = column.flatMap((cell) => cell.pieces);
-    return shareOf(pieces, isLong) > 0.5 || (shareOf(pieces, (piece) => piece.words.length > 2) > 0.5 && shareOf(pieces, (piece) => startsInLowerCase(piece.text)) > 0.4);
+    const isWordy = shareOf(pieces, (piece) => piece.words.length > 2) > 0.5;
+    return shareOf(pieces, isLong) > 0.5 || (isWordy && shareOf(pieces, (piece) => startsInLowerCase(piece.text)) > 0.4);
   };
-  const hasValues = columns.slice(1).some((column) => column.length > 1 && valueShare(column) >= 0.5);
-  return !hasValues && count(columns, isText) >= columns.length / 2;
+  const texts = count(columns, isText);
+  return isHeaded && rows.length > 3 ? texts === columns.length : texts >= columns.length / 2;
 }
 
-/** Without rules, a table shows itself by cells that line up on their left, right or centre. */
-function isRagged({ region, columns, cells }: Candidate): boolean {
-  if (region.evidence === 'grid') return false;
+/** Rows cut through a paragraph that only stands beside them. */
+function readsOnFromCellToCell(column: GridCell[]): boolean {
+  const cuts = count(column.slice(1), (cell, index) => {
+    const [above, below] = [column[index]!.pieces.at(-1)!, cell.pieces[0]!];
+    const isNextLine = below.middle - above.middle < 2.1 * below.words[0]!.fontSize;
+    return isNextLine && isLong(above) && startsInLowerCase(below.text) && Math.abs(above.x0 - below.x0) < 2 * below.words[0]!.fontSize;
+  });
+  return cuts >= 2 && cuts >= 0.3 * column.length;
+}
+
+/** Without rules, a table shows itself by cells in one size of type that line up on their left, right or centre. */
+function isRagged({ region, columns, cells, em }: Candidate): boolean {
+  if (region.evidence === 'rules') return false;
   const aligned = columns.map((column) => {
-    const pieces = column.map((cell) => cell.pieces[0]!);
-    const tolerance = 0.3 * pieces[0]!.words[0]!.fontSize;
-    const linedUp = new Set<number>();
-    for (const edgeOf of [(p: { x0: number }) => p.x0, (p: { x1: number }) => p.x1, centreX]) {
-      const order = [...pieces.keys()].sort((a, b) => edgeOf(pieces[a]!) - edgeOf(pieces[b]!));
+    const linedUp = new Set<GridCell>();
+    for (const edgeOf of [({ x0 }: Span) => x0, ({ x1 }: Span) => x1, centreX]) {
+      const positionOf = (cell: GridCell) => edgeOf(cell.pieces[0]!);
+      const order = column.toSorted((a, b) => positionOf(a) - positionOf(b));
       order.slice(1).forEach((next, index) => {
-        if (edgeOf(pieces[next]!) - edgeOf(pieces[order[index]!]!) < tolerance) linedUp.add(next).add(order[index]!);
+        if (positionOf(next) - positionOf(order[index]!) < 0.3 * em) linedUp.add(next).add(order[index]!);
       });
     }
     return linedUp.size;
   });
-  const brokenCells = count(cells, (cell) => cell.pieces.some(({ words }) => words.some((word, index) => index > 0 && word.x0 - words[index - 1]!.x1 > 2 * word.fontSize)));
-  return region.evidence === 'alignment' && (aligned.reduce((a, b) => a + b, 0) < 0.7 * cells.length || brokenCells > 0.3 * cells.length);
+  const hasHole = (words: PlacedWord[]) => words.slice(1).some((word, index) => words[index]!.text.length > 1 && word.x0 - words[index]!.x1 > 2 * em);
+  const broken = count(cells, (cell) => cell.pieces.some(({ words }) => hasHole(words)));
+  const offSize = count(cells, ({ row, pieces }) => row > 0 && Math.abs(Math.log(pieces[0]!.words[0]!.fontSize / em)) > 0.3);
+  return aligned.reduce((a, b) => a + b, 0) < 0.7 * cells.length || broken > 0.3 * cells.length || offSize > 0.25 * cells.length;
 }

@@ -1,7 +1,8 @@
+import type { PlacedWord } from '../placed-words.ts';
 import { columnAt, columnsOf, type Border } from './columns.ts';
-import { boundsOf, centreX, splitWhere } from './geometry.ts';
+import { boundsOf, centreX, splitWhere, widthOf } from './geometry.ts';
 import { phraseOf, type Line, type Phrase } from './text-lines.ts';
-import { isValue } from './wording.ts';
+import { areTwoNumbers, startsInLowerCase } from './wording.ts';
 
 /** What one line has in one cell. */
 export interface Piece extends Phrase {
@@ -16,6 +17,8 @@ export interface TableLine extends Omit<Line, 'phrases'> {
 
 /** A gap this much wider than the others in a phrase is no space. */
 const WIDER_THAN_SPACE = 1.4;
+/** A word that starts this near to a column's left edge was set there. */
+const FLUSH = 0.4;
 
 export function cutIntoPieces(line: Line, borders: Border[]): TableLine {
   const place = (phrase: Phrase): Piece => {
@@ -36,11 +39,17 @@ function cutAtGutters(phrase: Phrase, borders: Border[], em: number): Phrase[] {
   const [first, last] = columnsOf(borders, phrase);
   if (first === last) return [phrase];
   const { words } = phrase;
+  const startsColumn = (word: PlacedWord) => Math.abs(word.x0 - (borders[columnAt(borders, word.x0) - 1]?.x1 ?? Infinity)) < FLUSH;
+  const flush = splitWhere(words, (_, right) => startsColumn(right));
+  if (flush.length === last - first + 1 && (flush.length > 2 || !startsInLowerCase(flush[1]![0]!.text))) return flush.map(phraseOf);
+
   const space = words.reduce((least, word, index) => (index ? Math.min(least, word.x0 - words[index - 1]!.x1) : least), 0.35 * em);
-  const isMonospaced = space >= 0.35 * em && words.length > 2;
+  const isLoose = space >= 0.35 * em && words.length > 2;
   return splitWhere(words, (left, right) => {
     const border = borders[columnAt(borders, centreX(left))];
     if (!border || border.rulings.length || centreX(right) < centreX(border) || left.x1 > border.x1 || right.x0 < border.x0) return false;
-    return (isValue(left.text) && isValue(right.text)) || (!isMonospaced && right.x0 - left.x1 > WIDER_THAN_SPACE * Math.max(space, 0.25 * em));
+    const gap = right.x0 - left.x1;
+    const isTypedSpace = [left, right].every((word) => Math.abs(gap - widthOf(word) / word.text.length) < 0.02 * em);
+    return areTwoNumbers(left.text, right.text) || (!isTypedSpace && !isLoose && gap > WIDER_THAN_SPACE * Math.max(space, 0.25 * em));
   }).map(phraseOf);
 }

@@ -1,11 +1,11 @@
 import type { Rect } from '../placed-words.ts';
 import { bordersOf, columnsOf } from './columns.ts';
-import { count, intersects, shareOf, splitWhere } from './geometry.ts';
+import { count, shareOf, splitWhere } from './geometry.ts';
 import { isLong } from './prose.ts';
-import type { Region, Sheet } from './region.ts';
+import type { Region, Sheet } from './sheet.ts';
 import { lengthOf, type Ruling } from './rulings.ts';
-import { hasGaps, linesOf, textOf, type Line } from './text-lines.ts';
-import { isCaptionOrNote } from './wording.ts';
+import { hasGaps, textOf, type Line } from './text-lines.ts';
+import { isCaptionOrNote, startsInLowerCase } from './wording.ts';
 
 const SHORTEST_RULE = 60;
 const SAME_END = 8;
@@ -39,8 +39,8 @@ function stacksOf(horizontal: Ruling[]): Ruling[][] {
 
 function bandBetween(above: Ruling, below: Ruling, sheet: Sheet): Band {
   const rect = { x0: Math.min(above.from, below.from), y0: above.at, x1: Math.max(above.to, below.to), y1: below.at };
-  if (sheet.taken.some((table) => intersects(table, rect))) return { ...rect, holds: 'other' };
-  return { ...rect, holds: contentOf(rect, linesOf(sheet.words.within(rect), sheet.rulings.vertical)) };
+  if (sheet.overlapsTable(rect)) return { ...rect, holds: 'other' };
+  return { ...rect, holds: contentOf(rect, sheet.linesIn(rect)) };
 }
 
 function contentOf(band: Rect, lines: Line[]): Band['holds'] {
@@ -54,6 +54,7 @@ function contentOf(band: Rect, lines: Line[]): Band['holds'] {
     const [first, last] = columnsOf(borders, phrase!);
     return first === 0 && last > 0 && isLong(phrase!);
   };
-  const isProse = lines.length > 3 && shareOf(lines.flatMap((line) => line.phrases), isLong) > 0.7;
+  const phrases = lines.flatMap((line) => line.phrases);
+  const isProse = lines.length > 3 && shareOf(phrases, isLong) > 0.7 && shareOf(phrases, ({ text }) => startsInLowerCase(text)) > 0.4;
   return isProse || count(lines, runsAcross) > count(lines, hasGaps) / 3 ? 'other' : 'columns';
 }

@@ -1,7 +1,8 @@
 import type { PlacedWord, Rect } from '../placed-words.ts';
-import { between, boundsOf, centreX, centreY, splitWhere, widthOf } from './geometry.ts';
+import { between, boundsOf, centreY, splitWhere, widthOf } from './geometry.ts';
 import { passes, type Ruling } from './rulings.ts';
-import { isBullet, isCurrencySign, isDots, isTypedRule, isValue } from './wording.ts';
+import { withoutLeaders, withoutTypedRules } from './typed-drawing.ts';
+import { areTwoNumbers, isBullet, isCurrencySign, isValue } from './wording.ts';
 
 /** Words that follow each other with no more than a space between them. */
 export interface Phrase extends Rect {
@@ -20,14 +21,27 @@ export interface Line extends Rect {
 const SAME_LINE_EMS = 0.5;
 const WIDEST_SPACE_EMS = 0.8;
 const WIDEST_SPACE_IN_NUMBER_EMS = 0.45;
-const FEWEST_LEADER_DOTS = 4;
+const WIDEST_SPACE_AFTER_BULLET_EMS = 3;
 
-/** From top to bottom. Dot leaders and typed rules are drawing, not text, and are left out. */
+/** From top to bottom. */
 export function linesOf(words: readonly PlacedWord[], verticals: readonly Ruling[]): Line[] {
-  return levelled(words.filter((word) => !isTypedRule(word.text))).flatMap(({ members, middle, em }) => {
+  return levelled(words.flatMap(withoutTypedRules)).flatMap(({ members, middle, em }) => {
     const text = withoutLeaders(members.sort((a, b) => a.x0 - b.x0));
-    const phrases = splitWhere(text, (left, right) => areApart(left, right, verticals)).map(phraseOf);
+    const signsLead = doSignsLead(text);
+    const isSigned = (left: PlacedWord, right: PlacedWord) => signsLead && isCurrencySign(left.text) && isValue(right.text);
+    const phrases = splitWhere(
+      text,
+      (left, right) => isRuledOff(left, right, verticals) || (areApart(left, right) && !isSigned(left, right)),
+    ).map(phraseOf);
     return phrases.length ? [{ ...boundsOf(phrases), phrases, middle, em }] : [];
+  });
+}
+
+/** What remains of each line, measured anew. */
+export function keepPhrases(lines: readonly Line[], test: (phrase: Phrase) => boolean): Line[] {
+  return lines.flatMap((line) => {
+    const phrases = line.phrases.filter(test);
+    return phrases.length ? [{ ...line, ...boundsOf(phrases), phrases }] : [];
   });
 }
 
@@ -56,40 +70,21 @@ function levelled(words: PlacedWord[]): { members: PlacedWord[]; middle: number;
   return levels;
 }
 
-function withoutLeaders(words: PlacedWord[]): PlacedWord[] {
-  const runs = splitWhere(words, (a, b) => !isDots(a.text) || !isDots(b.text) || b.x0 - a.x1 > 1.5 * a.fontSize);
-  const isLeader = (run: PlacedWord[]) =>
-    isDots(run[0]!.text) && run.reduce((dots, word) => dots + word.text.length, 0) >= FEWEST_LEADER_DOTS;
-  return runs.filter((run) => !isLeader(run)).flat();
+/** Accountants set a currency sign at the left of its column, far from its number. Others put it after the number. */
+function doSignsLead(words: PlacedWord[]): boolean {
+  const index = words.findIndex((word) => isCurrencySign(word.text));
+  const [before, sign] = [words[index - 1], words[index]];
+  return !before || !sign || !isValue(before.text) || areApart(before, sign);
 }
 
-function areApart(left: PlacedWord, right: PlacedWord, verticals: readonly Ruling[]): boolean {
+function isRuledOff(left: PlacedWord, right: PlacedWord, verticals: readonly Ruling[]): boolean {
   const slack = Math.min(1.5, widthOf(left) / 2, widthOf(right) / 2);
-  if (passes(between(verticals, ({ at }) => at, left.x1 - slack, right.x0 + slack), centreY(left))) return true;
+  return passes(between(verticals, ({ at }) => at, left.x1 - slack, right.x0 + slack), centreY(left));
+}
+
+function areApart(left: PlacedWord, right: PlacedWord): boolean {
   const gap = (right.x0 - left.x1) / Math.max(left.fontSize, right.fontSize);
   if (gap <= WIDEST_SPACE_IN_NUMBER_EMS) return false;
-  if (isBullet(left.text) && !isBullet(right.text)) return gap > 3;
-  if (isCurrencySign(left.text) && isValue(right.text)) return false;
-  return gap > WIDEST_SPACE_EMS || (isValue(left.text) && isValue(right.text) && /\d/.test(left.text) && /\d/.test(right.text));
-}
-
-/** The words of a page that no table has taken yet. */
-export class FreeWords {
-  readonly #sorted: PlacedWord[];
-  readonly #taken = new Set<PlacedWord>();
-
-  constructor(words: readonly PlacedWord[]) {
-    this.#sorted = words.toSorted((a, b) => centreY(a) - centreY(b));
-  }
-
-  /** Those whose centre lies in the rectangle. */
-  within({ x0, y0, x1, y1 }: Rect): PlacedWord[] {
-    return between(this.#sorted, centreY, y0, y1).filter(
-      (word) => centreX(word) >= x0 && centreX(word) < x1 && !this.#taken.has(word),
-    );
-  }
-
-  take(words: readonly PlacedWord[]): void {
-    for (const word of words) this.#taken.add(word);
-  }
+  if (isBullet(left.text) && !isBullet(right.text)) return gap > WIDEST_SPACE_AFTER_BULLET_EMS;
+  return gap > WIDEST_SPACE_EMS || areTwoNumbers(left.text, right.text);
 }

@@ -1,6 +1,6 @@
-import { count, quantile, widthOf } from './geometry.ts';
+import { count, groupBy, quantile, widthOf } from './geometry.ts';
 import type { Piece, TableLine } from './pieces.ts';
-import { isValue, readsOn, startsInLowerCase } from './wording.ts';
+import { isAmount, isValue, readsOn, startsInLowerCase } from './wording.ts';
 
 /** How a table sets its text. */
 export interface WrapStyle {
@@ -8,72 +8,132 @@ export interface WrapStyle {
   widths: number[];
   /** Lines further apart than this are in different rows. */
   widestLeading: number;
+  /** The same for the columns whose text plainly wraps at a wider leading. */
+  leadings: Map<number, number>;
   /** Its rows are mostly further apart than the lines of a cell. */
   isPadded: boolean;
 }
+
+/** Two pieces under each other in a column, and the indexes of their lines. */
+interface Pair {
+  above: Piece;
+  below: Piece;
+  from: number;
+  to: number;
+}
+
+/** How surely two neighbouring lines are in one row. */
+const BOND = { none: 0, possible: 1, likely: 2, overlapping: 3 };
 
 const OVERLAPPING_EMS = 0.85;
 const WIDEST_LEADING_EMS = 1.75;
 const LEADING_NOISE_EMS = 0.2;
 const SPACE_EMS = 0.25;
 
+const leadingOf = ({ above, below }: Pair) => below.middle - above.middle;
+const emOf = (piece: Piece) => piece.words[0]!.fontSize;
+
 export function wrapStyleOf(lines: TableLine[]): WrapStyle {
   const widths: number[] = [];
-  const lastMiddles: number[] = [];
-  const leadings: number[] = [];
   for (const piece of lines.flatMap((line) => line.pieces)) {
     const column = piece.firstColumn;
     if (column === piece.lastColumn) widths[column] = Math.max(widths[column] ?? 0, widthOf(piece));
-    if (column in lastMiddles) leadings.push(piece.middle - lastMiddles[column]!);
-    lastMiddles[column] = piece.middle;
   }
+  const pairs = pairsOf(lines);
   const em = quantile(lines.map((line) => line.em), 0.5);
-  const tightest = Math.max(quantile(leadings.filter((leading) => leading > OVERLAPPING_EMS * em), 0.02), em);
-  const widestLeading = Math.min(tightest + LEADING_NOISE_EMS * em, WIDEST_LEADING_EMS * em);
-  const isLoose = (line: TableLine, index: number) => line.middle - lines[index]!.middle > widestLeading;
-  const loose = count(lines.slice(1), isLoose);
-  const tightValues = count(lines.slice(1), (line, index) => !isLoose(line, index) && line.pieces.some((piece) => piece.firstColumn > 0 && isValue(piece.text)));
-  return { widths, widestLeading, isPadded: loose >= 2 && loose > tightValues };
+  const tightest = quantile(pairs.map(leadingOf).filter((leading) => leading > OVERLAPPING_EMS * em), 0.02);
+  const widestLeading = Math.min(Math.max(tightest, em) + LEADING_NOISE_EMS * em, WIDEST_LEADING_EMS * em);
+
+  const wrapped = pairs.filter((pair) => isFull(pair, widths) && isSentence(pair) && leadingOf(pair) < 2 * emOf(pair.below));
+  const leadings = new Map(
+    [...groupBy(wrapped, ({ below }) => below.firstColumn)]
+      .filter(([, inColumn]) => inColumn.length > 1)
+      .map(([column, inColumn]) => [column, Math.max(widestLeading, 1.05 * quantile(inColumn.map(leadingOf), 0.5))]),
+  );
+
+  const loose = count(lines.slice(1), (line, index) => line.middle - lines[index]!.middle > widestLeading);
+  const isNewLabel = (pair: Pair) => pair.below.firstColumn === 0 && !isFull(pair, widths) && !isSentence(pair);
+  const tightRows = pairs.filter((pair) => leadingOf(pair) <= widestLeading && (areTwoValues(pair) || isNewLabel(pair)));
+  return { widths, widestLeading, leadings, isPadded: loose >= 2 && loose > new Set(tightRows.map(({ to }) => to)).size };
 }
 
-/** Groups lines with no rules between them into rows. */
+/** Groups lines with no rules between them into rows: the surest bonds first, as long as each column stays one cell. */
 export function splitBody(lines: TableLine[], style: WrapStyle): TableLine[][] {
-  const rows: TableLine[][] = [];
-  let lowest = new Map<number, Piece>();
-  lines.forEach((line, index) => {
-    if (index && goesOn(line, lines[index - 1]!, lowest, style)) rows.at(-1)!.push(line);
-    else {
-      rows.push([line]);
-      lowest = new Map();
+  const pairs = pairsOf(lines);
+  const mayWrap = (pair: Pair) =>
+    leadingOf(pair) <= (style.leadings.get(pair.below.firstColumn) ?? style.widestLeading) &&
+    (!areTwoValues(pair) || isRemark(pair, lines[pair.to]!));
+  const wrapsOver = lines.map((): Pair[] => []);
+  /** For each line, the last one before it that cannot be in its row. */
+  const rivals = lines.map(() => -1);
+  for (const pair of pairs) {
+    if (!mayWrap(pair)) rivals[pair.to] = Math.max(rivals[pair.to]!, pair.from);
+    else for (let index = pair.from + 1; index <= pair.to; index++) wrapsOver[index]!.push(pair);
+  }
+  const bonds = lines.map((line, index) => (index ? bondOf(lines[index - 1]!, line, wrapsOver[index]!, style) : BOND.none));
+
+  let rows = lines.map((line, index) => ({ start: index, lines: [line], rival: rivals[index]! }));
+  for (const bond of [BOND.overlapping, BOND.likely, BOND.possible]) {
+    const joined: typeof rows = [];
+    for (const row of rows) {
+      const previous = joined.at(-1);
+      if (previous && bonds[row.start] === bond && row.rival < previous.start) {
+        for (const line of row.lines) previous.lines.push(line);
+        previous.rival = Math.max(previous.rival, row.rival);
+      } else joined.push(row);
     }
-    for (const piece of line.pieces) lowest.set(piece.firstColumn, piece);
-  });
-  return rows;
+    rows = joined;
+  }
+  return rows.map((row) => row.lines);
 }
 
-/** `lowest` has the last piece of each column in the row so far. */
-function goesOn(line: TableLine, previous: TableLine, lowest: Map<number, Piece>, style: WrapStyle): boolean {
-  const pairs = line.pieces.flatMap((below) => {
-    const above = lowest.get(below.firstColumn);
-    return above ? [{ above, below }] : [];
-  });
-  if (pairs.some(({ above, below }) => isValue(above.text) && isValue(below.text) && !readsOn(above.text, '') && (!below.text.startsWith('(') || above.text.startsWith('(')))) return false;
-  const pitch = line.middle - previous.middle;
-  if (pitch < OVERLAPPING_EMS * line.em) return true;
-  if (pitch > style.widestLeading) return false;
+function pairsOf(lines: TableLine[]): Pair[] {
+  const lowest = new Map<number, { above: Piece; from: number }>();
+  return lines.flatMap(({ pieces }, to) =>
+    pieces.flatMap((below) => {
+      const upper = lowest.get(below.firstColumn);
+      lowest.set(below.firstColumn, { above: below, from: to });
+      return upper ? [{ ...upper, below, to }] : [];
+    }),
+  );
+}
 
-  const [lead] = line.pieces as [Piece];
-  const above = lowest.get(lead.firstColumn);
-  if (!above) return style.isPadded || (lead.firstColumn > 0 && !pairs.length && lead.firstColumn === lead.lastColumn && previous.pieces.length > 1);
-  if (lead.firstColumn !== lead.lastColumn && above.firstColumn === above.lastColumn) return false;
-  const isFull = ({ above, below }: { above: Piece; below: Piece }) =>
-    widthOf(above) + SPACE_EMS * line.em + widthOf(below.words[0]!) > (style.widths[above.firstColumn] ?? 0);
-  const wraps = isFull({ above, below: lead }) && !above.text.endsWith(':');
-  const isAlike = !!above.words[0]!.bold === !!lead.words[0]!.bold;
-  const isSentence = readsOn(above.text, lead.text) && (above.words.length > 1 || !startsInLowerCase(above.text));
+/** `wraps` are the pairs that reach from the upper line or above to the lower line or below. */
+function bondOf(upper: TableLine, lower: TableLine, wraps: Pair[], { widths, widestLeading, isPadded }: WrapStyle): number {
+  const pitch = lower.middle - upper.middle;
+  if (pitch < OVERLAPPING_EMS * lower.em) return BOND.overlapping;
+  const possibleIf = (condition: boolean) => (condition ? BOND.possible : BOND.none);
+  if (!wraps.length) return possibleIf(isPadded && pitch <= widestLeading);
+  if (wraps.some(({ above, below }) => below.lastColumn > below.firstColumn && above.lastColumn === above.firstColumn)) return BOND.none;
 
-  if (lead.firstColumn > 0) return line.pieces.length === 1 || style.isPadded || (wraps && isSentence);
-  if (pairs.length > 1) return pairs.every(isFull) && (style.isPadded || (isSentence && pairs.every(({ below }) => !isValue(below.text))));
-  if (isSentence) return wraps || line.pieces.length === 1;
-  return wraps && isAlike && !lead.text.endsWith(':') && !isValue(lead.text) && (style.isPadded || (above.words.length > 2 && lead.x0 > above.x0 - 1));
+  const areFull = wraps.every((pair) => isFull(pair, widths));
+  const readOn = wraps.some(isSentence) && wraps.every(({ below }) => !isAmount(below.text));
+  const allReadOn = wraps.every(({ above, below }) => !startsInLowerCase(above.text) && startsInLowerCase(below.text));
+  if ((areFull && readOn) || (allReadOn && wraps.length > 1)) return BOND.likely;
+  const label = wraps.find(({ below }) => below.firstColumn === 0);
+  if (!label) return possibleIf(isPadded || lower.pieces.length === 1 || wraps.every(({ below }) => below.text.startsWith('(')));
+  if (wraps.length > 1) return possibleIf(isPadded && (areFull || wraps.every(isSentence)));
+  if (readOn) return possibleIf(isPadded || lower.pieces.length === 1);
+  const { above, below } = label;
+  const isAlike = !!above.words[0]!.bold === !!below.words[0]!.bold && !below.text.endsWith(':') && !isValue(below.text);
+  return possibleIf(areFull && isAlike && (isPadded || (above.words.length > 2 && below.x0 > above.x0 - 1)));
+}
+
+/** The first word below would not have fitted above. */
+function isFull({ above, below }: Pair, widths: number[]): boolean {
+  const needed = widthOf(above) + SPACE_EMS * emOf(below) + widthOf(below.words[0]!);
+  return needed > (widths[above.firstColumn] ?? 0) && !above.text.endsWith(':');
+}
+
+function isSentence({ above, below }: Pair): boolean {
+  return readsOn(above.text, below.text) && (above.words.length > 1 || !startsInLowerCase(above.text));
+}
+
+function areTwoValues({ above, below }: Pair): boolean {
+  return isValue(above.text) && isValue(below.text) && !readsOn(above.text, '');
+}
+
+/** A share or an error in brackets under its number. With a label of its own, it is a loss. */
+function isRemark({ above, below }: Pair, line: TableLine): boolean {
+  return below.text.startsWith('(') && !above.text.startsWith('(') && line.pieces[0]!.firstColumn > 0;
 }
