@@ -6,6 +6,8 @@ const MAX_CHARACTERS = 16_000;
 const MARKUP = new RegExp(
   [
     /<!--[^<>]{0,200}-->/,
+    /<\?xml[^<>]{0,200}>|<\/[\w:.-]{1,80}>|(?<=<)\w{1,10}:(?=\p{L})/u, // XML's declaration, end tags and prefixes
+    /\b(?:xmlns|xsi)[\w:]{0,40}="[^"]{0,500}"/,
     /<\/?(?:br|su[bp]|[biu]|em|strong)\s?\/?>/,
     /!\[[^[\]]{0,300}\]\([^()]{0,500}\)/, // an image
     /\]\([^()\s]{0,500}\)/, // a link's target
@@ -16,9 +18,12 @@ const MARKUP = new RegExp(
   ]
     .map((pattern) => pattern.source)
     .join('|'),
-  'gm',
+  'gmu',
 );
 const BROKEN_WORD = /(?<=\p{L})-\r?\n(?=\p{L})/gu;
+const CAMEL_CASE_JOINT = /(?<=\p{Ll})(?=\p{Lu}\p{Ll})/gu;
+const STARTS_AS_DATA = /^(?:```\w*\n)?(?:[[\s]*\{\s*"|<[?\p{L}])/u;
+const DATA_SYNTAX = /[{}",=]/g;
 const TOKEN = /\p{L}+|\d+(?:[.,:/-]\d+)*|[:,;"@$€£%?!©={}]/gu;
 
 const NUMBER_SHAPES: [RegExp, string][] = [
@@ -30,11 +35,11 @@ const NUMBER_SHAPES: [RegExp, string][] = [
 
 /** The opening words, numbers and telling punctuation of a text, without case, accents, markup or line breaks. */
 export function tokensOf(text: string): string[] {
-  const plain = text
-    .trimStart()
-    .slice(0, MAX_CHARACTERS)
-    .replace(BROKEN_WORD, '')
-    .replace(MARKUP, ' ')
+  const opening = text.trimStart().slice(0, MAX_CHARACTERS);
+  const unmarked = opening.replace(BROKEN_WORD, '').replace(MARKUP, ' ');
+  // In JSON and XML the names say what a record is. Their punctuation would make every one look like source code.
+  const plain = (STARTS_AS_DATA.test(opening) ? unmarked.replace(DATA_SYNTAX, ' ') : unmarked)
+    .replace(CAMEL_CASE_JOINT, ' ')
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
     .replace(/[“”„«»]/g, '"')
