@@ -22,12 +22,16 @@ export function* alignedRegions(sheet: Sheet): Generator<Region> {
       const table = sheet.tables.find(isInTheWay);
       if (!table) yield { ...bounds, evidence: 'alignment' };
       // If the run is no table as a whole, it may hold a column of the page: each side of that is searched by itself.
-      const obstacle = table ?? (sheet.overlapsTable(bounds) ? undefined : paragraphs.find(isInTheWay));
+      const obstacle = table ?? (sheet.overlapsTable(bounds) ? undefined : tallest(paragraphs.filter(isInTheWay), bounds));
       if (!obstacle || divisions === MOST_DIVISIONS) continue;
       for (const side of sidesOf(obstacle, run)) yield* search(side, divisions + 1);
     }
   }
   yield* search(lines, 0);
+}
+
+function tallest(rects: Rect[], within: Rect): Rect | undefined {
+  return rects.sort((a, b) => overlapY(b, within) - overlapY(a, within))[0];
 }
 
 function sidesOf(obstacle: Rect, run: Line[]): Line[][] {

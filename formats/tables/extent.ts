@@ -44,6 +44,7 @@ export function settled(region: Region, sheet: Sheet): Region | undefined {
 function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 | -1): Line[] {
   const usualGap = quantile(lines.slice(1).map((line, index) => gapY(line, lines[index]!)), 0.8);
   const edge = direction > 0 ? lines.at(-1)! : lines[0]!;
+  const isFramed = region.evidence !== 'alignment' && (direction > 0 ? region.y1 !== edge.y1 : region.y0 !== edge.y0);
   const seen: Line[] = [];
   let kept = 0;
   for (const line of sheet.linesBeyond(region, direction)) {
@@ -55,7 +56,7 @@ function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 
     if (sticksOut || (lead!.firstColumn === 0 && lead!.lastColumn > 0)) break;
 
     // What touches a table from beyond its outermost rule is a title or a note, unless rows lie there too.
-    const touches = kept === seen.length && (region.evidence === 'alignment' || kept > 0);
+    const touches = kept === seen.length && (!isFramed || kept > 0);
     const isInOneColumn = cut.pieces.every((piece) => piece.firstColumn === piece.lastColumn);
     const wraps = gap < WIDEST_GAP_IN_CELL_EMS * line.em && isInOneColumn && (lead!.firstColumn > 0 || (direction > 0 && readsOn('', lead!.text)));
     const headsColumns = direction < 0 && lead!.firstColumn > 0 && gap < Math.max(0.7 * line.em, 1.1 * usualGap) && !cut.pieces.some(isLong);

@@ -13,6 +13,7 @@ import { rowsOf } from './rows.ts';
 import { rulingsIn } from './rulings.ts';
 import { Sheet, type Region } from './sheet.ts';
 import { stackRegions } from './stack-regions.ts';
+import { unstacked } from './stacked-tables.ts';
 import { linesOf } from './text-lines.ts';
 
 export interface PlacedTable {
@@ -30,11 +31,13 @@ export function findTables(page: PlacedPage): PlacedTable[] {
   const tables: PlacedTable[] = [];
   for (const regionsOf of [gridRegions, stackRegions, alignedRegions]) {
     for (const proposal of regionsOf(sheet)) {
-      const region = settled(proposal, sheet);
+      for (const part of unstacked(proposal, sheet)) {
+      const region = settled(part, sheet);
       const found = region && readTable(region, sheet);
       if (!found) continue;
       tables.push(found);
       sheet.take(found.rect, found.words);
+      }
     }
   }
   for (const { table, rect } of tables) {

@@ -2,7 +2,7 @@ import { NARROWEST_CELL } from './columns.ts';
 import { between, count, countWhile, splitWhere } from './geometry.ts';
 import { headerOf, splitHeader } from './header.ts';
 import type { Piece, TableLine } from './pieces.ts';
-import type { Ruling } from './rulings.ts';
+import { TOUCH, type Ruling } from './rulings.ts';
 import type { Region } from './sheet.ts';
 import { isValue } from './wording.ts';
 import { splitBody, wrapStyleOf } from './wrapped-lines.ts';
@@ -71,7 +71,7 @@ function bandsOf(lines: TableLine[], horizontals: Ruling[], region: Region): Row
   const linesBetween = (y0: number, y1: number) => between(lines, (line) => line.middle, y0, y1);
   const tracks = splitWhere(
     horizontals.filter((ruling) => !isUnderline(ruling)),
-    (a, b) => linesBetween(a.at, b.at).length > 0 || (region.evidence === 'grid' && b.at - a.at > Math.max(NARROWEST_CELL, lines[0]!.em)),
+    (a, b) => (b.at - a.at > TOUCH && linesBetween(a.at, b.at).length > 0) || (region.evidence === 'grid' && b.at - a.at > Math.max(NARROWEST_CELL, lines[0]!.em)),
   );
   return [[], ...tracks].flatMap((rulings, index) => {
     const next = tracks[index];

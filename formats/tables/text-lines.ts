@@ -1,8 +1,8 @@
 import type { PlacedWord, Rect } from '../placed-words.ts';
-import { between, boundsOf, centreY, splitWhere, widthOf } from './geometry.ts';
+import { between, boundsOf, centreY, count, splitWhere, widthOf } from './geometry.ts';
 import { passes, type Ruling } from './rulings.ts';
 import { withoutLeaders, withoutTypedRules } from './typed-drawing.ts';
-import { areTwoNumbers, isBullet, isCurrencySign, isValue } from './wording.ts';
+import { areTwoNumbers, isBullet, isCurrencySign, isValue, startsInLowerCase } from './wording.ts';
 
 /** Words that follow each other with no more than a space between them. */
 export interface Phrase extends Rect {
@@ -21,6 +21,7 @@ export interface Line extends Rect {
 const SAME_LINE_EMS = 0.5;
 const WIDEST_SPACE_EMS = 0.8;
 const WIDEST_SPACE_IN_NUMBER_EMS = 0.45;
+const WIDEST_STRETCHED_SPACE_EMS = 3;
 const WIDEST_SPACE_AFTER_BULLET_EMS = 3;
 
 /** From top to bottom. */
@@ -29,9 +30,10 @@ export function linesOf(words: readonly PlacedWord[], verticals: readonly Ruling
     const text = withoutLeaders(members.sort((a, b) => a.x0 - b.x0));
     const signsLead = doSignsLead(text);
     const isSigned = (left: PlacedWord, right: PlacedWord) => signsLead && isCurrencySign(left.text) && isValue(right.text);
+    const stretched = stretchedSpacesOf(text, em);
     const phrases = splitWhere(
       text,
-      (left, right) => isRuledOff(left, right, verticals) || (areApart(left, right) && !isSigned(left, right)),
+      (left, right) => isRuledOff(left, right, verticals) || (areApart(left, right) && !isSigned(left, right) && !stretched.has(right)),
     ).map(phraseOf);
     return phrases.length ? [{ ...boundsOf(phrases), phrases, middle, em }] : [];
   });
@@ -75,6 +77,15 @@ function doSignsLead(words: PlacedWord[]): boolean {
   const index = words.findIndex((word) => isCurrencySign(word.text));
   const [before, sign] = [words[index - 1], words[index]];
   return !before || !sign || !isValue(before.text) || areApart(before, sign);
+}
+
+/** The words that follow a space of justified text: those spaces may be wide, but they are all alike. */
+function stretchedSpacesOf(words: PlacedWord[], em: number): Set<PlacedWord> {
+  const spaces = words.slice(1).map((word, index) => ({ word, width: (word.x0 - words[index]!.x1) / em }));
+  const runs = splitWhere(spaces, (a, b) => Math.abs(a.width - b.width) > 0.05 + 0.03 * a.width).filter(
+    (run) => run.length >= 2 && run[0]!.width < WIDEST_STRETCHED_SPACE_EMS && count(run, ({ word }) => startsInLowerCase(word.text)) >= Math.max(2, run.length / 2),
+  );
+  return new Set(runs.flat().map(({ word }) => word));
 }
 
 function isRuledOff(left: PlacedWord, right: PlacedWord, verticals: readonly Ruling[]): boolean {

@@ -23,7 +23,7 @@ interface Pair {
 }
 
 /** How surely two neighbouring lines are in one row. */
-const BOND = { none: 0, possible: 1, likely: 2, overlapping: 3 };
+const BOND = { none: 0, doubtful: 1, possible: 2, likely: 3, overlapping: 4 };
 
 const OVERLAPPING_EMS = 0.85;
 const WIDEST_LEADING_EMS = 1.75;
@@ -73,7 +73,7 @@ export function splitBody(lines: TableLine[], style: WrapStyle): TableLine[][] {
   const bonds = lines.map((line, index) => (index ? bondOf(lines[index - 1]!, line, wrapsOver[index]!, style) : BOND.none));
 
   let rows = lines.map((line, index) => ({ start: index, lines: [line], rival: rivals[index]! }));
-  for (const bond of [BOND.overlapping, BOND.likely, BOND.possible]) {
+  for (const bond of [BOND.overlapping, BOND.likely, BOND.possible, BOND.doubtful]) {
     const joined: typeof rows = [];
     for (const row of rows) {
       const previous = joined.at(-1);
@@ -111,7 +111,10 @@ function bondOf(upper: TableLine, lower: TableLine, wraps: Pair[], { widths, wid
   const allReadOn = wraps.every(({ above, below }) => !startsInLowerCase(above.text) && startsInLowerCase(below.text));
   if ((areFull && readOn) || (allReadOn && wraps.length > 1)) return BOND.likely;
   const label = wraps.find(({ below }) => below.firstColumn === 0);
-  if (!label) return possibleIf(isPadded || lower.pieces.length === 1 || wraps.every(({ below }) => below.text.startsWith('(')));
+  if (!label) {
+    if (isPadded || (areFull && Math.min(upper.pieces.length, lower.pieces.length) === 1)) return BOND.possible;
+    return lower.pieces.length === 1 || wraps.every(({ below }) => below.text.startsWith('(')) ? BOND.doubtful : BOND.none;
+  }
   if (wraps.length > 1) return possibleIf(isPadded && (areFull || wraps.every(isSentence)));
   if (readOn) return possibleIf(isPadded || lower.pieces.length === 1);
   const { above, below } = label;
