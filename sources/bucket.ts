@@ -5,6 +5,7 @@ import pRetry from 'p-retry';
 import type { DocumentKey, FileFacts, Location } from '../core/document.ts';
 import { Failure, FileChanged, messageOf, UsageError } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';
+import { listKeys } from './bucket-keys.ts';
 import type { Listing, Source } from './source.ts';
 
 const SILENCE_LIMIT_MS = 60_000;
@@ -81,15 +82,15 @@ export class BucketSource implements Source {
     });
   }
 
-  list(bucket: string, prefix: string): Promise<Listing> {
-    return this.#retrying(bucket, async () => {
-      const files: Location[] = [];
-      // Not listObjectsV2, which parses keys as numbers: "007" comes back as "7".
-      for await (const { name, size } of this.#client.listObjects(bucket, prefix, true)) {
-        if (!isFolderMarker(name as string, size as number)) files.push({ bucket, path: name as string });
-      }
-      return { files, skipped: [], unreadable: [] };
-    });
+  async list(bucket: string, prefix: string): Promise<Listing> {
+    const files: Location[] = [];
+    let token: string | undefined;
+    do {
+      const { objects, next } = await this.#retrying(bucket, () => listKeys(this.#client, bucket, prefix, token));
+      for (const { key, size } of objects) if (!isFolderMarker(key, size)) files.push({ bucket, path: key });
+      token = next;
+    } while (token);
+    return { files, skipped: [], unreadable: [] };
   }
 
   #retrying<Result>(bucket: string, request: () => Promise<Result>): Promise<Result> {
