@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: 'local',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/cluster/**', 'test/services/**'],
+          exclude: ['test/cluster/**'],
           // chdb crashes in worker threads.
           pool: 'forks',
           testTimeout: 3 * MINUTE,
@@ -21,6 +21,8 @@ export default defineConfig({
           name: 'cluster',
           include: ['test/cluster/**/*.test.ts'],
           pool: 'forks',
+          // The webhook test restarts MinIO. Within a file, the cases run side by side.
+          fileParallelism: false,
           maxConcurrency: 20,
           testTimeout: 15 * MINUTE,
           hookTimeout: 15 * MINUTE,

@@ -110,6 +110,7 @@ export async function overview({ connection, names }: Store, bucket = ''): Promi
     steps: await connection.select(
       `SELECT entry.1 AS step, JSONExtractString(entry.2, 'state') AS state, count() AS count
        FROM ${documents} ARRAY JOIN JSONExtractKeysAndValuesRaw(metadata, 'steps') AS entry
+       WHERE NOT (status = 'refused' AND state = 'Pending') -- those wait for a text that will not come
        GROUP BY step, state ORDER BY step, count DESC`,
       { bucket },
     ),

@@ -43,6 +43,10 @@ tableName: documents
 # A larger file is refused before it is downloaded. Bytes, or a size with a unit.
 maxFileSize: 200MiB
 maxPages: 2000
+# What an Office file or an image may unpack to.
+maxUnpackedSize: 1GiB
+# A parser that spends longer on one page is stopped.
+pageTimeoutSeconds: 180
 
 # debug, info, warn or error.
 logLevel: info

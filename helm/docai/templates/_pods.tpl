@@ -59,6 +59,8 @@ capabilities: { drop: [ALL] }
   "DOCAI_ENABLED_STEPS" (include "docai.stepList" $steps)
   "DOCAI_MAX_FILE_SIZE" .Values.maxFileSize
   "DOCAI_MAX_PAGES" .Values.maxPages
+  "DOCAI_MAX_UNPACKED_SIZE" .Values.maxUnpackedSize
+  "DOCAI_PAGE_TIMEOUT" .Values.pageTimeoutSeconds
   "DOCAI_OCR_ENABLE" .Values.ocr.enable
   "DOCAI_OCR_LANGUAGES" (join "," .Values.ocr.languages)) -}}
 {{- if .Values.caCertificates.existingSecret -}}

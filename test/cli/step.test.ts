@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { docai, sql } from '../support/docai.ts';
+import { temporaryFolder } from '../support/folders.ts';
+
+/** Runs tasks as their pods do, on one file on disk. */
+function podsFor(content: string) {
+  const cwd = temporaryFolder({ 'a.txt': content });
+  async function step(name: string, ...words: string[]) {
+    const folder = temporaryFolder();
+    const where = ['--outputs', folder, '--termination-log', join(folder, 'reason')];
+    const { code } = await docai(['step', name, ...words, ...where], { cwd });
+    const files = readdirSync(folder).map((file) => [file, readFileSync(join(folder, file), 'utf8')]);
+    return { code, ...Object.fromEntries(files) };
+  }
+  const path = Buffer.from(join(cwd, 'a.txt')).toString('base64url');
+  return { cwd, step, findRow: () => step('create-or-find-row', '--bucket-name', '_local', `--file-path=${path}`) };
+}
+
+test('extract-minio-data hands the key on as base64url', async () => {
+  const event = { notification: [{ s3: { bucket: { name: 'inbox' }, object: { key: '$(HOME)?>', eTag: 'abc' } } }] };
+  const data = Buffer.from(JSON.stringify(event)).toString('base64');
+  expect(await podsFor('').step('extract-minio-data', '--minio-data', data)).toEqual({
+    code: 0,
+    bucket_name: 'inbox',
+    file_path: 'JChIT01FKT8-',
+    file_hash: 'abc',
+  });
+});
+
+test('the steps, one process each, make a complete row and are not due again', async () => {
+  const { cwd, step, findRow } = podsFor('Invoice 17. Total due: 40 EUR.');
+  const states = (state: string) => ({
+    'text-extraction-state': state,
+    'text-classification-state': state,
+    'signature-recognition-state': state,
+    'indexing-state': 'Skipped',
+  });
+  await step('check-database');
+  const { row_id, ...outputs } = await findRow();
+  expect(outputs).toEqual({ code: 0, ...states('Pending') });
+
+  for (const name of ['signature-recognition', 'text-extraction', 'classification']) {
+    expect(await step(name, '--row-id', row_id, '--workflow', 'docai-x7k2p', '--retries', '1')).toEqual({ code: 0 });
+  }
+  expect(await findRow()).toEqual({ code: 0, row_id, ...states('Succeeded') });
+  const [row] = await sql<{ metadata: string }>('SELECT metadata FROM documents', { cwd });
+  expect(JSON.parse(row!.metadata)).toMatchObject({
+    status: 'complete',
+    steps: { classification: { attempts: 2, workflow: 'docai-x7k2p' } },
+  });
+});
+
+test('a refusal exits with 65 and leaves its reason', async () => {
+  const { step, findRow } = podsFor('');
+  await step('check-database');
+  expect(await step('text-extraction', '--row-id', (await findRow()).row_id)).toEqual({
+    code: 65,
+    reason: expect.stringMatching(/^empty: The file is empty/),
+  });
+});

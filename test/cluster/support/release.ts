@@ -1,0 +1,134 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { CoreV1Api, CustomObjectsApi, KubeConfig } from '@kubernetes/client-node';
+import { expect, vi } from 'vitest';
+import { packageFile } from '../../../core/package-files.ts';
+import { extractMinioData } from '../../../steps/extract-minio-data.ts';
+import type { StoredDocument } from '../../../store/reports.ts';
+import { minio, removeData, select, SERVICES, uniqueName } from './services.ts';
+
+export interface ArgoWorkflow {
+  metadata: { name: string; creationTimestamp: string };
+  spec: { arguments: { parameters: { name: string; value: string }[] } };
+  status?: {
+    phase?: string;
+    message?: string;
+    nodes?: Record<string, { displayName: string; type: string; phase: string; message?: string }>;
+  };
+}
+
+type Values = Record<string, string | number | boolean>;
+
+export const PATIENCE = { timeout: 12 * 60_000, interval: 2000 };
+export const WEBHOOK_TOKEN = 'token-that-no-workflow-may-hold';
+const WORKFLOWS = { group: 'argoproj.io', version: 'v1alpha1', plural: 'workflows' };
+
+const config = new KubeConfig();
+config.loadFromDefault();
+const core = config.makeApiClient(CoreV1Api);
+const custom = config.makeApiClient(CustomObjectsApi);
+
+export async function run(program: string, words: string[], env: Record<string, string> = {}) {
+  return (await promisify(execFile)(program, words, { env: { ...process.env, ...env } })).stdout;
+}
+
+export const parameter = (workflow: ArgoWorkflow, name: string) =>
+  workflow.spec.arguments.parameters.find((given) => given.name === name)?.value ?? '';
+
+const nodesOf = (workflow: ArgoWorkflow) => Object.values(workflow.status?.nodes ?? {});
+
+/** One entry for each pod, so a task that was tried twice appears twice. */
+export const tasksRun = (workflow: ArgoWorkflow) =>
+  nodesOf(workflow)
+    .filter(({ type }) => type === 'Pod')
+    .map(({ displayName }) => displayName.replace(/\(\d+\)$/, ''))
+    .sort();
+
+export const SETUP_TASKS = ['check-database', 'create-or-find-row', 'extract-minio-data'];
+
+/** The chart with the dev values, in a namespace, on a bucket and in a database of its own, all of one name. */
+export class Release {
+  readonly name: string;
+  #values: Values = {};
+
+  constructor(purpose: string) {
+    this.name = uniqueName(purpose);
+  }
+
+  async install(values: Values = {}) {
+    const namespace = this.name;
+    await minio.makeBucket(this.name);
+    await core.createNamespace({ body: { metadata: { name: namespace } } });
+    const secrets = {
+      'docai-s3': { accessKey: SERVICES.AWS_ACCESS_KEY_ID, secretKey: SERVICES.AWS_SECRET_ACCESS_KEY },
+      'docai-clickhouse': { username: SERVICES.CLICKHOUSE_USER, password: SERVICES.CLICKHOUSE_PASSWORD },
+      'docai-webhook': { token: WEBHOOK_TOKEN },
+    };
+    for (const [name, stringData] of Object.entries(secrets)) {
+      await core.createNamespacedSecret({ namespace, body: { metadata: { name }, stringData } });
+    }
+    await this.upgrade({ bucket: this.name, 'clickhouse.database': this.name, ...values });
+  }
+
+  async upgrade(values: Values) {
+    this.#values = { ...this.#values, ...values };
+    await run('helm', [
+      ...['upgrade', '--install', 'docai', packageFile('helm/docai'), '--namespace', this.name],
+      ...['--values', packageFile('charts-values/dev.yaml')],
+      ...Object.entries(this.#values).flatMap(([name, value]) => ['--set', `${name}=${value}`]),
+    ]);
+    await this.kubectl('rollout', 'status', 'deployment/docai-controller', '--timeout=5m');
+  }
+
+  async remove() {
+    await core.deleteNamespace({ name: this.name });
+    await removeData(this.name);
+  }
+
+  kubectl(...words: string[]) {
+    return run('kubectl', ['--namespace', this.name, ...words]);
+  }
+
+  /** The EventSource and the Sensor subscribe some time after their pods are ready. */
+  async waitForEvents() {
+    await vi.waitFor(async () => {
+      if ((await this.workflows()).length > 0) return;
+      await minio.removeObject(this.name, 'probe');
+      throw new Error('No event has started a Workflow yet.');
+    }, PATIENCE);
+  }
+
+  put(key: string, content: string | Buffer) {
+    return minio.putObject(this.name, key, Buffer.from(content));
+  }
+
+  /** The Workflows about a key, oldest first. */
+  async workflows(key?: string) {
+    const { items } = await custom.listNamespacedCustomObject({ ...WORKFLOWS, namespace: this.name });
+    return (items as ArgoWorkflow[])
+      .filter((workflow) => key === undefined || extractMinioData(parameter(workflow, 'minio_data')).path === key)
+      .sort((a, b) => a.metadata.creationTimestamp.localeCompare(b.metadata.creationTimestamp));
+  }
+
+  /** Waits until the key has had this many Workflows and all have ended, and gives the last. */
+  ended(key: string, count = 1) {
+    return vi.waitFor(async () => {
+      const workflows = await this.workflows(key);
+      expect(workflows.filter(({ status }) => /Succeeded|Failed|Error/.test(status?.phase ?? ''))).toHaveLength(count);
+      return workflows.at(-1)!;
+    }, PATIENCE);
+  }
+
+  /** Starts a Workflow as an operator would, with no event. */
+  async submit(key: string) {
+    const event = { notification: [{ s3: { bucket: { name: this.name }, object: { key } } }] };
+    const minioData = Buffer.from(JSON.stringify(event)).toString('base64');
+    await run('argo', ['submit', '-n', this.name, '--from', 'workflowtemplate/docai', '-p', `minio_data=${minioData}`]);
+  }
+
+  async row(key: string, view = 'documents') {
+    const rows = await select<Record<string, string>>(`SELECT * FROM \`${this.name}\`.${view}`);
+    const row = rows.find(({ file_path }) => file_path === key);
+    return row && ({ ...row, metadata: JSON.parse(row.metadata!) } as StoredDocument);
+  }
+}
