@@ -8,6 +8,8 @@ import { unpackError, type FromParser, type ToParser } from './parser-messages.t
 export type ParserLimits = Settings['parser'];
 
 const KEPT_STDERR_CHARACTERS = 4000;
+/** V8 lets garbage pile up to its own limit, and buffers and native memory come on top. */
+const HEAP_SHARE = 0.65;
 /** A parser that is subverted by a file finds no credentials in its environment. */
 const SECRET_VARIABLE = /^(AWS_|CLICKHOUSE_|S3_)/;
 
@@ -22,7 +24,7 @@ export class ParserProcess {
   constructor(limits: ParserLimits) {
     this.#limits = limits;
     this.#child = fork(packageFile('dist/pipeline/parser-main.js'), [String(limits.memoryBytes)], {
-      execArgv: [`--max-old-space-size=${Math.ceil(limits.memoryBytes / 2 ** 20)}`],
+      execArgv: [`--max-old-space-size=${Math.ceil((limits.memoryBytes * HEAP_SHARE) / 2 ** 20)}`],
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !SECRET_VARIABLE.test(name))),
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
