@@ -2,7 +2,7 @@ import type { Rect } from '../placed-words.ts';
 import { gapY } from './geometry.ts';
 import type { Sheet } from './sheet.ts';
 import { textOf, type Line } from './text-lines.ts';
-import { isTableCaption } from './wording.ts';
+import { isTableCaption, joinLines } from './wording.ts';
 
 const FURTHEST_EMS = 3;
 const WIDEST_GAP_IN_CAPTION_EMS = 0.7;
@@ -19,7 +19,7 @@ export function captionOf(table: Rect, sheet: Sheet): string | undefined {
   ]
     .filter(({ lines }) => lines[0] && startsCaption(lines[0]))
     .sort((a, b) => gapY(a.nearest!, table) - gapY(b.nearest!, table));
-  return captions[0]?.lines.map(textOf).join(' ');
+  return captions[0] && joinLines(captions[0].lines.map(textOf));
 }
 
 function paragraphBeyond(table: Rect, sheet: Sheet, direction: 1 | -1): Line[] {

@@ -5,7 +5,7 @@ import { boundsOf, centreX, centreY, count, DisjointSets, groupBy, overlapX, spl
 import type { Piece } from './pieces.ts';
 import type { Row } from './rows.ts';
 import { passes, type Ruling } from './rulings.ts';
-import { isRightToLeft, isValue, readsOn } from './wording.ts';
+import { isRightToLeft, isValue, joinLines, readsOn } from './wording.ts';
 
 export interface GridCell extends Cell {
   pieces: Piece[];
@@ -100,12 +100,14 @@ function mergeAcrossMissingRules({ rows, borders, headerRows }: Lattice, slots: 
   });
 }
 
-/** Headings above the header's last row reach over the empty slots beside them. */
+/** Headings above the header's last row, and those of sections, reach over the empty slots beside them. */
 function widenHeadings({ rows, borders, headerRows }: Lattice, slots: Slots, columns: Span[]): void {
-  for (let row = 0; row < headerRows - 1; row++) {
+  for (let row = 0; row < rows.length - 1; row++) {
     const pieces = slots.pieces[row]!;
     const isFree = (col: number, border: number) => col > 0 && pieces[col]?.length === 0 && !borders[border]!.rulings.length;
     const headings = [...new Set(pieces.flat())].filter((piece) => piece.firstColumn > 0);
+    const headsSection = headings.length === 1 && !pieces[0]!.length && headings[0]!.lastColumn > headings[0]!.firstColumn;
+    if (row >= headerRows - 1 && !headsSection) continue;
     for (const heading of headings) {
       let [left, right] = [heading.firstColumn, heading.lastColumn];
       while (isFree(left - 1, left - 1)) left--;
@@ -167,5 +169,5 @@ function mergeDownMissingRules({ rows, headerRows }: Lattice, slots: Slots, colu
 
 function textOf(pieces: Piece[]): string {
   const lines = pieces.map(({ words, text }) => (isRightToLeft(text) ? words.toReversed().map((word) => word.text).join(' ') : text));
-  return lines.map((line, index) => (index === lines.length - 1 || /\p{L}-$/u.test(line.slice(-3)) ? line : `${line} `)).join('');
+  return joinLines(lines);
 }

@@ -4,10 +4,11 @@ import { cutIntoPieces, type TableLine } from './pieces.ts';
 import { isLong } from './prose.ts';
 import { passes, rulingsIn } from './rulings.ts';
 import type { Region, Sheet } from './sheet.ts';
-import { hasGaps, textOf, type Line } from './text-lines.ts';
+import { hasGaps, isBold, textOf, type Line } from './text-lines.ts';
 import { isAmount, isCaptionOrNote, readsOn } from './wording.ts';
 
 const WIDEST_GAP_EMS = 1.5;
+const WIDEST_GAP_UNDER_HEADER_EMS = 2.5;
 const WIDEST_GAP_IN_CELL_EMS = 0.5;
 const WIDEST_OVERHANG_EMS = 2;
 /** Lines that are no rows by themselves, such as the heading of a section, count if a row follows them. */
@@ -49,7 +50,8 @@ function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 
   let kept = 0;
   for (const line of sheet.linesBeyond(region, direction)) {
     const gap = gapY(line, seen.at(-1) ?? edge);
-    if (gap > Math.max(WIDEST_GAP_EMS * line.em, 1.2 * usualGap) || isCaptionOrNote(textOf(line))) break;
+    const isHeader = direction < 0 && hasGaps(line) && isBold(line) && !isBold(edge);
+    if (gap > Math.max((isHeader ? WIDEST_GAP_UNDER_HEADER_EMS : WIDEST_GAP_EMS) * line.em, 1.2 * usualGap) || isCaptionOrNote(textOf(line))) break;
     const cut = cutIntoPieces(line, borders);
     const [lead] = cut.pieces;
     const sticksOut = cut.pieces.some((piece) => isLong(piece) && overlapX(piece, region) < widthOf(piece) - WIDEST_OVERHANG_EMS * line.em);

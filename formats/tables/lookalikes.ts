@@ -97,6 +97,7 @@ function isProse({ region, cells, columns, rows, hasValues, isHeaded }: Candidat
   if (region.evidence === 'rules') return false;
   if (columns.some(readsOnFromCellToCell)) return true;
   if (hasValues) return false;
+  if (cells.length < 0.65 * rows.length * columns.length) return true;
   if (!isHeaded && shareOf(cells, (cell) => startsInLowerCase(cell.text)) > 0.5) return true;
   const isText = (column: GridCell[]) => {
     const pieces = column.flatMap((cell) => cell.pieces);
@@ -119,7 +120,6 @@ function readsOnFromCellToCell(column: GridCell[]): boolean {
 
 /** Without rules, a table shows itself by cells in one size of type that line up on their left, right or centre. */
 function isRagged({ region, columns, cells, em }: Candidate): boolean {
-  if (region.evidence === 'rules') return false;
   const aligned = columns.map((column) => {
     const linedUp = new Set<GridCell>();
     for (const edgeOf of [({ x0 }: Span) => x0, ({ x1 }: Span) => x1, centreX]) {
@@ -131,8 +131,10 @@ function isRagged({ region, columns, cells, em }: Candidate): boolean {
     }
     return linedUp.size;
   });
+  const alignedShare = aligned.reduce((a, b) => a + b, 0) / cells.length;
+  if (region.evidence === 'rules') return alignedShare < 0.5;
   const hasHole = (words: PlacedWord[]) => words.slice(1).some((word, index) => words[index]!.text.length > 1 && word.x0 - words[index]!.x1 > 2 * em);
   const broken = count(cells, (cell) => cell.pieces.some(({ words }) => hasHole(words)));
   const offSize = count(cells, ({ row, pieces }) => row > 0 && Math.abs(Math.log(pieces[0]!.words[0]!.fontSize / em)) > 0.3);
-  return aligned.reduce((a, b) => a + b, 0) < 0.7 * cells.length || broken > 0.3 * cells.length || offSize > 0.25 * cells.length;
+  return alignedShare < 0.7 || broken > 0.3 * cells.length || offSize > 0.25 * cells.length;
 }

@@ -1,13 +1,12 @@
 import { gapY, quantile, shareOf, splitWhere } from './geometry.ts';
 import { rulingsIn } from './rulings.ts';
 import type { Region, Sheet } from './sheet.ts';
-import { hasGaps, textOf, type Line } from './text-lines.ts';
+import { hasGaps, isBold, textOf, type Line } from './text-lines.ts';
 import { isAmount } from './wording.ts';
 
 const EXTRA_GAP_EMS = 0.6;
 
 const hasAmounts = ({ phrases }: Line) => phrases.slice(1).some(({ text }) => isAmount(text));
-const isBold = ({ phrases }: Line) => phrases.every(({ words }) => words[0]!.bold);
 
 /** Tables of one width above each other look like one. The next begins with a header that white space sets off. */
 export function unstacked(region: Region, sheet: Sheet): Region[] {

@@ -53,6 +53,7 @@ export function phraseOf(words: PlacedWord[]): Phrase {
 
 export const wordsOf = (line: Line): PlacedWord[] => line.phrases.flatMap((phrase) => phrase.words);
 export const hasGaps = (line: Line): boolean => line.phrases.length > 1;
+export const isBold = (line: Line): boolean => line.phrases.every(({ words }) => words[0]!.bold);
 export const textOf = (line: Line): string => line.phrases.map((phrase) => phrase.text).join(' ');
 
 function levelled(words: PlacedWord[]): { members: PlacedWord[]; middle: number; em: number }[] {

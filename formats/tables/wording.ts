@@ -32,3 +32,8 @@ export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text
 export function readsOn(first: string, second: string): boolean {
   return /^[\p{Ll}(&]/u.test(second) || /(?:[,&/]|\p{L}-| (?:and|or|of|the|for|in|to))$/u.test(first.slice(-5));
 }
+
+/** A hyphen at the end of a line stays, with no space after it: whether it belongs to the word is not known. */
+export function joinLines(lines: string[]): string {
+  return lines.map((line) => (/\p{L}-$/u.test(line.slice(-3)) ? line : `${line} `)).join('').trimEnd();
+}

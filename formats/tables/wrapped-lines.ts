@@ -10,6 +10,8 @@ export interface WrapStyle {
   widestLeading: number;
   /** The same for the columns whose text plainly wraps at a wider leading. */
   leadings: Map<number, number>;
+  /** The columns whose cells begin in lower case, where that is no sign of a wrapped line. */
+  lowerCase: Set<number>;
   /** Its rows are mostly further apart than the lines of a cell. */
   isPadded: boolean;
 }
@@ -44,7 +46,9 @@ export function wrapStyleOf(lines: TableLine[]): WrapStyle {
   const tightest = quantile(pairs.map(leadingOf).filter((leading) => leading > OVERLAPPING_EMS * em), 0.02);
   const widestLeading = Math.min(Math.max(tightest, em) + LEADING_NOISE_EMS * em, WIDEST_LEADING_EMS * em);
 
-  const wrapped = pairs.filter((pair) => isFull(pair, widths) && isSentence(pair) && leadingOf(pair) < 2 * emOf(pair.below));
+  const tops = [...groupBy(pairs, ({ above }) => above.firstColumn).values()].map((inColumn) => inColumn[0]!.above);
+  const lowerCase = new Set(tops.filter(({ text }) => startsInLowerCase(text)).map((piece) => piece.firstColumn));
+  const wrapped = pairs.filter((pair) => isFull(pair, widths) && isSentence(pair, lowerCase) && leadingOf(pair) < 2 * emOf(pair.below));
   const leadings = new Map(
     [...groupBy(wrapped, ({ below }) => below.firstColumn)]
       .filter(([, inColumn]) => inColumn.length > 1)
@@ -52,9 +56,9 @@ export function wrapStyleOf(lines: TableLine[]): WrapStyle {
   );
 
   const loose = count(lines.slice(1), (line, index) => line.middle - lines[index]!.middle > widestLeading);
-  const isNewLabel = (pair: Pair) => pair.below.firstColumn === 0 && !isFull(pair, widths) && !isSentence(pair);
+  const isNewLabel = (pair: Pair) => pair.below.firstColumn === 0 && !isFull(pair, widths) && !isSentence(pair, lowerCase);
   const tightRows = pairs.filter((pair) => leadingOf(pair) <= widestLeading && (areTwoValues(pair) || isNewLabel(pair)));
-  return { widths, widestLeading, leadings, isPadded: loose >= 2 && loose > new Set(tightRows.map(({ to }) => to)).size };
+  return { widths, widestLeading, leadings, lowerCase, isPadded: loose >= 2 && loose > new Set(tightRows.map(({ to }) => to)).size };
 }
 
 /** Groups lines with no rules between them into rows: the surest bonds first, as long as each column stays one cell. */
@@ -99,27 +103,36 @@ function pairsOf(lines: TableLine[]): Pair[] {
 }
 
 /** `wraps` are the pairs that reach from the upper line or above to the lower line or below. */
-function bondOf(upper: TableLine, lower: TableLine, wraps: Pair[], { widths, widestLeading, isPadded }: WrapStyle): number {
+function bondOf(upper: TableLine, lower: TableLine, wraps: Pair[], style: WrapStyle): number {
+  const { widths, lowerCase, isPadded } = style;
   const pitch = lower.middle - upper.middle;
   if (pitch < OVERLAPPING_EMS * lower.em) return BOND.overlapping;
+  if (spansCellsOf(upper, lower) || spansCellsOf(lower, upper)) return BOND.none;
   const possibleIf = (condition: boolean) => (condition ? BOND.possible : BOND.none);
-  if (!wraps.length) return possibleIf(isPadded && pitch <= widestLeading);
-  if (wraps.some(({ above, below }) => below.lastColumn > below.firstColumn && above.lastColumn === above.firstColumn)) return BOND.none;
+  if (!wraps.length) return possibleIf(isPadded && pitch <= style.widestLeading);
 
   const areFull = wraps.every((pair) => isFull(pair, widths));
-  const readOn = wraps.some(isSentence) && wraps.every(({ below }) => !isAmount(below.text));
-  const allReadOn = wraps.every(({ above, below }) => !startsInLowerCase(above.text) && startsInLowerCase(below.text));
-  if ((areFull && readOn) || (allReadOn && wraps.length > 1)) return BOND.likely;
+  const readOn = wraps.some((pair) => isSentence(pair, lowerCase)) && wraps.every(({ below }) => !isAmount(below.text));
+  const mayAllWrap = wraps.every((pair) => isFull(pair, widths) || isSentence(pair, lowerCase));
+  if (readOn && (areFull || (mayAllWrap && wraps.length > 1))) return BOND.likely;
   const label = wraps.find(({ below }) => below.firstColumn === 0);
   if (!label) {
-    if (isPadded || (areFull && Math.min(upper.pieces.length, lower.pieces.length) === 1)) return BOND.possible;
+    if (isPadded || readOn || (areFull && Math.min(upper.pieces.length, lower.pieces.length) === 1)) return BOND.possible;
     return lower.pieces.length === 1 || wraps.every(({ below }) => below.text.startsWith('(')) ? BOND.doubtful : BOND.none;
   }
-  if (wraps.length > 1) return possibleIf(isPadded && (areFull || wraps.every(isSentence)));
+  if (wraps.length > 1) return possibleIf(isPadded && mayAllWrap);
   if (readOn) return possibleIf(isPadded || lower.pieces.length === 1);
   const { above, below } = label;
   const isAlike = !!above.words[0]!.bold === !!below.words[0]!.bold && !below.text.endsWith(':') && !isValue(below.text);
   return possibleIf(areFull && isAlike && (isPadded || (above.words.length > 2 && below.x0 > above.x0 - 1)));
+}
+
+/** A heading over several columns is not in one row with their cells. */
+function spansCellsOf(line: TableLine, other: TableLine): boolean {
+  const isWide = (piece: Piece) => piece.lastColumn > piece.firstColumn;
+  return line.pieces
+    .filter(isWide)
+    .some((wide) => other.pieces.some((piece) => !isWide(piece) && piece.firstColumn >= wide.firstColumn && piece.firstColumn <= wide.lastColumn && (isValue(piece.text) || line.middle > other.middle)));
 }
 
 /** The first word below would not have fitted above. */
@@ -128,8 +141,8 @@ function isFull({ above, below }: Pair, widths: number[]): boolean {
   return needed > (widths[above.firstColumn] ?? 0) && !above.text.endsWith(':');
 }
 
-function isSentence({ above, below }: Pair): boolean {
-  return readsOn(above.text, below.text) && (above.words.length > 1 || !startsInLowerCase(above.text));
+function isSentence({ above, below }: Pair, lowerCase: Set<number>): boolean {
+  return readsOn(above.text, lowerCase.has(below.firstColumn) ? '' : below.text);
 }
 
 function areTwoValues({ above, below }: Pair): boolean {
