@@ -5,7 +5,7 @@
 export interface PlacedPage {
   width: number;
   height: number;
-  /** From a text layer, roughly line by line across the page; from OCR, in the engine's own reading order. */
+  /** From a text layer, in the order in which they are drawn; from OCR, in the engine's own reading order. */
   words: PlacedWord[];
   /** Horizontal and vertical ruling lines, and shaded rectangles. */
   rules: PlacedRule[];
@@ -35,6 +35,8 @@ export interface PlacedWord extends Rect {
   font?: string;
   /** Compare for equality only. */
   colour?: string;
+  /** Where the file draws it among the page's words. Programs mostly draw one column after the other. */
+  drawnAt?: number;
   /** It runs up, down or across the page, and `text` is the whole run. */
   turned?: boolean;
   /** The OCR engine's own grouping: words with the same number belong together. */

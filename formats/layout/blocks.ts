@@ -1,15 +1,17 @@
 import type { PlacedPage } from '../placed-words.ts';
 import type { Block } from '../reader.ts';
 import { SMALL_PRINT } from './footnotes.ts';
+import { LARGE_PRINT } from './headings.ts';
 import { joinLines, vocabularyOf } from './hyphenation.ts';
 import { listItemOf } from './markers.ts';
 import type { Paragraph } from './paragraphs.ts';
 
 /** In ems. */
 const NESTING_INDENT = 0.7;
+const SPACED_LEADER = /\.(?: \.){4,}/g;
 
 /** A block with what is needed to relate it to other pages. */
-export type PlacedBlock = Block & { place?: { size: number; isSmall: boolean; inMargin: boolean } };
+export type PlacedBlock = Block & { place?: { size: number; isSmall: boolean; isLarge: boolean; inMargin: boolean } };
 
 export function blocksOf(
   paragraphs: Paragraph[],
@@ -22,7 +24,7 @@ export function blocksOf(
     joinLines(
       lines.map(({ text }) => text),
       vocabulary,
-    );
+    ).replace(SPACED_LEADER, (dots) => dots.replaceAll(' ', ''));
   let openItems: Paragraph[] = [];
 
   const blockOf = (paragraph: Paragraph): Block => {
@@ -45,7 +47,10 @@ export function blocksOf(
     const block = blockOf(paragraph);
     if (block.kind !== 'list-item') openItems = [];
     const { size, inMargin = false } = paragraph;
-    return { ...block, place: { size, isSmall: size < SMALL_PRINT * bodySize, inMargin } };
+    return {
+      ...block,
+      place: { size, isSmall: size < SMALL_PRINT * bodySize, isLarge: size >= LARGE_PRINT * bodySize, inMargin },
+    };
   });
 }
 

@@ -1,4 +1,5 @@
 import { boundsOf, centreY, groupBy, splitWhere } from '../tables/geometry.ts';
+import { SMALL_PRINT } from './footnotes.ts';
 import { levelShare, rowsOf, WIDEST_SPACE, type Line } from './lines.ts';
 import { isRightToLeft } from './right-to-left.ts';
 
@@ -6,6 +7,7 @@ const DEEPEST_NESTING = 12;
 const MOST_EDGES_TRIED = 40;
 /** In ems. Blank across all columns, it ends them. */
 const SECTION_GAP = 3;
+const CAPTION_GAP = 1;
 const PROSE_WORDS = 4;
 
 /** Phrases with no blank strip across the region between them. */
@@ -84,7 +86,12 @@ function guttersAt(bands: Band[], x: number, em: number): Gutter[] {
   return splitWhere(open, (above, index) => index > above + 1 || endsSection(index)).flatMap((run) => {
     const lastRight = run.findLast(hasRight);
     if (lastRight === undefined || !run.some(hasLeft)) return [];
-    const start = run[0]!;
+    // What stands alone above the second column, such as a picture's caption, is read before both.
+    const firstLeft = run.find(hasLeft)!;
+    const isAlone =
+      firstLeft > run[0]! && firstLeft < lastRight && hasRight(firstLeft) && gapAbove(firstLeft) > CAPTION_GAP * em;
+    const start =
+      isAlone && bands[firstLeft - 1]!.phrases.every(({ size }) => size < SMALL_PRINT * em) ? firstLeft : run[0]!;
     let end = run.at(-1)! + 1;
     // Short lines that lead up to the text below, such as its heading, are no part of the left column.
     if (end < bands.length && !endsSection(end)) {
@@ -113,8 +120,17 @@ function areColumns(leftPhrases: Line[], rightPhrases: Line[], em: number): bool
     !/\p{L}{3}|[\p{sc=Han}\p{sc=Hangul}]/u.test(text) || /^\W?[ivx]+\W?$/i.test(text);
   if (share(left, isWordless) > 0.6 || share(right, isWordless) > 0.6) return false;
   if (share(left, ({ text }) => text.endsWith(':')) >= 0.5) return false;
+  if (few.length > 1 && areDrawnApart(left, right)) return true;
   if (share(left, isProse) >= 0.5 && share(right, isProse) >= 0.5) return few.length > 1 || !isLevel(few, many);
   return !isLevel(few, many) || (wraps(left) && wraps(right));
+}
+
+/** The file draws all of one side before any of the other, as it would not do with the rows of a list. */
+function areDrawnApart(left: Line[], right: Line[]): boolean {
+  const [a, b] = [left, right].map((lines) =>
+    lines.map(({ words }) => words[0]?.drawnAt ?? NaN).sort((x, y) => x - y),
+  ) as [number[], number[]];
+  return ![...a, ...b].some(Number.isNaN) && (a.at(-1)! < b[0]! || b.at(-1)! < a[0]!);
 }
 
 function isProse({ words, text }: Line): boolean {

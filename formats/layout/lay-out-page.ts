@@ -5,19 +5,29 @@ import { boundsOf, centreY } from '../tables/geometry.ts';
 import { blocksOf, type PlacedBlock } from './blocks.ts';
 import { bodyStyleOf } from './body-style.ts';
 import { columnsOf } from './columns.ts';
+import { linkContinuedTables } from './continued-tables.ts';
+import { withDropCapsJoined } from './drop-caps.ts';
 import { withFootnotesLast } from './footnotes.ts';
 import { rankHeadings } from './heading-levels.ts';
-import { findHeadings } from './headings.ts';
+import { findHeadings, withTitleNumbers } from './headings.ts';
 import { lineOf, phrasesOf, styleOf, type Line, type Style } from './lines.ts';
 import { splitOffMargins } from './margins.ts';
 import { ocrParagraphsOf } from './ocr-paragraphs.ts';
 import { joinAcrossColumns, leadingOf, paragraphOf, paragraphsOf, type Paragraph } from './paragraphs.ts';
+import { demoteRunningTitles } from './running-titles.ts';
 
 /** Every word of the page, in reading order, as headings, paragraphs, list items and tables. */
 export function layOutPage(page: PlacedPage): Block[] {
   const blocks = placeBlocks(page);
-  rankHeadings(blocks);
+  relatePages([blocks]);
   return blocks.map(withoutPlace);
+}
+
+/** The stages that need the whole document. They work in place. */
+export function relatePages(pages: PlacedBlock[][]): void {
+  demoteRunningTitles(pages);
+  rankHeadings(pages.flat());
+  linkContinuedTables(pages);
 }
 
 export function withoutPlace(placed: PlacedBlock): Block {
@@ -36,7 +46,7 @@ export function placeBlocks(page: PlacedPage): PlacedBlock[] {
   }));
   const taken = new Set(tables.flatMap(({ words }) => words));
   const free = page.words.filter((word) => !taken.has(word));
-  const phrases = phrasesOf(free.filter(({ turned }) => !turned));
+  const phrases = phrasesOf(withDropCapsJoined(free.filter(({ turned }) => !turned)));
   // On a page that is mostly table, the cells are what a heading has to stand out from.
   const body = bodyStyleOf(phrases.length > 8 ? phrases : [...phrases, ...phrasesOf([...taken])]);
 
@@ -44,10 +54,11 @@ export function placeBlocks(page: PlacedPage): PlacedBlock[] {
     page.source === 'ocr'
       ? ocrParagraphsOf(page.words, tables)
       : inReadingOrder([...phrases, ...tables], body, page.height);
-  const headings = findHeadings(paragraphs, body, page);
+  const titled = withTitleNumbers(paragraphs, body);
+  const headings = findHeadings(titled, body, page);
   return blocksOf(
     withTurnedText(
-      paragraphs,
+      titled,
       free.filter(({ turned }) => turned),
     ),
     headings,

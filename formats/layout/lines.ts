@@ -89,6 +89,9 @@ export function phrasesOf(words: PlacedWord[]): Line[] {
 function isNextTo(left: PlacedWord, right: PlacedWord): boolean {
   const [small, large] = [Math.min(left.fontSize, right.fontSize), Math.max(left.fontSize, right.fontSize)];
   const gap = right.x0 - left.x1;
+  // A footnote's number may stand almost wholly above its line.
+  if (small < 0.8 * large && large < 2.2 * small && Math.abs(gap) < large / 2 && levelShare(left, right) > 0.2)
+    return true;
   return large < 2.2 * small && gap < WIDEST_SPACE * small && gap > -large && levelShare(left, right) > 0.5;
 }
 

@@ -1,5 +1,5 @@
 /** Symbol fonts put their bullets in the private use area. */
-const BULLET = /^(?:[•●○◦▪▫■□◆◇►▶▸‣⁃∙·➢➤➔→⮚❖\ue000-\uf8ff] ?|[-–—*] )(?=\S)/u;
+const BULLET = /^(?:[•●○◦▪▫■□◆◇►▶▸‣⁃∙·➢➤➔→⮚❖\ue000-\uf8ff] ?|[-–—*\ufffd] )(?=\S)/u;
 const NUMBER = /^(\d{1,3}[.)]|[a-z][.)]|[ivx]{2,5}[.)]|[A-Z]\)|\((?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)) (?=\S)/;
 const SECTION_NUMBER = /^(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2}){1,3}|[IVX]{1,5}(?=\.))\.? (?=[\p{Lu}\p{Lo}"'])/u;
 const CAPTION =

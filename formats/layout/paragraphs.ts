@@ -33,7 +33,8 @@ export function leadingOf(columns: Line[][]): number {
     lines.slice(1).flatMap((line, index) => {
       const above = lines[index]!;
       const step = (centreY(line) - centreY(above)) / line.size;
-      return startsInLowerCase(line) && haveOneSize(above, line) && step < WIDEST_LEADING ? [step] : [];
+      const runsOn = startsInLowerCase(line) || (/^\p{Lo}/u.test(line.text) && !endsSentence(above.text));
+      return runsOn && haveOneSize(above, line) && step < WIDEST_LEADING ? [step] : [];
     }),
   );
   return (

@@ -20,7 +20,7 @@ export interface Annotations {
 }
 
 const SUBTYPE = { link: 2, freeText: 3, stamp: 13, popup: 16, widget: 20, watermark: 24 };
-const FIELD = { checkBox: 2, radioButton: 3, comboBox: 4, listBox: 5, text: 6, signature: 7 };
+const FIELD = { button: 1, checkBox: 2, radioButton: 3, comboBox: 4, listBox: 5, text: 6 };
 const HIDDEN_FLAG = 2;
 const PASSWORD_FLAG = 1 << 13;
 const USUAL_SIZE = 10;
@@ -66,8 +66,11 @@ function entryOf(pdfium: Pdfium, annotation: number, key: string): string {
 function valueOf({ pdfium, form }: PdfDocument, widget: number): string {
   const type = pdfium.FPDFAnnot_GetFormFieldType(form, widget);
   const value = () => pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetFormFieldValue(form, widget, buffer, size));
-  if (type === FIELD.checkBox || type === FIELD.radioButton)
-    return pdfium.FPDFAnnot_IsChecked(form, widget) ? '☒' : '☐';
+  if (type === FIELD.button) return '';
+  if (type === FIELD.checkBox || type === FIELD.radioButton) {
+    const state = entryOf(pdfium, widget, 'AS') || value();
+    return state && state !== 'Off' ? '☒' : '☐';
+  }
   if (type === FIELD.text) return pdfium.FPDFAnnot_GetFormFieldFlags(form, widget) & PASSWORD_FLAG ? '' : value();
   if (type === FIELD.comboBox || type === FIELD.listBox) {
     const labels = listOf(pdfium.FPDFAnnot_GetOptionCount(form, widget), (index) => index)
@@ -77,7 +80,7 @@ function valueOf({ pdfium, form }: PdfDocument, widget: number): string {
       );
     return labels.join(', ') || value();
   }
-  // A signature, a button, or a field that the document's form does not list.
+  // A signature, or a field that the document's form does not list.
   return appearanceOf(pdfium, widget) || (type < 0 ? entryOf(pdfium, widget, 'V') : '');
 }
 

@@ -2,6 +2,7 @@ import { Refusal } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { ReadDocument } from '../reader.ts';
 import { listOf, withPdfium, type Pdfium } from './pdfium.ts';
+import { UnknownGlyphs } from './unknown-glyphs.ts';
 
 export interface PdfDocument {
   pdfium: Pdfium;
@@ -9,6 +10,7 @@ export interface PdfDocument {
   /** The handle of its form fields, if it has any. */
   form: number;
   pageCount: number;
+  unknownGlyphs: UnknownGlyphs;
 }
 
 /** PDFium cannot read the file. Another parser may. */
@@ -34,16 +36,18 @@ export async function withDocument<Result>(
     const error = pdfium.FPDF_GetLastError();
     const formInfo = handle && pdfium.FPDF_GetFormType(handle) && pdfium.PDFiumExt_OpenFormFillInfo();
     const form = formInfo && pdfium.PDFiumExt_InitFormFillEnvironment(handle, formInfo);
+    const unknownGlyphs = new UnknownGlyphs(bytes);
     try {
       if (!handle && (error === ERROR.password || error === ERROR.securityHandler)) throw needsPassword();
       const pageCount = pdfium.FPDF_GetPageCount(handle);
       if (pageCount < 1) throw new Unopenable(handle ? 'it has no pages' : 'its structure cannot be read');
-      return await work({ pdfium, handle, form, pageCount });
+      return await work({ pdfium, handle, form, pageCount, unknownGlyphs });
     } finally {
       if (form) pdfium.PDFiumExt_ExitFormFillEnvironment(form);
       if (formInfo) pdfium.PDFiumExt_CloseFormFillInfo(formInfo);
       pdfium.FPDF_CloseDocument(handle);
       pdfium.free(copy);
+      await unknownGlyphs.close();
     }
   });
 }

@@ -1,17 +1,22 @@
+import type { PDFParse } from 'pdf-parse';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { ReadContext, ReadDocument, ReadPage } from '../reader.ts';
 import { checkPageCount, needsPassword, propertiesOf } from './document.ts';
 
+export async function openWithPdfParse(bytes: Buffer): Promise<PDFParse> {
+  const { PDFParse } = await import('pdf-parse');
+  return new PDFParse({ data: bytes, isEvalSupported: false });
+}
+
 /** The second try, with pdf-parse: plain lines of text, with no layout, tables or OCR. `cause` is why the first failed. */
 export async function readWithFallback(bytes: Buffer, context: ReadContext, cause: string): Promise<ReadDocument> {
-  const { PDFParse, PasswordException } = await import('pdf-parse');
-  const parser = new PDFParse({ data: bytes, isEvalSupported: false });
+  const parser = await openWithPdfParse(bytes);
   const corrupt = (error?: unknown) =>
     new Refusal('corrupt', `The PDF file is damaged (${cause}). Export or upload it again.`, { cause: error });
   try {
     const about = await parser.getInfo().catch((error: unknown) => {
-      throw error instanceof PasswordException ? needsPassword() : corrupt(error);
+      throw error instanceof Error && error.name === 'PasswordException' ? needsPassword() : corrupt(error);
     });
     checkPageCount(about.total, context.settings.maxPages);
 

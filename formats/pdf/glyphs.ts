@@ -4,6 +4,8 @@ import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
 export interface GlyphStyle {
   fontSize: number;
   font: string;
+  /** The tag of an embedded part of the font, such as `ABCDEF+`. Each part numbers its glyphs anew. */
+  subset: string;
   bold: boolean;
   italic: boolean;
   colour: string | undefined;
@@ -27,7 +29,7 @@ export interface Glyph {
   unmapped: boolean;
 }
 
-type Face = Pick<GlyphStyle, 'font' | 'bold' | 'italic'>;
+type Face = Pick<GlyphStyle, 'font' | 'subset' | 'bold' | 'italic'>;
 
 const BOLD_FONT = /bold|black|heavy|demi|-medi(?!um)|^cmbx|^sfbx|[-,]bd/i;
 const ITALIC_FONT = /ital|oblique|-(bold)?it$|^cmti/i;
@@ -47,10 +49,12 @@ export function glyphsOf(pdfium: Pdfium, page: number): Glyph[] {
   const [first, second] = pdfium.out;
   const glyphs: Glyph[] = [];
   let spaceBefore: Glyph['spaceBefore'];
+  let lastOrigin = NaN;
 
   for (let index = 0, count = pdfium.FPDFText_CountChars(text); index < count; index++) {
     const code = pdfium.FPDFText_GetUnicode(text, index);
-    if (code === 32 || code === 0xa0 || code === 13 || code === 10 || code === 9) {
+    const unmapped = pdfium.FPDFText_HasUnicodeMapError(text, index) === 1;
+    if (code === 32 || (!unmapped && (code === 0xa0 || code === 13 || code === 10 || code === 9))) {
       spaceBefore = pdfium.FPDFText_IsGenerated(text, index) === 1 ? (spaceBefore ?? 'guessed') : 'typed';
       continue;
     }
@@ -63,23 +67,18 @@ export function glyphsOf(pdfium: Pdfium, page: number): Glyph[] {
     pdfium.FPDFText_GetLooseCharBox(text, index, first);
     // The box is left, top, right, bottom. Its corner that lies furthest ahead ends the glyph.
     const end = pdfium.floatAt(first + (cos < 0 ? 0 : 8)) * cos + pdfium.floatAt(first + (sin < 0 ? 12 : 4)) * sin;
-    const start = x * cos + y * sin;
+    const origin = x * cos + y * sin;
     const baseline = y * cos - x * sin;
 
+    // The letters of a ligature share one origin, and so do those of a text that the file gives in place of some glyphs.
     const last = glyphs.at(-1);
-    if (
-      last &&
-      !spaceBefore &&
-      last.start === start &&
-      last.end === end &&
-      last.baseline === baseline &&
-      last.style === style
-    )
-      last.text += letter;
-    else if (Number.isFinite(start + end + baseline)) {
-      const unmapped = pdfium.FPDFText_HasUnicodeMapError(text, index) === 1;
+    const sharesOrigin = origin === lastOrigin && last?.style === style && last.baseline === baseline;
+    if (sharesOrigin && last.end === end && !spaceBefore) last.text += letter;
+    else if (Number.isFinite(origin + end + baseline)) {
+      const start = sharesOrigin ? Math.min(last.end, end) : origin;
       glyphs.push({ text: letter, start, end: Math.max(start, end), baseline, style, spaceBefore, unmapped });
     }
+    lastOrigin = origin;
     spaceBefore = undefined;
   }
   pdfium.FPDFText_ClosePage(text);
@@ -104,6 +103,7 @@ function styleReader(pdfium: Pdfium, text: number): (index: number) => { style: 
     const style: GlyphStyle = {
       fontSize: Math.abs((size * (a * d - b * c)) / Math.hypot(a, b)) || 1,
       font: face.font,
+      subset: face.subset,
       // Word processors embolden a font that has no bold face by stroking its outline.
       bold: face.bold || mode === RENDER_MODE.fillAndStroke,
       italic: face.italic,
@@ -123,7 +123,12 @@ function styleReader(pdfium: Pdfium, text: number): (index: number) => { style: 
 function faceOf(pdfium: Pdfium, handle: number): Face {
   const name = pdfium.textOf((buffer, size) => pdfium.FPDFFont_GetBaseFontName(handle, buffer, size), 'utf8');
   const font = name.replace(/^[A-Z]{6}\+/, '');
-  return { font, bold: BOLD_FONT.test(font), italic: ITALIC_FONT.test(font) };
+  return {
+    font,
+    subset: name.slice(0, name.length - font.length),
+    bold: BOLD_FONT.test(font),
+    italic: ITALIC_FONT.test(font),
+  };
 }
 
 /** Type 3 fonts have no name and a scale of their own, so their stated size may say nothing. */

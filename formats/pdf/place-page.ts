@@ -3,6 +3,8 @@ import type { PlacedPage } from '../placed-words.ts';
 import { annotationsOf, withOverlays } from './annotations.ts';
 import { withPage, type PdfDocument } from './document.ts';
 import { drawingOf, type Drawing } from './drawing.ts';
+import { withDrawnBullets } from './drawn-bullets.ts';
+import { garbledGlyphs } from './garbled.ts';
 import { glyphsOf, type Glyph } from './glyphs.ts';
 import { floatsOf } from './pdfium.ts';
 import { viewOf } from './view.ts';
@@ -12,13 +14,32 @@ import { wordsOf } from './words.ts';
 export interface PdfPage extends PlacedPage, Pick<Drawing, 'pictures' | 'outlines'> {
   /** Its own text, without that of fields and stamps. */
   glyphs: Glyph[];
+  /** How many of them are in fonts whose text is not what they draw. */
+  garbledCount: number;
   comments: string[];
   /** How far clockwise from upright a viewer shows it, in degrees. */
   shownAt: number;
 }
 
 /** Gives nothing for a page that is missing or damaged. */
-export function placePage(document: PdfDocument, number: number): PdfPage | undefined {
+export async function placePage(document: PdfDocument, number: number): Promise<PdfPage | undefined> {
+  const contents = contentsOf(document, number);
+  if (!contents) return undefined;
+  const { view, upright, overlays, ...page } = contents;
+  await document.unknownGlyphs.name(page.glyphs, number);
+  const garbledCount = garbledGlyphs(page.glyphs).length;
+  const printed = withDrawnBullets(wordsOf(page.glyphs, view, upright), page.figures);
+  return {
+    ...page,
+    width: view.width,
+    height: view.height,
+    words: withOverlays(printed, overlays),
+    garbledCount,
+    source: 'text',
+  };
+}
+
+function contentsOf(document: PdfDocument, number: number) {
   const { pdfium } = document;
   return withPage(document, number, (page) => {
     const glyphs = glyphsOf(pdfium, page);
@@ -31,16 +52,7 @@ export function placePage(document: PdfDocument, number: number): PdfPage | unde
     pdfium.FPDF_GetPageBoundingBox(page, pdfium.out[0]);
     const [x0 = 0, y1 = 0, x1 = 0, y0 = 0] = floatsOf(pdfium, 4);
     const view = viewOf({ x0, y0, x1, y1 }, upright);
-    const { overlays, comments } = annotationsOf(document, page, view);
-    return {
-      width: view.width,
-      height: view.height,
-      words: withOverlays(wordsOf(glyphs, view, upright), overlays),
-      ...drawingOf(pdfium, page, view),
-      source: 'text',
-      glyphs,
-      comments,
-      shownAt: (rotation - upright + 360) % 360,
-    };
+    const shownAt = (rotation - upright + 360) % 360;
+    return { glyphs, view, upright, shownAt, ...drawingOf(pdfium, page, view), ...annotationsOf(document, page, view) };
   });
 }

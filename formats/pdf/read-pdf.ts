@@ -1,13 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
-import { linkContinuedTables } from '../layout/continued-tables.ts';
-import { rankHeadings } from '../layout/heading-levels.ts';
-import { placeBlocks, withoutPlace } from '../layout/lay-out-page.ts';
+import { placeBlocks, relatePages, withoutPlace } from '../layout/lay-out-page.ts';
 import type { Block, ReadContext, ReadDocument, ReadPage } from '../reader.ts';
 import { checkPageCount, propertiesOf, Unopenable, unreadPartsOf, withDocument, type PdfDocument } from './document.ts';
 import { readWithFallback } from './fallback.ts';
-import { garbledGlyphs } from './garbled.ts';
+
 import { ocrReasonOf } from './needs-ocr.ts';
 import { readByOcr, type PageReading } from './ocr-page.ts';
 import { isCrash } from './pdfium.ts';
@@ -57,8 +55,7 @@ async function readDocument(document: PdfDocument, context: ReadContext): Promis
   if (pages.every(({ reason }) => reason === DAMAGED_PAGE.reason))
     throw new Unopenable('none of its pages can be read');
 
-  rankHeadings(pages.flatMap(({ blocks }) => blocks));
-  linkContinuedTables(pages.map(({ blocks }) => blocks));
+  relatePages(pages.map(({ blocks }) => blocks));
   pages.forEach((page, index) => {
     page.blocks = page.blocks.map(withoutPlace);
     for (const block of page.blocks)
@@ -73,10 +70,10 @@ async function readPage(
   number: number,
   context: ReadContext,
 ): Promise<PageReading & { shownAt?: number }> {
-  const page = placePage(document, number);
+  const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;
   const own = placeBlocks(page);
-  const garbledCount = garbledGlyphs(page.glyphs).length;
+
   const drawn =
     <Result>(draw: () => Result) =>
     () => {
@@ -85,11 +82,10 @@ async function readPage(
     };
   const reason = ocrReasonOf(
     page,
-    garbledCount,
     drawn(() => isBlank(document, number)),
   );
   const isPartlyGarbled =
-    garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN) && UNKNOWN_LETTER.test(text));
+    page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN) && UNKNOWN_LETTER.test(text));
   const reading: PageReading = reason
     ? await readByOcr(
         own,

@@ -7,22 +7,6 @@ export const UNKNOWN = '\ufffd';
 
 const PLAIN = /^[!-~]*$/;
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
-/** TeX draws an accent as a sign of its own, over or under the letter. */
-const ACCENTS: Partial<Record<string, string>> = {
-  '`': '\u0300',
-  '´': '\u0301',
-  ˆ: '\u0302',
-  '˜': '\u0303',
-  '¯': '\u0304',
-  '˘': '\u0306',
-  '˙': '\u0307',
-  '¨': '\u0308',
-  '˚': '\u030a',
-  '˝': '\u030b',
-  ˇ: '\u030c',
-  '¸': '\u0327',
-  '˛': '\u0328',
-};
 /** TeX's bitmap fonts have no Unicode map, and keep their ligatures at these codes. */
 const TEX_LIGATURES: Partial<Record<string, string>> = {
   '\x0b': 'ff',
@@ -38,32 +22,6 @@ const TEX_LIGATURES: Partial<Record<string, string>> = {
 const LEFT_TO_RIGHT = /^[\p{L}\p{Nd}]/u;
 const OPENING = '([{«';
 const CLOSING = ')]}»';
-
-/** Joins each accent and vowel sign to the letter that it is drawn on. */
-export function withAccentsAttached(run: Glyph[]): Glyph[] {
-  const isAccent = ({ text }: Glyph) =>
-    text >= '`' && (text in ACCENTS || (text >= '\u0300' && /^\p{Mn}+$/u.test(text)));
-  if (!run.some(isAccent)) return run;
-  const glyphs = run.map((glyph) => ({ ...glyph }));
-  return glyphs.filter((accent, index) => {
-    if (!isAccent(accent)) return true;
-    const centre = (accent.start + accent.end) / 2;
-    const around = [1, -1, 2, -2]
-      .flatMap((step) => glyphs[index + step] ?? [])
-      .filter((glyph) => /^\p{L}/u.test(glyph.text) && !isAccent(glyph));
-    const mark = ACCENTS[accent.text];
-    const under = around.find(({ start, end }) => start < centre && centre < end);
-    // A combining mark follows its letter, except where PDFium has reversed the text.
-    const before = around.find((glyph) => glyph === glyphs[index - 1] && !RIGHT_TO_LEFT_LETTER.test(glyph.text));
-    const base = mark
-      ? under
-      : (before ?? (around.some(({ text }) => RIGHT_TO_LEFT_LETTER.test(text)) ? (under ?? around[0]) : undefined));
-    if (!base) return true;
-    base.text = base.text.replace('ı', 'i') + (mark ?? accent.text);
-    if (base === glyphs[index + 1]) base.spaceBefore = accent.spaceBefore;
-    return false;
-  });
-}
 
 /** The text of a word whose glyphs stand from left to right. `main` has its size and baseline. */
 export function spell(glyphs: Glyph[], main: Glyph): string {

@@ -3,7 +3,8 @@ import { inLogicalOrder, RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts
 import type { PlacedWord } from '../placed-words.ts';
 import { boundsOf, quantile, splitWhere } from '../tables/geometry.ts';
 import type { Glyph } from './glyphs.ts';
-import { spell, withAccentsAttached } from './spelling.ts';
+import { withAccentsAttached } from './accents.ts';
+import { spell } from './spelling.ts';
 import { followedBy, movedRect, type Matrix, type View } from './view.ts';
 
 /** In ems. A word's box has the same height in every font, since fonts misstate their own. */
@@ -19,7 +20,7 @@ const LETTER = /^\p{L}/u;
 
 /** The words that lie on the page, where `upright` is the angle of the glyphs that read from left to right in `view`. */
 export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWord[] {
-  const words = splitWhere(glyphs, startsRun).flatMap((run) => {
+  const words = splitWhere(withAccentsAttached(glyphs), startsRun).flatMap((run) => {
     const { angle } = run[0]!.style;
     const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
     const matrix = followedBy([cos, sin, -sin, cos, 0, 0], view.matrix);
@@ -29,6 +30,7 @@ export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWor
     return [{ ...own[0]!, ...boundsOf(own), text, turned: true }];
   });
   const isOnPage = ({ x0, y0, x1, y1 }: PlacedWord) => x1 >= 0 && y1 >= 0 && x0 <= view.width && y0 <= view.height;
+  words.forEach((word, index) => (word.drawnAt = index));
   return withoutShadows(words.filter((word) => word.text && isOnPage(word)));
 }
 
@@ -47,10 +49,9 @@ function startsRun(last: Glyph, next: Glyph): boolean {
 }
 
 function splitIntoWords(drawn: Glyph[]): Glyph[][] {
-  const attached = withAccentsAttached(drawn);
   // PDFium reorders right-to-left text only in part. Positions alone are reliable there.
-  const isMixed = attached.some(({ text }) => text >= '\u0590' && RIGHT_TO_LEFT_LETTER.test(text));
-  const run = isMixed ? attached.sort((a, b) => a.start - b.start) : attached;
+  const isMixed = drawn.some(({ text }) => text >= '\u0590' && RIGHT_TO_LEFT_LETTER.test(text));
+  const run = isMixed ? drawn.sort((a, b) => a.start - b.start) : drawn;
   const tracking = trackingOf(run);
   return splitWhere(run, (last, next) => {
     const em = Math.min(last.style.fontSize, next.style.fontSize);
@@ -106,6 +107,7 @@ function place(glyphs: Glyph[], matrix: Matrix): PlacedWord {
     bold,
     italic,
     colour,
+    drawnAt: 0,
   };
 }
 
