@@ -20,9 +20,27 @@ const COMPATIBILITY_FORMS = new RegExp(
   'g',
 );
 
+/** A long text is cleaned some lines at a time, because each step may copy what it is given. */
+const STRETCH_LENGTH = 32 * 1024;
+
 /** Makes text findable as a person would type it, without changing what it says. */
 export function cleanText(text: string): string {
   if (!NOT_PLAIN_ASCII.test(text)) return text;
+  if (text.length <= STRETCH_LENGTH) return cleanStretch(text);
+
+  const stretches: string[] = [];
+  let isChanged = false;
+  for (let start = 0, end; start < text.length; start = end) {
+    end = text.indexOf('\n', start + STRETCH_LENGTH) + 1 || text.length;
+    const stretch = text.slice(start, end);
+    const cleaned = cleanStretch(stretch);
+    isChanged ||= cleaned !== stretch;
+    stretches.push(cleaned === stretch ? stretch : cleaned);
+  }
+  return isChanged ? stretches.join('') : text;
+}
+
+function cleanStretch(text: string): string {
   return text
     .toWellFormed()
     .replace(LINE_BREAKS, '\n')

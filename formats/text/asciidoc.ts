@@ -3,6 +3,7 @@ import type { Degradation } from '../../core/issues.ts';
 import type { Block, ReadDocument } from '../reader.ts';
 import { decodeText } from './decode.ts';
 import { plainDocument, textDocument } from './document.ts';
+import { namesValues } from './header.ts';
 import { fenced, htmlBlocks } from './html-blocks.ts';
 import { LONGEST_MARKUP, MARKUP_TOO_LONG } from './markup-limit.ts';
 
@@ -34,10 +35,18 @@ export async function readAsciiDoc(bytes: Buffer): Promise<ReadDocument> {
     const [block] = htmlBlocks(String(document.getAttribute(name) ?? ''));
     return block?.kind === 'paragraph' ? block.text : undefined;
   };
-  return textDocument(source, htmlBlocks(html).concat(tablesAsWritten(source.text, faultyLines)), {
+  return textDocument(source, htmlBlocks(html).map(withHeader).concat(tablesAsWritten(source.text, faultyLines)), {
     properties: { title: attribute('doctitle'), author: attribute('authors'), modifiedAt: attribute('revdate') },
     issues: faultyLines.slice(0, 1).map(unevenTable),
   });
+}
+
+/** Authors often leave out the blank line that marks a header. */
+function withHeader(block: Block): Block {
+  if (block.kind !== 'table' || block.table.headerRows > 0) return block;
+  const rows: [string[], string[]] = [[], []];
+  for (const { row, col, text } of block.table.cells) if (row === 0 || row === 1) rows[row][col] = text.trim();
+  return namesValues(...rows) ? { ...block, table: { ...block.table, headerRows: 1 } } : block;
 }
 
 /** Asciidoctor drops the cells of a row that does not fit its table. The table's source keeps their words. */

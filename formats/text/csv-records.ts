@@ -2,7 +2,7 @@ import { CsvError, parse, type Options } from 'csv-parse/sync';
 import type { Degradation } from '../../core/issues.ts';
 
 /** A cell takes ten times the memory of its text. With this many, a file at the size limit still fits the parser's. */
-const MOST_FIELDS = 4_000_000;
+const MOST_FIELDS = 3_000_000;
 const RECORDS_PER_REPORT = 10_000;
 
 export interface Records {
@@ -26,7 +26,7 @@ export function readRecords(text: string, separator: string, progress: () => voi
   const bytes = Buffer.from(text);
   const attempt = (quoting: Options): Records | undefined => {
     try {
-      return parseRecords(bytes, { ...quoting, delimiter: separator }, progress);
+      return parseRecords(text, bytes, { ...quoting, delimiter: separator }, progress);
     } catch (error) {
       if (error instanceof CsvError || error instanceof UnclosedQuote) return undefined;
       throw error;
@@ -40,7 +40,7 @@ export function readRecords(text: string, separator: string, progress: () => voi
   );
 }
 
-function parseRecords(bytes: Buffer, options: Options, progress: () => void): Records {
+function parseRecords(text: string, bytes: Buffer, options: Options, progress: () => void): Records {
   const records: Records = { rows: [], rest: '', issues: [] };
   let fields = 0;
   try {
@@ -54,7 +54,7 @@ function parseRecords(bytes: Buffer, options: Options, progress: () => void): Re
         if (records.rows.push(tidy(record)) % RECORDS_PER_REPORT === 0) progress();
         fields += record.length;
         if (fields < MOST_FIELDS || end === bytes.length) return undefined;
-        records.rest = bytes.toString('utf8', end);
+        records.rest = text.slice(bytes.toString('utf8', 0, end).length);
         throw new TooManyFields();
       },
     });

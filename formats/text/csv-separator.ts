@@ -31,8 +31,9 @@ function isColumnOfAmounts([heading = '', ...values]: string[]): boolean {
 
 function fitOf(separator: string, lines: string[]): number {
   const counts = lines.map((line) => line.split(separator).length - 1).filter((count) => count > 0);
-  // One that is on few lines of a longer file, and not on the first, is punctuation in a single column.
-  if (counts.length < lines.length / 3 && !lines[0]?.includes(separator)) return 0;
+  // Unless the first line has it, one that is on few lines is punctuation in a single column.
+  const first = lines.findIndex((line) => line.includes(separator));
+  if (first !== 0 && counts.length < Math.max(2, (lines.length - first) / 2)) return 0;
   const usual = mostCommon(counts);
   return counts.length + counts.filter((count) => count === usual).length;
 }

@@ -1,11 +1,11 @@
 import type { Cell } from '../../core/extraction.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { Block, ReadContext, ReadDocument } from '../reader.ts';
-import { findHeader } from './csv-header.ts';
 import { readRecords } from './csv-records.ts';
 import { findSeparator } from './csv-separator.ts';
 import { decodeText } from './decode.ts';
 import { textDocument, withoutCodeFence } from './document.ts';
+import { findHeader } from './header.ts';
 
 /** Separated values, as one table below the lines that precede its header. */
 export function readCsv(bytes: Buffer, context: ReadContext): ReadDocument {
@@ -35,7 +35,10 @@ function cellsOf(rows: readonly string[][]): Cell[] {
   const cells: Cell[] = [];
   let row = 0;
   for (const fields of rows) {
-    fields.forEach((text, col) => text && cells.push({ row, col, rowSpan: 1, colSpan: 1, text }));
+    fields.forEach((text, col) => {
+      // A value takes a fifth of the memory if its place is there from the start.
+      if (text) cells.push({ row, col, rowSpan: 1, colSpan: 1, text, value: undefined });
+    });
     if (fields.length > 0) row++;
   }
   return cells;

@@ -19,7 +19,7 @@ export function htmlBlocks(html: string): Block[] {
 function addBlocks(nodes: readonly Node[], blocks: Block[], listDepth: number): void {
   let paragraph = '';
   const endParagraph = (): void => {
-    if (paragraph.trim()) blocks.push({ kind: 'paragraph', text: paragraph });
+    if (paragraph.trim()) blocks.push({ kind: 'paragraph', text: paragraph.replaceAll('\n ', '\n') });
     paragraph = '';
   };
   for (const node of nodes) {

@@ -3,7 +3,7 @@ import type { Reading } from './reading.ts';
 const CURRENCY_CODES =
   'USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RON|BRL|MXN|ARS|CLP|COP|ZAR|AED|SAR|ILS|MYR|IDR|THB';
 const CURRENCY = new RegExp(
-  String.raw`(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|\p{Sc}|${CURRENCY_CODES}|[Ee]uros?|kr\.?|zł|Kč|円|元`,
+  String.raw`\$ ?(?:US|CA|AU)|£GB|(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|\p{Sc}|${CURRENCY_CODES}|[Ee]uros?|kr\.?|zł|Kč|円|元`,
   'u',
 );
 /** What comes before the digits, the digits, and what follows. */
