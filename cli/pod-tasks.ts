@@ -132,7 +132,7 @@ async function runContentStep(step: StepName, options: PodOptions, context: PodC
     const pool = new ParserPool(settings, signal);
     try {
       const pod = { workflow: options.workflow, attempt };
-      const [report] = await runSteps(document, due, {
+      const { reports } = await runSteps(document, due, {
         settings,
         store,
         source: new Sources(settings),
@@ -141,6 +141,7 @@ async function runContentStep(step: StepName, options: PodOptions, context: PodC
         signal,
         pod,
       });
+      const [report] = await reports;
       log.info({ file: addressOf(document), state: report?.state }, report ? 'step ended' : 'nothing to do');
       return { final: report ? report.issue : document.outcomes[step]?.refusal };
     } catch (error) {

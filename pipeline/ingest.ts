@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import PQueue from 'p-queue';
 import { addressOf, type Location } from '../core/document.ts';
 import { FileChanged, OcrDeferred } from '../core/errors.ts';
 import type { Unreadable } from '../sources/source.ts';
@@ -8,8 +9,11 @@ import { dueSteps } from './plan.ts';
 import { runSteps, type RunnerDependencies, type StepReport } from './runner.ts';
 
 const FILES_PER_REGISTRATION = 200;
-/** While one file of a job is being read or written, the other keeps the parser busy. */
+/** While one file of a job is being read, the other keeps the parser busy. */
 const FILES_PER_JOB = 2;
+/** Small files wait for their insert together. A larger one holds its job meanwhile, which bounds the memory. */
+const FILES_AWAITING_INSERT = 100;
+const SMALL_FILE_BYTES = 1024 * 1024;
 const MAX_CHANGES_FOLLOWED = 2;
 
 export interface IngestOptions {
@@ -33,9 +37,12 @@ export async function ingest(
   dependencies: RunnerDependencies,
   { force, onFinished }: IngestOptions = {},
 ): Promise<IngestResult> {
-  const { settings, signal } = dependencies;
+  const { settings } = dependencies;
+  const fatal = new AbortController();
+  const signal = AbortSignal.any([dependencies.signal, fatal.signal]);
   const result: IngestResult = { unchanged: 0, failures: [], unreadable: [] };
   const scans: DocumentState[] = [];
+  const jobs = new PQueue({ concurrency: settings.jobs * FILES_PER_JOB });
 
   function giveUp(location: Location, message: string): void {
     result.unreadable.push({ address: addressOf(location), message });
@@ -58,9 +65,19 @@ export async function ingest(
     }
   }
 
+  async function runDueSteps(document: DocumentState, deferOcr: boolean): Promise<StepReport[]> {
+    const { reports } = await jobs.add(async () => {
+      signal.throwIfAborted();
+      const run = await runSteps(document, dueSteps(document, settings, force), dependencies, { deferOcr });
+      if (document.size > SMALL_FILE_BYTES) await run.reports;
+      return run;
+    });
+    return reports;
+  }
+
   async function work(document: DocumentState, deferOcr: boolean, changes = 0): Promise<void> {
     try {
-      const reports = await runSteps(document, dueSteps(document, settings, force), dependencies, { deferOcr });
+      const reports = await runDueSteps(document, deferOcr);
       if (reports.length === 0 && document.size <= settings.maxFileSize) result.unchanged++;
       for (const report of reports) if (report.state === 'Failed') result.failures.push({ location: document, report });
       onFinished?.(document, reports);
@@ -79,14 +96,17 @@ export async function ingest(
     deferOcr: boolean,
   ): Promise<void> {
     const tracked = (document: DocumentState): Promise<void> => {
-      signal.throwIfAborted();
       const working = work(document, deferOcr).finally(() => underWay.delete(working));
       underWay.add(working);
       return working;
     };
-    await pMap(documents, tracked, { concurrency: settings.jobs * FILES_PER_JOB }).finally(() =>
-      Promise.allSettled(underWay),
-    );
+    try {
+      await pMap(documents, tracked, { concurrency: jobs.concurrency + FILES_AWAITING_INSERT });
+    } catch (error) {
+      fatal.abort(error);
+      await Promise.allSettled(underWay);
+      throw error;
+    }
   }
 
   await workThrough(registered(), files.length > settings.jobs);

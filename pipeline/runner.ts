@@ -21,6 +21,8 @@ const STEPS: { [Name in StepName]: () => Promise<ContentStep<Name>> } = {
 
 const OWN_RETRIES = { retries: 2, minTimeout: 500, randomize: true };
 
+type Try = Pick<Outcome, 'attempts' | 'startedAt' | 'workflow'>;
+
 export interface RunnerDependencies {
   settings: Settings;
   store: Store;
@@ -40,7 +42,8 @@ export interface StepReport {
 }
 
 /**
- * Runs steps on one document, for every lane: it times them, retries, maps errors and writes.
+ * Runs steps on one document, for every lane: it times them, retries, maps errors and writes. It returns when the
+ * work is done; the reports follow once it is stored, so that the writes of many documents can share an insert.
  * `FileChanged` and `OcrDeferred` are the caller's to handle, and nothing is written for that step.
  */
 export async function runSteps(
@@ -48,14 +51,19 @@ export async function runSteps(
   steps: StepName[],
   dependencies: RunnerDependencies,
   options: { deferOcr?: boolean } = {},
-): Promise<StepReport[]> {
+): Promise<{ reports: Promise<StepReport[]> }> {
   const run = new DocumentRun(document, dependencies, options.deferOcr);
-  const reports: StepReport[] = [];
+  const reports: Promise<StepReport>[] = [];
+  let textIsMissing = false;
   for (const step of steps) {
-    const textIsMissing = reports.some((report) => report.step === 'text-extraction' && report.state !== 'Succeeded');
-    if (!(textIsMissing && NEEDS_TEXT.includes(step))) reports.push(await run.step(step));
+    if (textIsMissing && NEEDS_TEXT.includes(step)) continue;
+    const { succeeded, report } = await run.step(step);
+    if (step === 'text-extraction') textIsMissing = !succeeded;
+    // A write may fail before anyone waits for it, which must not end the process.
+    report.catch(() => {});
+    reports.push(report);
   }
-  return reports;
+  return { reports: Promise.all(reports) };
 }
 
 class DocumentRun {
@@ -85,43 +93,48 @@ class DocumentRun {
     };
   }
 
-  async step<Name extends StepName>(name: Name): Promise<StepReport> {
-    const { store, log, signal, pod } = this.#dependencies;
+  async step<Name extends StepName>(name: Name): Promise<{ succeeded: boolean; report: Promise<StepReport> }> {
+    const { store, signal, pod } = this.#dependencies;
     const step = await STEPS[name]();
-    let latest = { attempts: 0, startedAt: new Date(), workflow: pod?.workflow };
+    let latest: Try = { attempts: 0, startedAt: new Date(), workflow: pod?.workflow };
+    const attempt = (count: number): Promise<Completion<Name>> => {
+      latest = { ...latest, attempts: pod?.attempt ?? count, startedAt: new Date() };
+      return this.#complete(name, step, latest);
+    };
     try {
-      const attempt = (count: number): Promise<Completion<Name>> => {
-        latest = { ...latest, attempts: pod?.attempt ?? count, startedAt: new Date() };
-        return this.#complete(name, step, latest);
-      };
       const completion = await pRetry(attempt, {
         ...OWN_RETRIES,
         signal,
         shouldRetry: ({ error }) => !pod && error instanceof Failure && error.retryable,
       });
-      await store.writeCompletion(this.#document, completion);
       const { state, issues } = completion.outcome;
-      return { step: name, state, issue: state === 'Refused' ? issues[0] : undefined };
+      const report = store.writeCompletion(this.#document, completion).then(
+        () => ({ step: name, state, issue: state === 'Refused' ? issues[0] : undefined }),
+        (error) => this.#giveUp(name, latest, error),
+      );
+      return { succeeded: state === 'Succeeded', report };
     } catch (error) {
-      signal.throwIfAborted();
-      if (!(error instanceof Failure) || (pod && error.retryable)) throw error;
-      log.debug({ id: this.#document.id, step: name, err: error }, 'step failed');
-      const issue = { code: error.code, message: error.message };
-      await store.writeAttempt(this.#document, name, {
-        ...latest,
-        state: 'Failed',
-        finishedAt: new Date(),
-        error: issue,
-      });
-      return { step: name, state: 'Failed', issue };
+      return { succeeded: false, report: Promise.resolve(await this.#giveUp(name, latest, error)) };
     }
   }
 
-  async #complete<Name extends StepName>(
-    name: Name,
-    step: ContentStep<Name>,
-    attempt: Pick<Outcome, 'attempts' | 'startedAt' | 'workflow'>,
-  ): Promise<Completion<Name>> {
+  /** Records a failure of this document's, and throws on anything else. */
+  async #giveUp(step: StepName, latest: Try, error: unknown): Promise<StepReport> {
+    const { store, log, signal, pod } = this.#dependencies;
+    signal.throwIfAborted();
+    if (!(error instanceof Failure) || (pod && error.retryable)) throw error;
+    log.debug({ id: this.#document.id, step, err: error }, 'step failed');
+    const issue = { code: error.code, message: error.message };
+    await store.writeAttempt(this.#document, step, {
+      ...latest,
+      state: 'Failed',
+      finishedAt: new Date(),
+      error: issue,
+    });
+    return { step, state: 'Failed', issue };
+  }
+
+  async #complete<Name extends StepName>(name: Name, step: ContentStep<Name>, attempt: Try): Promise<Completion<Name>> {
     const version = await step.version();
     const ended = (state: Outcome['state'], issues: Issue[]): Completion<Name> => ({
       step: name,

@@ -1,4 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 const MAX_GROUP_CHARACTERS = 16 * 1024 * 1024;
+const GATHER_MS = 200;
+/** More than one document's steps. */
+const CROWD = 4;
 
 interface Waiting {
   lines: string[];
@@ -9,12 +14,12 @@ interface Waiting {
 
 /**
  * Each insert makes a part that ClickHouse must merge. Rows that arrive while an insert is under way
- * share the next one; a lone writer never waits.
+ * share the next one, and a crowd of writers is given time to gather. A lone writer never waits.
  */
 export class GroupedInserts {
   readonly #insert: (lines: string[]) => Promise<void>;
   readonly #waiting: Waiting[] = [];
-  #busy = false;
+  #draining: Promise<void> | undefined;
 
   constructor(insert: (lines: string[]) => Promise<void>) {
     this.#insert = insert;
@@ -27,12 +32,16 @@ export class GroupedInserts {
     const characters = lines.reduce((sum, line) => sum + line.length, 0);
     return new Promise((resolve, reject) => {
       this.#waiting.push({ lines, characters, resolve, reject });
-      if (!this.#busy) void this.#drain();
+      this.#draining ??= this.#drain();
     });
   }
 
+  /** Resolves once no write is waiting. */
+  async flush(): Promise<void> {
+    await this.#draining;
+  }
+
   async #drain(): Promise<void> {
-    this.#busy = true;
     while (this.#waiting.length > 0) {
       const group = this.#nextGroup();
       try {
@@ -41,8 +50,9 @@ export class GroupedInserts {
       } catch (error) {
         for (const writer of group) writer.reject(error);
       }
+      if (this.#waiting.length > 0 && group.length + this.#waiting.length >= CROWD) await sleep(GATHER_MS);
     }
-    this.#busy = false;
+    this.#draining = undefined;
   }
 
   #nextGroup(): Waiting[] {

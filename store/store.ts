@@ -108,8 +108,9 @@ export class Store {
     return row && contentOf(row.texts.map((text) => ({ text })));
   }
 
-  close(): Promise<void> {
-    return this.connection.close();
+  async close(): Promise<void> {
+    await this.#rows.flush();
+    await this.connection.close();
   }
 }
 
