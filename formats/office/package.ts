@@ -65,6 +65,10 @@ export class OfficePackage {
     return this.#entries.has(keyOf(part));
   }
 
+  sizeOf(part: string): number | undefined {
+    return this.#entries.get(keyOf(part))?.uncompressedSize;
+  }
+
   wasOpened(part: string): boolean {
     const entry = this.#entries.get(keyOf(part));
     return entry !== undefined && this.#opened.has(entry);
@@ -101,6 +105,18 @@ export class OfficePackage {
     return all.filter((each) => each.type === type && !each.external).map((each) => each.target);
   }
 
+  /** The part that an `r:id` in a part stands for. */
+  async target(part: string, id: string | undefined): Promise<string> {
+    const relationship = (await this.relationships(part)).get(id ?? '');
+    if (!relationship || relationship.external) throw new Damage(`${part} refers to a part that the file lacks`);
+    return relationship.target;
+  }
+
+  /** Every part that is referred to by one whose relationships were looked up. */
+  referredTo(): Relationship[] {
+    return [...this.#relationships.values()].flatMap((some) => [...some.values()].filter((each) => !each.external));
+  }
+
   async mainPart(usualName: string): Promise<string> {
     return (await this.related('', 'officeDocument')).find((part) => this.has(part)) ?? usualName;
   }
@@ -130,11 +146,11 @@ export class OfficePackage {
 
 /** A refusal that keeps its cause apart, for when the rest of the file can still be read. */
 export class Damage extends Refusal {
+  static readonly ADVICE = 'Open the file in Office or LibreOffice and save it again.';
   readonly detail: string;
 
   constructor(detail: string, cause?: unknown) {
-    const advice = 'Open it in Office or LibreOffice and save it again, or upload it again.';
-    super('corrupt', `The file is damaged (${detail}). ${advice}`, { cause });
+    super('corrupt', `The file is damaged (${detail}). ${Damage.ADVICE}`, { cause });
     this.detail = detail;
   }
 }

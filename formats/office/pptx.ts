@@ -1,19 +1,30 @@
-import type { Block, ReadContext, ReadDocument, ReadPage } from '../reader.ts';
-import { OfficePackage } from './package.ts';
-import { attribute, descendants } from './xml.ts';
+import type { ReadContext, ReadDocument } from '../reader.ts';
+import { append } from './blocks.ts';
+import { checkPageCount } from './limits.ts';
+import { textOfUnopenedParts } from './missed-text.ts';
+import { Damage } from './package.ts';
+import { readProperties } from './properties.ts';
+import { Reading } from './reading.ts';
+import { readAuthors } from './slides/comments.ts';
+import { Deck } from './slides/deck.ts';
+import { attribute, child, children } from './xml.ts';
 
-export async function readPptx(bytes: Buffer, context: ReadContext): Promise<ReadDocument> {
-  const office = await OfficePackage.open(bytes, context);
+/** A page per slide. `outer` is the file that this one is embedded in. */
+export async function readPptx(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<ReadDocument> {
+  const reading = await Reading.open(bytes, context, outer);
+  const { office } = reading;
   const main = await office.mainPart('ppt/presentation.xml');
-  const relationships = await office.relationships(main);
-  const pages: ReadPage[] = [];
-  for (const entry of descendants(await office.xml(main), 'p:sldId')) {
-    const slide = await office.xml(relationships.get(attribute(entry, 'r:id') ?? '')?.target ?? '');
-    const blocks = descendants(slide, 'a:p').map((paragraph): Block => {
-      const runs = descendants(paragraph, 'a:t', 'a:br');
-      return { kind: 'paragraph', text: runs.map((run) => (run.name === 'a:br' ? '\n' : run.text)).join('') };
-    });
-    pages.push({ number: pages.length + 1, method: 'text', blocks });
-  }
-  return { pages, properties: {}, issues: [] };
+  const presentation = await office.xml(main);
+  if (presentation.name !== 'p:presentation') throw new Damage(`${main} is not a presentation`);
+  const slides = children(child(presentation, 'p:sldIdLst'), 'p:sldId');
+  checkPageCount(slides.length, 'slides', context.settings.maxPages);
+
+  const properties = await readProperties(reading);
+  const deck = new Deck(reading, await reading.attempt('The authors of comments', () => readAuthors(office, main)));
+  const pages = await reading.pages(slides, 'Slide', async (slide) =>
+    deck.readSlide(await office.target(main, attribute(slide, 'r:id'))),
+  );
+  const last = pages.at(-1);
+  if (last) append(last.blocks, await textOfUnopenedParts(reading));
+  return { pages, properties, issues: reading.issues };
 }

@@ -1,28 +1,76 @@
-import type { Cell } from '../../core/extraction.ts';
-import type { ReadContext, ReadDocument, ReadPage } from '../reader.ts';
-import { OfficePackage } from './package.ts';
-import { attribute, child, descendants, type XmlElement } from './xml.ts';
+import type { Block, ReadContext, ReadDocument } from '../reader.ts';
+import { checkPageCount } from './limits.ts';
+import { hiddenByMerge } from './merges.ts';
+import { Damage, type OfficePackage } from './package.ts';
+import { readProperties } from './properties.ts';
+import { Reading } from './reading.ts';
+import { printedMargins, readComments, readDrawings } from './sheet/annotations.ts';
+import { SheetCells } from './sheet/cells.ts';
+import type { DeclaredTable } from './sheet/declared-tables.ts';
+import { parseRange, referenceOf, type Range } from './sheet/grid.ts';
+import { layOutSheet } from './sheet/layout.ts';
+import { readWorkbook, storedText, type Workbook } from './sheet/workbook.ts';
+import { attribute, child, children, numberAttribute } from './xml.ts';
 
-export async function readXlsx(bytes: Buffer, context: ReadContext): Promise<ReadDocument> {
-  const office = await OfficePackage.open(bytes, context);
+/** A sheet may have one of these for every row, so none is kept. */
+const REPEATED = new Set(['x:row', 'x:mergeCell', 'x:hyperlink']);
+
+/** A page per sheet, hidden ones included. `outer` is the file that this one is embedded in. */
+export async function readXlsx(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<ReadDocument> {
+  const reading = await Reading.open(bytes, context, outer);
+  const { office } = reading;
   const main = await office.mainPart('xl/workbook.xml');
-  const relationships = await office.relationships(main);
-  const textOf = (item: XmlElement): string => descendants(item, 'x:t').reduce((all, run) => all + run.text, '');
-  const [stringsPart] = await office.related(main, 'sharedStrings');
-  const strings = stringsPart ? (await office.xml(stringsPart)).children.map(textOf) : [];
-  const pages: ReadPage[] = [];
-  for (const entry of descendants(await office.xml(main), 'x:sheet')) {
-    const name = attribute(entry, 'name');
-    const sheet = await office.xml(relationships.get(attribute(entry, 'r:id') ?? '')?.target ?? '');
-    const cells = descendants(sheet, 'x:row').flatMap(({ children }, row) =>
-      children.map((cell, col): Cell => {
-        const stored = child(cell, 'x:v')?.text ?? textOf(cell);
-        const text = attribute(cell, 't') === 's' ? (strings[Number(stored)] ?? '') : stored;
-        return { row, col, rowSpan: 1, colSpan: 1, text };
-      }),
-    );
-    const table = { cells, headerRows: 1, sheet: name };
-    pages.push({ number: pages.length + 1, name, method: 'text', blocks: [{ kind: 'table', table }] });
+  const root = await office.xml(main);
+  if (root.name !== 'x:workbook') throw new Damage(`${main} is not a workbook`);
+  const sheets = children(child(root, 'x:sheets'), 'x:sheet').map((sheet) => ({
+    name: storedText(attribute(sheet, 'name') ?? ''),
+    id: attribute(sheet, 'r:id'),
+  }));
+  checkPageCount(sheets.length, 'sheets', context.settings.maxPages);
+
+  const workbook = await readWorkbook(reading, main, root);
+  const pages = await reading.pages(sheets, 'Sheet', async ({ name, id }) =>
+    // A module of macros from Excel 5 is listed without a part.
+    id === '' ? [] : readSheet(await office.target(main, id), name, workbook),
+  );
+  const trackedChanges = (await office.related(main, 'revisionHeaders')).length > 0 || undefined;
+  const properties = { ...(await readProperties(reading)), trackedChanges };
+  return {
+    pages: pages.map((page, index) => ({ ...page, name: sheets[index]!.name })),
+    properties,
+    issues: reading.issues,
+  };
+}
+
+async function readSheet(part: string, name: string, workbook: Workbook): Promise<Block[]> {
+  const { reading } = workbook;
+  const cells = new SheetCells(workbook);
+  const merges: Range[] = [];
+  const sheet = await reading.office.xml(part, (element) => {
+    if (element.name === 'x:row') cells.addRow(element);
+    const merge = element.name === 'x:mergeCell' && parseRange(attribute(element, 'ref'));
+    if (merge) merges.push(merge);
+    return REPEATED.has(element.name);
+  });
+  const { rows, hidden } = cells.finish(merges);
+  const declared =
+    (await reading.attempt('The ranges of tables', () => readDeclaredTables(part, reading.office))) ?? [];
+  return [
+    ...printedMargins(sheet, 'Header'),
+    ...layOutSheet({ name, rows, boldRows: cells.boldRows, declared }),
+    ...hidden.map((cell) => hiddenByMerge(cell.text, referenceOf(cell))),
+    ...((await reading.attempt('The drawings', () => readDrawings(sheet, part, reading))) ?? []),
+    ...((await reading.attempt('The comments', () => readComments(part, workbook))) ?? []),
+    ...printedMargins(sheet, 'Footer'),
+  ];
+}
+
+async function readDeclaredTables(sheet: string, office: OfficePackage): Promise<DeclaredTable[]> {
+  const tables: DeclaredTable[] = [];
+  for (const part of await office.related(sheet, 'table')) {
+    const table = await office.xml(part);
+    const range = parseRange(attribute(table, 'ref'));
+    if (range) tables.push({ ...range, headerRows: numberAttribute(table, 'headerRowCount') ?? 1 });
   }
-  return { pages, properties: {}, issues: [] };
+  return tables;
 }

@@ -1,0 +1,91 @@
+import type { Degradation, DegradationCode } from '../../core/issues.ts';
+import type { Block, ReadContext, ReadPage } from '../reader.ts';
+import { Damage, OfficePackage } from './package.ts';
+
+/** One pass over one Office file: its parts, and what could not be read so far. */
+export class Reading {
+  readonly office: OfficePackage;
+  readonly context: ReadContext;
+  /** How many files this one is embedded in. */
+  readonly depth: number;
+  readonly #issues = new Map<string, Degradation>();
+  #pageNumber: number | null = null;
+  #scans: (number | 'unread')[] = [];
+
+  private constructor(office: OfficePackage, context: ReadContext, depth: number) {
+    this.office = office;
+    this.context = context;
+    this.depth = depth;
+  }
+
+  static async open(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<Reading> {
+    const office = await OfficePackage.open(bytes, context, outer?.office.unpacked);
+    return new Reading(office, context, outer ? outer.depth + 1 : 0);
+  }
+
+  get issues(): Degradation[] {
+    return [...this.#issues.values()];
+  }
+
+  report(code: DegradationCode, message: string): void {
+    const page = this.#pageNumber;
+    this.#issues.set(`${page} ${message}`, { code, message, ...(page !== null && { page }) });
+  }
+
+  /** Records a picture of text on this page, by the confidence of its OCR. */
+  noteScan(confidence: number | 'unread'): void {
+    this.#scans.push(confidence);
+  }
+
+  /** Damage in what `read` opens costs only that piece, which is named. `what` starts the sentence. */
+  async attempt<Result>(what: string, read: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof Damage)) throw error;
+      this.report('unread-part', `${what} could not be read (${error.detail}). ${Damage.ADVICE}`);
+      return undefined;
+    }
+  }
+
+  async page(number: number | null, read: () => Promise<Block[]>): Promise<ReadPage> {
+    this.#pageNumber = number;
+    this.#scans = [];
+    try {
+      const blocks = await read();
+      const confidences = this.#scans.filter((scan) => scan !== 'unread');
+      if (confidences.length > 0) {
+        const confidence = confidences.reduce((lowest, each) => Math.min(lowest, each));
+        return { number, blocks, method: 'ocr', reason: 'pasted-scan', confidence };
+      }
+      if (this.#scans.length > 0 && blocks.length === 0)
+        return { number, blocks, method: 'unread', reason: 'needs-ocr' };
+      return { number, blocks, method: 'text' };
+    } finally {
+      this.#pageNumber = null;
+      this.context.progress();
+    }
+  }
+
+  /** A damaged slide or sheet is named and left empty. A file with no other is refused. */
+  async pages<Source>(
+    sources: readonly Source[],
+    unit: 'Slide' | 'Sheet',
+    read: (source: Source) => Promise<Block[]>,
+  ): Promise<ReadPage[]> {
+    const pages: ReadPage[] = [];
+    let damaged = 0;
+    for (const source of sources) {
+      const number = pages.length + 1;
+      try {
+        pages.push(await this.page(number, () => read(source)));
+      } catch (error) {
+        if (!(error instanceof Damage) || ++damaged === sources.length) throw error;
+        const message = `${unit} ${number} could not be read (${error.detail}). ${Damage.ADVICE}`;
+        this.#issues.set(message, { code: 'unread-page', message, page: number });
+        pages.push({ number, blocks: [], method: 'unread', reason: 'corrupt' });
+      }
+    }
+    return pages;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Block } from '../../reader.ts';
+import { append, labelled } from '../blocks.ts';
+import { findFigures, readFigures } from '../drawing/figures.ts';
+import { dropFields } from '../drawing/text.ts';
+import { addMissedText, storedTexts } from '../missed-text.ts';
+import type { Reading } from '../reading.ts';
+import { attribute, child, isTrue, prune, type XmlElement } from '../xml.ts';
+import { readComments, type Authors } from './comments.ts';
+import { placeholderType, type Template } from './placeholders.ts';
+import { readShapes } from './shapes.ts';
+
+interface TemplatePart {
+  part: string;
+  root: XmlElement;
+  isRead: boolean;
+}
+
+/** A slide's background fills it: 10 by 7.5 inches, or more. */
+const SLIDE_AREA = 75;
+/** What a notes page prints around the notes. */
+const NOTES_FURNITURE = new Set(['sldImg', 'sldNum', 'dt']);
+
+/** Reads the slides of one presentation, which share their layouts and masters. */
+export class Deck {
+  readonly #reading: Reading;
+  readonly #authors: Authors | undefined;
+  readonly #templates = new Map<string, TemplatePart>();
+
+  constructor(reading: Reading, authors: Authors | undefined) {
+    this.#reading = reading;
+    this.#authors = authors;
+  }
+
+  async readSlide(part: string): Promise<Block[]> {
+    const reading = this.#reading;
+    const { office } = reading;
+    const slide = await office.xml(part);
+    const layout = await this.#template(part, 'slideLayout');
+    const master = layout && (await this.#template(layout.part, 'slideMaster'));
+    const blocks = await this.#readShapes(slide, part, { layout: layout?.root, master: master?.root });
+
+    // Some programs export each scanned page as the background of a slide.
+    const background = child(slide, 'p:cSld', 'p:bg');
+    if (background) append(blocks, await readFigures(findFigures(background, SLIDE_AREA), part, reading));
+    if (layout && showsTemplate(slide)) {
+      append(blocks, await this.#fixedText(layout));
+      if (master && showsTemplate(layout.root)) append(blocks, await this.#fixedText(master));
+    }
+    for (const notes of await office.related(part, 'notesSlide')) {
+      append(blocks, await reading.attempt('The speaker notes', () => this.#readNotes(notes)));
+    }
+    append(blocks, await reading.attempt('The comments', () => readComments(office, part, this.#authors)));
+    return blocks;
+  }
+
+  async #readShapes(root: XmlElement, part: string, template: Template = {}): Promise<Block[]> {
+    dropFields(root, /^slidenum$/);
+    const blocks = await readShapes(root, { part, template, reading: this.#reading });
+    return addMissedText(blocks, storedTexts(root), part, this.#reading);
+  }
+
+  async #readNotes(part: string): Promise<Block[]> {
+    const notes = await this.#reading.office.xml(part);
+    prune(notes, (shape) => NOTES_FURNITURE.has(placeholderType(shape) ?? ''));
+    return labelled('Notes:', await this.#readShapes(notes, part));
+  }
+
+  /** Text that a layout or master puts on all its slides is given with the first. Its placeholders are only prompts. */
+  async #fixedText(template: TemplatePart): Promise<Block[]> {
+    if (template.isRead) return [];
+    template.isRead = true;
+    const root = structuredClone(template.root);
+    prune(root, (shape) => ['p:pic', 'a:blipFill'].includes(shape.name) || placeholderType(shape) !== undefined);
+    return this.#readShapes(root, template.part);
+  }
+
+  async #template(user: string, type: 'slideLayout' | 'slideMaster'): Promise<TemplatePart | undefined> {
+    const { office } = this.#reading;
+    const [part] = await office.related(user, type);
+    if (!part) return undefined;
+    if (!this.#templates.has(part) && !office.wasOpened(part)) {
+      const root = await this.#reading.attempt('A slide layout', () => office.xml(part));
+      if (root) this.#templates.set(part, { part, root, isRead: false });
+    }
+    return this.#templates.get(part);
+  }
+}
+
+function showsTemplate(root: XmlElement): boolean {
+  return isTrue(attribute(root, 'showMasterSp') ?? '1');
+}

@@ -1,0 +1,134 @@
+import type { Rect } from '../../placed-words.ts';
+import type { Block } from '../../reader.ts';
+import { append, plainText } from '../blocks.ts';
+import { EMU_PER_INCH, findFigures, readFigures } from '../drawing/figures.ts';
+import { textBlocks } from '../drawing/text.ts';
+import type { Reading } from '../reading.ts';
+import { child, numberAttribute, type XmlElement } from '../xml.ts';
+import { inheritedListStyles, inheritedShapes, placeholderType, type Template } from './placeholders.ts';
+import { areaOf, inReadingOrder, type Placed } from './reading-order.ts';
+
+interface Shape extends Placed {
+  blocks: Block[];
+  isTitle?: boolean;
+  /** Of a group. */
+  members?: Shape[];
+}
+
+/** From a group's own coordinates to the slide's. */
+type Transform = (rect: Rect) => Rect;
+
+interface Scope {
+  part: string;
+  template: Template;
+  reading: Reading;
+}
+
+const TITLE_LEVEL = 2;
+const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
+/** Shapes with no place come last, in stored order. */
+const NOWHERE: Rect = { x0: 0, y0: 1e12, x1: 0, y1: 1e12 };
+
+/** What a slide's shapes show: the title first, and then in the order a person reads them. */
+export async function readShapes(slide: XmlElement, scope: Scope): Promise<Block[]> {
+  const shapes = await readGroup(child(slide, 'p:cSld', 'p:spTree'), (rect) => rect, scope);
+  const text = plainText(shapes.flatMap((shape) => shape.blocks));
+  const isRightToLeft = (text.match(RIGHT_TO_LEFT)?.length ?? 0) > text.length / 2;
+  const titles = shapes.filter((shape) => shape.isTitle).flatMap((shape) => shape.blocks);
+  const others = shapes.filter((shape) => !shape.isTitle);
+  return [...titles, ...arrange(others, isRightToLeft)];
+}
+
+/** A group is read as a whole, unless other shapes stand among its members. */
+function arrange(shapes: readonly Shape[], isRightToLeft: boolean): Block[] {
+  const standsIn = ({ rect }: Shape, { rect: { x0, y0, x1, y1 } }: Shape): boolean => {
+    const [x, y] = [(rect.x0 + rect.x1) / 2, (rect.y0 + rect.y1) / 2];
+    return x > x0 && x < x1 && y > y0 && y < y1;
+  };
+  const open = (shape: Shape): Shape[] =>
+    shape.members && shapes.some((other) => other !== shape && standsIn(other, shape)) ? shape.members : [shape];
+  const mirror = (shape: Shape): Shape => ({
+    ...shape,
+    rect: { ...shape.rect, x0: -shape.rect.x1, x1: -shape.rect.x0 },
+  });
+  const units = shapes.flatMap(open);
+  return inReadingOrder(isRightToLeft ? units.map(mirror) : units).flatMap((shape) =>
+    shape.members ? arrange(shape.members, isRightToLeft) : shape.blocks,
+  );
+}
+
+async function readGroup(group: XmlElement | undefined, transform: Transform, scope: Scope): Promise<Shape[]> {
+  const shapes: Shape[] = [];
+  for (const element of group?.children ?? []) {
+    if (element.name === 'p:grpSp') {
+      const inner = innerTransform(child(element, 'p:grpSpPr', 'a:xfrm'));
+      const members = await readGroup(element, (rect) => transform(inner(rect)), scope);
+      append(shapes, members.length > 1 ? [grouped(members)] : members);
+    } else {
+      const shape = await readShape(element, transform, scope);
+      if (shape.blocks.length > 0) shapes.push(shape);
+    }
+  }
+  return shapes;
+}
+
+function grouped(members: Shape[]): Shape {
+  const rect = members
+    .map((member) => member.rect)
+    .reduce((a, b) => ({
+      x0: Math.min(a.x0, b.x0),
+      y0: Math.min(a.y0, b.y0),
+      x1: Math.max(a.x1, b.x1),
+      y1: Math.max(a.y1, b.y1),
+    }));
+  const length = members.reduce((sum, member) => sum + member.length, 0);
+  return { rect, length, members, blocks: members.flatMap((member) => member.blocks) };
+}
+
+async function readShape(
+  element: XmlElement,
+  transform: Transform,
+  { part, template, reading }: Scope,
+): Promise<Shape> {
+  const frame = frameOf(element) ?? inheritedShapes(element, template).map(frameOf).find(Boolean);
+  const rect = frame ? transform(frame) : NOWHERE;
+  const body = child(element, 'p:txBody');
+  const figures = findFigures(element, areaOf(rect) / EMU_PER_INCH ** 2 || undefined);
+  const isTitle = placeholderType(element) === 'title';
+  const own = body ? textBlocks(body, inheritedListStyles(element, template)) : [];
+  const blocks: Block[] =
+    isTitle && own.length > 0 ? [{ kind: 'heading', level: TITLE_LEVEL, text: plainText(own) }] : own;
+  append(
+    blocks,
+    await readFigures(
+      figures.filter((figure) => figure.element !== body),
+      part,
+      reading,
+    ),
+  );
+  return { rect, blocks, isTitle, length: plainText(blocks).length };
+}
+
+function frameOf(shape: XmlElement): Rect | undefined {
+  const frame = child(shape, 'p:spPr', 'a:xfrm') ?? child(shape, 'p:xfrm');
+  const rect = rectOf(frame, 'a:off', 'a:ext');
+  // Turned by about a quarter, a box swaps its sides around its centre. Angles are in 60,000ths of a degree.
+  if (!rect || Math.round((numberAttribute(frame, 'rot') ?? 0) / 60_000 / 90) % 2 === 0) return rect;
+  const shift = (rect.x1 - rect.x0 - (rect.y1 - rect.y0)) / 2;
+  return { x0: rect.x0 + shift, y0: rect.y0 - shift, x1: rect.x1 - shift, y1: rect.y1 + shift };
+}
+
+function rectOf(frame: XmlElement | undefined, offset: string, extent: string): Rect | undefined {
+  const [corner, size] = [child(frame, offset), child(frame, extent)];
+  if (!corner) return undefined;
+  const [x0, y0] = [numberAttribute(corner, 'x') ?? 0, numberAttribute(corner, 'y') ?? 0];
+  return { x0, y0, x1: x0 + (numberAttribute(size, 'cx') ?? 0), y1: y0 + (numberAttribute(size, 'cy') ?? 0) };
+}
+
+function innerTransform(frame: XmlElement | undefined): Transform {
+  const [outer, inner] = [rectOf(frame, 'a:off', 'a:ext'), rectOf(frame, 'a:chOff', 'a:chExt')];
+  if (!outer || !inner || areaOf(inner) === 0) return (rect) => rect;
+  const x = (value: number): number => outer.x0 + ((value - inner.x0) * (outer.x1 - outer.x0)) / (inner.x1 - inner.x0);
+  const y = (value: number): number => outer.y0 + ((value - inner.y0) * (outer.y1 - outer.y0)) / (inner.y1 - inner.y0);
+  return ({ x0, y0, x1, y1 }) => ({ x0: x(x0), y0: y(y0), x1: x(x1), y1: y(y1) });
+}

@@ -1,0 +1,62 @@
+import { attribute, child, children, numberAttribute, type XmlElement } from '../xml.ts';
+
+/** What a paragraph's style, with those it is based on, says about its place in the document. */
+export interface ParagraphStyle {
+  id: string;
+  /** In lower case. Built-in styles have their English name here in every language. */
+  name: string;
+  /** From 0. */
+  outlineLevel?: number;
+  listId?: string;
+  listLevel?: number;
+}
+
+const LONGEST_INHERITANCE = 20;
+
+/** Most of WordprocessingML's settings are a child with a `w:val`. */
+export function setting(parent: XmlElement | undefined, ...path: string[]): string | undefined {
+  return attribute(child(parent, ...path), 'w:val');
+}
+
+export function numberSetting(parent: XmlElement | undefined, ...path: string[]): number | undefined {
+  const value = numberAttribute(child(parent, ...path), 'w:val');
+  return value && Math.trunc(value);
+}
+
+/** A switch is on when it is there, unless it says otherwise. */
+export function isOn(parent: XmlElement | undefined, ...path: string[]): boolean {
+  const element = child(parent, ...path);
+  return element !== undefined && !['0', 'false', 'off'].includes(attribute(element, 'w:val') ?? '');
+}
+
+export class Styles {
+  readonly #definitions: Map<string | undefined, XmlElement>;
+  readonly #resolved = new Map<string, ParagraphStyle>();
+
+  constructor(root: XmlElement | undefined) {
+    this.#definitions = new Map(children(root, 'w:style').map((style) => [attribute(style, 'w:styleId'), style]));
+  }
+
+  get(id = ''): ParagraphStyle {
+    let style = this.#resolved.get(id);
+    if (!style) this.#resolved.set(id, (style = this.#resolve(id, 0)));
+    return style;
+  }
+
+  #resolve(id: string, depth: number): ParagraphStyle {
+    const definition = this.#definitions.get(id);
+    const baseId = setting(definition, 'w:basedOn');
+    const base = baseId && depth < LONGEST_INHERITANCE ? this.#resolve(baseId, depth + 1) : undefined;
+    const name = (setting(definition, 'w:name') ?? id).toLowerCase();
+    const heading = name === 'title' ? '1' : /^heading ?([1-9])$/.exec(name)?.[1];
+    const properties = child(definition, 'w:pPr');
+    const inherited = name === 'subtitle' || name === 'caption' ? undefined : base?.outlineLevel;
+    return {
+      id,
+      name,
+      outlineLevel: heading ? Number(heading) - 1 : (numberSetting(properties, 'w:outlineLvl') ?? inherited),
+      listId: setting(properties, 'w:numPr', 'w:numId') ?? base?.listId,
+      listLevel: numberSetting(properties, 'w:numPr', 'w:ilvl') ?? base?.listLevel,
+    };
+  }
+}
