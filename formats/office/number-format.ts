@@ -14,6 +14,7 @@ const DAYS_TO_1904 = 1462;
 /** 1 January 10000. */
 const END_OF_CALENDAR = 2_958_466;
 const EXACT_INTEGERS = 1e15;
+const REMEMBERED_NUMBERS = 10_000;
 /** In `[$€-407]`, the language names months. Separators are the viewer's own, and so the same in every cell. */
 const LANGUAGE_OF_CURRENCY = /(\[\$[^\]-]*)-[^\]]*\]/g;
 
@@ -21,26 +22,33 @@ const LANGUAGE_OF_CURRENCY = /(\[\$[^\]-]*)-[^\]]*\]/g;
 export function numberFormat(written: string, date1904: boolean): NumberFormat {
   const code = written && isValidFormat(written) ? written : 'General';
   const kinds = new Set(tokenize(code).map((token) => token.type));
-  const formatsText = kinds.has('TEXT') && kinds.has('STRING');
-  const text = (stored: string): string => (formatsText ? format(code, stored) : stored);
+  const addsToText = kinds.has('TEXT') && kinds.has('STRING');
+  const show = numberShower(code, kinds.has('DURATION'), date1904);
+  // Dates and quantities repeat down a column, and their cells can share one text.
+  const known = new Map<number, Shown>();
+  return {
+    text: (stored) => (addsToText && stored ? format(code, stored) : stored),
+    number(stored) {
+      const shown = known.get(stored) ?? show(stored);
+      if (known.size < REMEMBERED_NUMBERS) known.set(stored, shown);
+      return shown;
+    },
+  };
+}
 
-  if (/^(?:general|@)$/i.test(code)) return { text, number: (value) => ({ text: general(value), value }) };
-  if (kinds.has('DURATION')) {
-    return { text, number: (days) => ({ text: format(code, days).trim(), value: isoDuration(days) }) };
-  }
+function numberShower(code: string, isDuration: boolean, date1904: boolean): (stored: number) => Shown {
+  if (/^(?:general|@)$/i.test(code)) return (value) => ({ text: general(value), value });
+  if (isDuration) return (days) => ({ text: format(code, days).trim(), value: isoDuration(days) });
   const { type } = getFormatDateInfo(code);
   if (type === 'none') {
     const plain = code.replace(LANGUAGE_OF_CURRENCY, '$1]').replaceAll('[$]', '');
-    return { text, number: (value) => ({ text: format(plain, value).trim(), value }) };
+    return (value) => ({ text: format(plain, value).trim(), value });
   }
-  return {
-    text,
-    number(stored) {
-      const serial = stored + (date1904 ? DAYS_TO_1904 : 0);
-      // Excel fills such a cell with #.
-      if (serial < 0 || serial >= END_OF_CALENDAR) return { text: general(stored), value: stored };
-      return { text: format(code, serial).trim(), value: isoDate(serial, type) };
-    },
+  return (stored) => {
+    const serial = stored + (date1904 ? DAYS_TO_1904 : 0);
+    // Excel fills such a cell with #.
+    if (serial < 0 || serial >= END_OF_CALENDAR) return { text: general(stored), value: stored };
+    return { text: format(code, serial).trim(), value: isoDate(serial, type) };
   };
 }
 
