@@ -10,7 +10,7 @@ const MOST_LINES_BETWEEN_ROWS = 4;
 /** A page has few columns of prose. */
 const MOST_DIVISIONS = 3;
 
-/** Runs of lines whose gaps lie under each other. */
+/** Runs of lines with gaps, where no sentence runs across between them. */
 export function* alignedRegions(sheet: Sheet): Generator<Region> {
   const lines = sheet.freeLines();
   const paragraphs = paragraphsOf(lines);
@@ -22,7 +22,8 @@ export function* alignedRegions(sheet: Sheet): Generator<Region> {
       const table = sheet.tables.find(isInTheWay);
       if (!table) yield { ...bounds, evidence: 'alignment' };
       // If the run is no table as a whole, it may hold a column of the page: each side of that is searched by itself.
-      const obstacle = table ?? (sheet.overlapsTable(bounds) ? undefined : tallest(paragraphs.filter(isInTheWay), bounds));
+      const obstacle =
+        table ?? (sheet.overlapsTable(bounds) ? undefined : tallest(paragraphs.filter(isInTheWay), bounds));
       if (!obstacle || divisions === MOST_DIVISIONS) continue;
       for (const side of sidesOf(obstacle, run)) yield* search(side, divisions + 1);
     }
@@ -55,24 +56,11 @@ function runsOf(lines: Line[]): Line[][] {
     const spread = [...block.keys()].filter((index) => hasGaps(block[index]!));
     const belongTogether = (upper: number, lower: number) =>
       lower - upper - 1 <= MOST_LINES_BETWEEN_ROWS &&
-      shareGaps(block[upper]!, block[lower]!) &&
       block.slice(upper + 1, lower).every((line) => !bridges(line, block[upper]!) && !bridges(line, block[lower]!));
     return splitWhere(spread, (upper, lower) => !belongTogether(upper, lower))
       .filter((run) => run.length > 1)
       .map((run) => block.slice(run[0], run.at(-1)! + 1));
   });
-}
-
-/** Whether at least half of the gaps in the line that has fewer go on in the other. */
-function shareGaps(a: Line, b: Line): boolean {
-  const [fewer, more] = a.phrases.length <= b.phrases.length ? [a, b] : [b, a];
-  let next = 0;
-  const shared = count(fewer.phrases.slice(1), (phrase, index) => {
-    const gap = { x0: fewer.phrases[index]!.x1, x1: phrase.x0 };
-    while (more.phrases[next] && more.phrases[next]!.x1 < gap.x1) next++;
-    return next > 0 && next < more.phrases.length + 1 && Math.min(more.phrases[next]?.x0 ?? Infinity, gap.x1) > Math.max(more.phrases[next - 1]!.x1, gap.x0);
-  });
-  return shared >= (fewer.phrases.length - 1) / 2;
 }
 
 /** Whether a line is a sentence that runs over several cells of a row. */

@@ -1,11 +1,23 @@
 import type { Cell } from '../../core/extraction.ts';
+import { inLogicalOrder } from '../layout/right-to-left.ts';
 import type { Rect } from '../placed-words.ts';
 import type { Border } from './columns.ts';
-import { boundsOf, centreX, centreY, count, DisjointSets, groupBy, overlapX, splitWhere, widthOf, type Span } from './geometry.ts';
-import type { Piece } from './pieces.ts';
+import {
+  boundsOf,
+  centreX,
+  centreY,
+  count,
+  DisjointSets,
+  groupBy,
+  overlapX,
+  splitWhere,
+  widthOf,
+  type Span,
+} from './geometry.ts';
+import { isWide, type Piece } from './pieces.ts';
 import type { Row } from './rows.ts';
 import { passes, type Ruling } from './rulings.ts';
-import { isRightToLeft, isValue, joinLines, readsOn } from './wording.ts';
+import { isValue, joinLines, readsOn } from './wording.ts';
 
 export interface GridCell extends Cell {
   pieces: Piece[];
@@ -60,10 +72,12 @@ export function cellsOf(lattice: Lattice): GridCell[] {
       const [first, last] = [group[0]!, group.at(-1)!];
       const [row, col] = [Math.floor(first / width), first % width];
       const pieces = group
-        .flatMap((slot) => slots.pieces[Math.floor(slot / width)]![slot % width]!.filter((piece) => piece.firstColumn === slot % width))
+        .flatMap((slot) =>
+          slots.pieces[Math.floor(slot / width)]![slot % width]!.filter((piece) => piece.firstColumn === slot % width),
+        )
         .sort((a, b) => a.middle - b.middle || a.x0 - b.x0);
-      const spans = { rowSpan: Math.floor(last / width) - row + 1, colSpan: (last % width) - col + 1 };
-      return pieces.length ? [{ row, col, ...spans, text: textOf(pieces), pieces }] : [];
+      const [rowSpan, colSpan] = [Math.floor(last / width) - row + 1, (last % width) - col + 1];
+      return pieces.length ? [{ row, col, rowSpan, colSpan, text: textOf(pieces), pieces }] : [];
     })
     .sort((a, b) => a.row - b.row || a.col - b.col);
 }
@@ -71,7 +85,9 @@ export function cellsOf(lattice: Lattice): GridCell[] {
 /** Merged slots that make no rectangle fall back to their runs within each row. */
 function asRectangles(group: number[], width: number): number[][] {
   const runs = splitWhere(group, (a, b) => b !== a + 1 || b % width === 0);
-  const isRectangle = runs.every((run, index) => run.length === runs[0]!.length && run[0] === group[0]! + index * width);
+  const isRectangle = runs.every(
+    (run, index) => run.length === runs[0]!.length && run[0] === group[0]! + index * width,
+  );
   return isRectangle ? [group] : runs;
 }
 
@@ -104,18 +120,23 @@ function mergeAcrossMissingRules({ rows, borders, headerRows }: Lattice, slots: 
 function widenHeadings({ rows, borders, headerRows }: Lattice, slots: Slots, columns: Span[]): void {
   for (let row = 0; row < rows.length - 1; row++) {
     const pieces = slots.pieces[row]!;
-    const isFree = (col: number, border: number) => col > 0 && pieces[col]?.length === 0 && !borders[border]!.rulings.length;
+    const isFree = (col: number, border: number) =>
+      col > 0 && pieces[col]?.length === 0 && !borders[border]!.rulings.length;
     const headings = [...new Set(pieces.flat())].filter((piece) => piece.firstColumn > 0);
-    const headsSection = headings.length === 1 && !pieces[0]!.length && headings[0]!.lastColumn > headings[0]!.firstColumn;
+    const headsSection = headings.length === 1 && !pieces[0]!.length && isWide(headings[0]!);
     if (row >= headerRows - 1 && !headsSection) continue;
     for (const heading of headings) {
       let [left, right] = [heading.firstColumn, heading.lastColumn];
       while (isFree(left - 1, left - 1)) left--;
       while (isFree(right + 1, right)) right++;
       const underline = rows[row + 1]!.rulings.find((ruling) => passes([ruling], centreX(heading)));
-      const isOwn = underline && ![columns[0]!, ...headings].some((other) => overlapX(other, heading) < 0 && passes([underline], centreX(other)));
+      const isOwn =
+        underline &&
+        ![columns[0]!, ...headings].some(
+          (other) => overlapX(other, heading) < 0 && passes([underline], centreX(other)),
+        );
       const below = slots.pieces[row + 1]![heading.firstColumn]![0];
-      if (!underline && heading.firstColumn === heading.lastColumn && (!below || readsOn('', below.text))) continue;
+      if (!underline && !isWide(heading) && (!below || readsOn('', below.text))) continue;
       const [first, last] = reachOf(heading, [left, right], columns, isOwn ? underline : undefined);
       for (let col = first; col <= last; col++) {
         slots.merge(row, heading.firstColumn, row, col);
@@ -144,7 +165,12 @@ function reachOf(heading: Piece, [left, right]: Range, columns: Span[], underlin
   return best.range;
 }
 
-function mergeDownMissingRules({ rows, headerRows }: Lattice, slots: Slots, columns: Span[], startOf: (row: number, col: number) => number): void {
+function mergeDownMissingRules(
+  { rows, headerRows }: Lattice,
+  slots: Slots,
+  columns: Span[],
+  startOf: (row: number, col: number) => number,
+): void {
   const shapes = rows.map((_, row) => {
     const starts = columns.map((_, col) => startOf(row, col));
     return starts.map((start) => `${start}-${starts.lastIndexOf(start)}`);
@@ -152,7 +178,9 @@ function mergeDownMissingRules({ rows, headerRows }: Lattice, slots: Slots, colu
   columns.forEach((column, col) => {
     const isRuled = (row: number) => passes(rows[row]!.rulings, centreX(column));
     const isOpen = (row: number) =>
-      !isRuled(row) && shapes[row]![col] === shapes[row - 1]![col] && (row < headerRows || (row > headerRows && rows[row]!.rulings.length > 0));
+      !isRuled(row) &&
+      shapes[row]![col] === shapes[row - 1]![col] &&
+      (row < headerRows || (row > headerRows && rows[row]!.rulings.length > 0));
     for (const run of splitWhere([...rows.keys()], (_, row) => !isOpen(row))) {
       const [top, bottom] = [run[0]!, run.at(-1)!];
       const isHeader = bottom < headerRows;
@@ -160,14 +188,14 @@ function mergeDownMissingRules({ rows, headerRows }: Lattice, slots: Slots, colu
       const filled = run.map((row) => slots.pieces[row]![col]!).filter((pieces) => pieces.length);
       const isOneText = filled.slice(1).every(([below], index) => {
         const above = filled[index]!.at(-1)!;
-        return !isValue(below!.text) && below!.middle - above.middle < 1.45 * below!.words[0]!.fontSize;
+        return !isValue(below!.text) && below!.middle - above.middle < 1.45 * below!.em;
       });
-      if (isHeader || (isEnclosed && isOneText && (filled.length < 3 || filled.length < run.length))) for (const row of run) slots.merge(top, col, row, col);
+      if (isHeader || (isEnclosed && isOneText && (filled.length < 3 || filled.length < run.length)))
+        for (const row of run) slots.merge(top, col, row, col);
     }
   });
 }
 
 function textOf(pieces: Piece[]): string {
-  const lines = pieces.map(({ words, text }) => (isRightToLeft(text) ? words.toReversed().map((word) => word.text).join(' ') : text));
-  return joinLines(lines);
+  return joinLines(pieces.map(({ words }) => inLogicalOrder(words.map((word) => word.text)).join(' ')));
 }

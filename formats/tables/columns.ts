@@ -21,7 +21,8 @@ export function bordersOf(lines: Line[], verticals: Ruling[]): Border[] {
   for (const { phrases } of lines) {
     const inside = phrases.filter((phrase) => columnAt(ruled, phrase.x0 + 2) === columnAt(ruled, phrase.x1 - 2));
     const columnOf = (phrase: Phrase) => columnAt(ruled, centreX(phrase));
-    for (const run of splitWhere(inside, (a, b) => columnOf(a) !== columnOf(b))) inColumns[columnOf(run[0]!)]!.push(run);
+    for (const run of splitWhere(inside, (a, b) => columnOf(a) !== columnOf(b)))
+      inColumns[columnOf(run[0]!)]!.push(run);
   }
   const unruled = inColumns.flatMap((rows) => guttersOf(rows).filter((gutter) => dividesRuledColumn(gutter, rows)));
   return [...ruled, ...unruled].sort((a, b) => a.x0 - b.x0);
@@ -41,36 +42,39 @@ export function columnsOf(borders: readonly Border[], span: Span): [first: numbe
 }
 
 function ruledBorders(lines: Line[], verticals: Ruling[]): Border[] {
-  const [left, right] = lines.reduce(
-    ([x0, x1], line) => [Math.min(x0, line.x0), Math.max(x1, line.x1)] as const,
-    [Infinity, -Infinity] as const,
-  );
-  const besideText = verticals.filter(
-    ({ from, to }) => between(lines, (line) => line.middle, from, to).length > 0,
-  );
+  const [left, right] = lines.reduce(([x0, x1], line) => [Math.min(x0, line.x0), Math.max(x1, line.x1)] as const, [
+    Infinity,
+    -Infinity,
+  ] as const);
+  const besideText = verticals.filter(({ from, to }) => between(lines, (line) => line.middle, from, to).length > 0);
   const borders = splitWhere(besideText, (a, b) => b.at - a.at > NARROWEST_CELL).map((rulings) => ({
     x0: rulings[0]!.at,
     x1: rulings.at(-1)!.at,
     rulings,
   }));
   // The outermost rule on a side with no text beyond it is the table's frame.
-  return borders.slice(
-    borders[0] && borders[0].x0 < left + 2 ? 1 : 0,
-    borders.at(-1) && borders.at(-1)!.x1 > right - 2 ? -1 : undefined,
-  ).filter((border) => lines.some((line) => passes(border.rulings, line.middle)));
+  return borders
+    .slice(
+      borders[0] && borders[0].x0 < left + 2 ? 1 : 0,
+      borders.at(-1) && borders.at(-1)!.x1 > right - 2 ? -1 : undefined,
+    )
+    .filter((border) => lines.some((line) => passes(border.rulings, line.middle)));
 }
 
-/** Justified text and lists have gaps too, so between rules only a gutter through most lines beside values counts. */
+/** Justified text and lists have gaps too, so between rules a gutter has to run through most lines. */
 function dividesRuledColumn(gutter: Border, rows: Phrase[][]): boolean {
   const pairs = rows.flatMap((phrases) => {
     const next = countWhile(phrases, (phrase) => centreX(phrase) < centreX(gutter));
     return next > 0 && next < phrases.length ? [{ left: phrases[next - 1]!, right: phrases[next]! }] : [];
   });
-  return (
-    pairs.length >= Math.max(3, rows.length / 2) &&
-    shareOf(pairs, ({ right }) => isValue(right.text) && !right.text.startsWith('(')) > 0.6 &&
-    shareOf(pairs, ({ left }) => isListMarker(left.text) && !isValue(left.text)) < 0.5
-  );
+  if (pairs.length < 3 || shareOf(pairs, ({ right }) => right.text.startsWith('(')) > 0.4) return false;
+  if (shareOf(pairs, ({ right }) => isValue(right.text)) > 0.6) {
+    return (
+      pairs.length >= rows.length / 2 &&
+      shareOf(pairs, ({ left }) => isListMarker(left.text) && !isValue(left.text)) < 0.5
+    );
+  }
+  return pairs.length >= Math.max(4, 0.75 * rows.length) && shareOf(pairs, ({ left }) => isListMarker(left.text)) < 0.5;
 }
 
 /** The strips of white space that run down between the phrases of most rows. */
@@ -87,7 +91,10 @@ interface Stretch extends Span {
 
 function coverOf(phrases: Phrase[]): Stretch[] {
   const ends = phrases
-    .flatMap(({ x0, x1 }) => [{ x: x0, step: 1 }, { x: x1, step: -1 }])
+    .flatMap(({ x0, x1 }) => [
+      { x: x0, step: 1 },
+      { x: x1, step: -1 },
+    ])
     .sort((a, b) => a.x - b.x);
   const cover: Stretch[] = [];
   let depth = 0;
@@ -109,7 +116,8 @@ function valleysOf(cover: Stretch[]): Span[] {
       [peak, floor] = [0, undefined];
     }
     peak = Math.max(peak, stretch.depth);
-    const isLower = !floor || stretch.depth < floor.depth || (stretch.depth === floor.depth && widthOf(stretch) > widthOf(floor));
+    const isLower =
+      !floor || stretch.depth < floor.depth || (stretch.depth === floor.depth && widthOf(stretch) > widthOf(floor));
     if (stretch.depth <= MOST_CROSSING_SHARE * peak && isLower) floor = stretch;
   }
   return valleys;
@@ -133,10 +141,12 @@ function withoutIdleGutters(gutters: Border[], rows: Phrase[][]): Border[] {
       previous = last;
     }
   }
-  const partsAmounts = (index: number) => index > 0 && !crossed[index] && amounts[index]! > 0 && amounts[index + 1]! > 0;
+  const partsAmounts = (index: number) =>
+    index > 0 && !crossed[index] && amounts[index]! > 0 && amounts[index + 1]! > 0;
   const isIdle = (index: number) => index in gutters && parted[index]! <= crossed[index]! / 2 && !partsAmounts(index);
   // Of two idle gutters around one column, only the narrower goes: the column belongs to one neighbour.
-  const yieldsTo = (index: number, other: number) => isIdle(other) && widthOf(gutters[other]!) < widthOf(gutters[index]!);
+  const yieldsTo = (index: number, other: number) =>
+    isIdle(other) && widthOf(gutters[other]!) < widthOf(gutters[index]!);
   const kept = gutters.filter((_, index) => !isIdle(index) || yieldsTo(index, index - 1) || yieldsTo(index, index + 1));
   return kept.length < gutters.length ? withoutIdleGutters(kept, rows) : kept;
 }

@@ -1,15 +1,16 @@
-import { bordersOf, type Border } from './columns.ts';
-import { boundsOf, gapY, overlapX, quantile, widthOf } from './geometry.ts';
-import { cutIntoPieces, type TableLine } from './pieces.ts';
+import { bordersOf, columnAt, type Border } from './columns.ts';
+import { between, boundsOf, centreX, gapY, overlapX, quantile, shareOf, widthOf, type Span } from './geometry.ts';
+import { cutIntoPieces, isWide, type Piece, type TableLine } from './pieces.ts';
 import { isLong } from './prose.ts';
 import { passes, rulingsIn } from './rulings.ts';
 import type { Region, Sheet } from './sheet.ts';
 import { hasGaps, isBold, textOf, type Line } from './text-lines.ts';
-import { isAmount, isCaptionOrNote, readsOn } from './wording.ts';
+import { isAmount, isCaptionOrNote, readsOn, startsInLowerCase } from './wording.ts';
 
 const WIDEST_GAP_EMS = 1.5;
 const WIDEST_GAP_UNDER_HEADER_EMS = 2.5;
 const WIDEST_GAP_IN_CELL_EMS = 0.5;
+const WIDEST_GAP_IN_HEADER_EMS = 0.7;
 const WIDEST_OVERHANG_EMS = 2;
 /** Lines that are no rows by themselves, such as the heading of a section, count if a row follows them. */
 const MOST_DOUBTFUL_LINES = 3;
@@ -21,7 +22,8 @@ interface Core {
 }
 
 /** A region without the caption and notes that its frame holds, and with the rows that lie just outside it. */
-export function settled(region: Region, sheet: Sheet): Region | undefined {
+export function settled(proposal: Region, sheet: Sheet): Region | undefined {
+  const region = withRowLabels(proposal, sheet);
   const { horizontal, vertical } = rulingsIn(sheet.rulings, region);
   const lines = sheet.linesIn(region);
   const borders = bordersOf(lines, vertical);
@@ -31,7 +33,8 @@ export function settled(region: Region, sheet: Sheet): Region | undefined {
   if (!borders.length || first < 0) return undefined;
 
   const isCaptioned = (part: Line[]) => part.some((line) => isCaptionOrNote(textOf(line)));
-  const rulesBetween = (upper: Line, lower: Line) => horizontal.filter(({ at }) => at > upper.middle && at < lower.middle);
+  const rulesBetween = (upper: Line, lower: Line) =>
+    horizontal.filter(({ at }) => at > upper.middle && at < lower.middle);
   const core = { region: { ...region }, lines, borders };
   const outer: Line[][] = [];
   if (!isCaptioned(lines.slice(0, first))) outer.push(outerRows(core, sheet, -1));
@@ -41,32 +44,72 @@ export function settled(region: Region, sheet: Sheet): Region | undefined {
   return { ...boundsOf([core.region, ...outer.flat()]), evidence: region.evidence };
 }
 
+/** Rules often cover only the numbers, and leave the labels on their left outside. */
+function withRowLabels(region: Region, sheet: Sheet): Region {
+  if (region.evidence === 'alignment') return region;
+  const rows = sheet.linesIn(region);
+  const bare = rows.filter(({ phrases }) => isAmount(phrases[0]!.text));
+  if (bare.length < Math.max(2, rows.length / 2)) return region;
+  const beside = sheet.linesIn({ ...region, x0: -Infinity, x1: region.x0 });
+  const labels = bare
+    .flatMap(({ middle, em }) => between(beside, (line) => line.middle, middle - 0.3 * em, middle + 0.3 * em))
+    .map(({ phrases }) => phrases.at(-1)!)
+    .filter(({ text }) => !isAmount(text));
+  const wider = { ...region, x0: boundsOf(labels).x0 };
+  const areLabels = labels.length >= 0.7 * bare.length && shareOf(labels, ({ text }) => startsInLowerCase(text)) < 0.4;
+  return areLabels && !sheet.overlapsTable(wider) ? wider : region;
+}
+
 /** The lines above (-1) or below (1) a table that keep to its columns. */
 function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 | -1): Line[] {
-  const usualGap = quantile(lines.slice(1).map((line, index) => gapY(line, lines[index]!)), 0.8);
+  const usualGap = quantile(
+    lines.slice(1).map((line, index) => gapY(line, lines[index]!)),
+    0.8,
+  );
   const edge = direction > 0 ? lines.at(-1)! : lines[0]!;
   const isFramed = region.evidence !== 'alignment' && (direction > 0 ? region.y1 !== edge.y1 : region.y0 !== edge.y0);
+  const hasEmptyCorner = direction < 0 && columnAt(borders, centreX(edge.phrases[0]!)) > 0;
   const seen: Line[] = [];
   let kept = 0;
   for (const line of sheet.linesBeyond(region, direction)) {
-    const gap = gapY(line, seen.at(-1) ?? edge);
+    const previous = seen.at(-1) ?? edge;
+    const gap = gapY(line, previous);
     const isHeader = direction < 0 && hasGaps(line) && isBold(line) && !isBold(edge);
-    if (gap > Math.max((isHeader ? WIDEST_GAP_UNDER_HEADER_EMS : WIDEST_GAP_EMS) * line.em, 1.2 * usualGap) || isCaptionOrNote(textOf(line))) break;
+    const widestGap = Math.max((isHeader ? WIDEST_GAP_UNDER_HEADER_EMS : WIDEST_GAP_EMS) * line.em, 1.2 * usualGap);
+    if (gap > widestGap || isCaptionOrNote(textOf(line))) break;
     const cut = cutIntoPieces(line, borders);
-    const [lead] = cut.pieces;
-    const sticksOut = cut.pieces.some((piece) => isLong(piece) && overlapX(piece, region) < widthOf(piece) - WIDEST_OVERHANG_EMS * line.em);
-    if (sticksOut || (lead!.firstColumn === 0 && lead!.lastColumn > 0)) break;
+    if (runsAcross(cut, region)) break;
 
     // What touches a table from beyond its outermost rule is a title or a note, unless rows lie there too.
-    const touches = kept === seen.length && (!isFramed || kept > 0);
-    const isInOneColumn = cut.pieces.every((piece) => piece.firstColumn === piece.lastColumn);
-    const wraps = gap < WIDEST_GAP_IN_CELL_EMS * line.em && isInOneColumn && (lead!.firstColumn > 0 || (direction > 0 && readsOn('', lead!.text)));
-    const headsColumns = direction < 0 && lead!.firstColumn > 0 && gap < Math.max(0.7 * line.em, 1.1 * usualGap) && !cut.pieces.some(isLong);
+    const isOffCentre = Math.abs(centreX(line) - centreX(region)) > line.em;
+    const touches = kept === seen.length && (!isFramed || kept > 0 || (hasEmptyCorner && isOffCentre));
+    const belongs = direction > 0 ? isRestOfCell(cut, previous) : isHeading(cut, previous, usualGap);
     seen.push(line);
-    if (isRow(cut, borders, direction) || (touches && (wraps || headsColumns))) kept = seen.length;
-    else if (!isInOneColumn || seen.length - kept > MOST_DOUBTFUL_LINES) break;
+    if (isRow(cut, borders, direction) || (touches && belongs)) kept = seen.length;
+    else if (cut.pieces.some(isWide) || seen.length - kept > MOST_DOUBTFUL_LINES) break;
   }
   return seen.slice(0, kept);
+}
+
+function runsAcross({ pieces, em }: TableLine, table: Span): boolean {
+  const sticksOut = (piece: Piece) =>
+    isLong(piece) && widthOf(piece) - overlapX(piece, table) > WIDEST_OVERHANG_EMS * em;
+  return pieces.some((piece) => sticksOut(piece) || (piece.firstColumn === 0 && isWide(piece)));
+}
+
+function isRestOfCell(line: TableLine, above: Line): boolean {
+  const [lead] = line.pieces as [Piece];
+  const isRestOfLabel = above.phrases[0]!.words.length > 1 && readsOn('', lead.text);
+  return (
+    gapY(line, above) < WIDEST_GAP_IN_CELL_EMS * line.em &&
+    !line.pieces.some(isWide) &&
+    (lead.firstColumn > 0 || isRestOfLabel)
+  );
+}
+
+function isHeading(line: TableLine, below: Line, usualGap: number): boolean {
+  const isNear = gapY(line, below) < Math.max(WIDEST_GAP_IN_HEADER_EMS * line.em, 1.1 * usualGap);
+  return isNear && line.pieces[0]!.firstColumn > 0 && !line.pieces.some((piece) => isWide(piece) && isLong(piece));
 }
 
 /** It fills most columns, or has headings for groups of them, or a total under the last. */
@@ -74,6 +117,9 @@ function isRow({ pieces }: TableLine, borders: Border[], direction: 1 | -1): boo
   const last = pieces.at(-1)!;
   const isTotal = direction > 0 && last.firstColumn === borders.length && isAmount(last.text);
   const isGroups = direction < 0 && pieces[0]!.firstColumn > 0 && !pieces.some(isLong);
-  const own = pieces.filter((piece) => piece.firstColumn === piece.lastColumn);
-  return pieces.length > 1 && (isTotal || isGroups || (own.length > borders.length / 2 && own.length >= 0.75 * pieces.length));
+  const own = pieces.filter((piece) => !isWide(piece));
+  return (
+    pieces.length > 1 &&
+    (isTotal || isGroups || (own.length > borders.length / 2 && own.length >= 0.75 * pieces.length))
+  );
 }

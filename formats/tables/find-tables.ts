@@ -14,7 +14,6 @@ import { rulingsIn } from './rulings.ts';
 import { Sheet, type Region } from './sheet.ts';
 import { stackRegions } from './stack-regions.ts';
 import { unstacked } from './stacked-tables.ts';
-import { linesOf } from './text-lines.ts';
 
 export interface PlacedTable {
   table: FoundTable;
@@ -32,11 +31,11 @@ export function findTables(page: PlacedPage): PlacedTable[] {
   for (const regionsOf of [gridRegions, stackRegions, alignedRegions]) {
     for (const proposal of regionsOf(sheet)) {
       for (const part of unstacked(proposal, sheet)) {
-      const region = settled(part, sheet);
-      const found = region && readTable(region, sheet);
-      if (!found) continue;
-      tables.push(found);
-      sheet.take(found.rect, found.words);
+        const region = settled(part, sheet);
+        const found = region && readTable(region, sheet);
+        if (!found) continue;
+        tables.push(found);
+        sheet.take(found.rect, found.words);
       }
     }
   }
@@ -50,16 +49,23 @@ export function findTables(page: PlacedPage): PlacedTable[] {
 function readTable(region: Region, sheet: Sheet): PlacedTable | undefined {
   const words = sheet.wordsIn(region);
   const { horizontal, vertical } = rulingsIn(sheet.rulings, region);
-  const lines = linesOf(words, vertical);
+  const lines = sheet.linesIn(region);
   const borders = bordersOf(lines, vertical);
   if (!borders.length) return undefined;
-  const { rows, headerRows, isHeaded } = rowsOf(lines.map((line) => cutIntoPieces(line, borders)), horizontal, region);
+  const { rows, headerRows, isHeaded } = rowsOf(
+    lines.map((line) => cutIntoPieces(line, borders)),
+    horizontal,
+    region,
+  );
   const slots = rows.length * (borders.length + 1);
   if (slots > MOST_SLOTS) return undefined;
   const cells = cellsOf({ rect: region, rows, borders, headerRows });
   if (isLookalike({ region, words, cells, slots, isHeaded }, sheet)) return undefined;
   return {
-    table: { cells: cells.map(({ row, col, rowSpan, colSpan, text }) => ({ row, col, rowSpan, colSpan, text })), headerRows },
+    table: {
+      cells: cells.map(({ row, col, rowSpan, colSpan, text }) => ({ row, col, rowSpan, colSpan, text })),
+      headerRows,
+    },
     rect: boundsOf([region]),
     words,
   };

@@ -13,7 +13,8 @@ export function gridRegions({ rulings: { horizontal, vertical } }: Sheet): Regio
   const verticalIndexes = [...vertical.keys()];
   horizontal.forEach(({ at, from, to }, index) => {
     for (const other of between(verticalIndexes, (i) => vertical[i]!.at, from - TOUCH, to + TOUCH)) {
-      if (vertical[other]!.from - TOUCH <= at && at <= vertical[other]!.to + TOUCH) sets.join(index, horizontal.length + other);
+      if (vertical[other]!.from - TOUCH <= at && at <= vertical[other]!.to + TOUCH)
+        sets.join(index, horizontal.length + other);
     }
   });
   const across = groupBy(horizontal.keys(), (index) => sets.find(index));

@@ -1,5 +1,5 @@
 import { centreX, count, groupBy, shareOf } from './geometry.ts';
-import type { Piece, TableLine } from './pieces.ts';
+import { isUnder, isWide, type TableLine } from './pieces.ts';
 import type { Row } from './rows.ts';
 import { passes } from './rulings.ts';
 import { isAmount } from './wording.ts';
@@ -37,7 +37,8 @@ export function headerOf(lines: TableLine[], bands: Row[]): Header {
     if (above > MOST_HEADER_LINES) break;
   }
 
-  const upTo = (end: number) => (end > MOST_UNRULED_HEADER_LINES ? 0 : lines.slice(0, Math.max(end, 0)).findLastIndex(headsColumns) + 1);
+  const upTo = (end: number) =>
+    end > MOST_UNRULED_HEADER_LINES ? 0 : lines.slice(0, Math.max(end, 0)).findLastIndex(headsColumns) + 1;
   const bold = upTo(lines.findIndex((line) => !isBold(line)));
   if (bold && isBeforeData(bold)) return { lineCount: bold, isMarked: true };
   const rows = splitBody(lines, wrapStyleOf(lines));
@@ -46,14 +47,22 @@ export function headerOf(lines: TableLine[], bands: Row[]): Header {
 }
 
 function firstLineWithAmounts(lines: TableLine[]): number {
-  const columns = groupBy(lines.flatMap((line) => line.pieces), (piece) => piece.firstColumn);
+  const columns = groupBy(
+    lines.flatMap((line) => line.pieces),
+    (piece) => piece.firstColumn,
+  );
   const numeric = new Set(
-    [...columns].filter(([column, pieces]) => column > 0 && shareOf(pieces, ({ text }) => isAmount(text)) >= 0.4).map(([column]) => column),
+    [...columns]
+      .filter(([column, pieces]) => column > 0 && shareOf(pieces, ({ text }) => isAmount(text)) >= 0.4)
+      .map(([column]) => column),
   );
   return lines.findIndex(({ pieces }) => {
     const inNumeric = pieces.filter((piece) => numeric.has(piece.firstColumn));
     // Columns are often numbered (1), (2), (3).
-    return shareOf(inNumeric, ({ text }) => isAmount(text)) > 0.5 && !inNumeric.every(({ text }) => /^\(\d{1,2}\)$/.test(text));
+    return (
+      shareOf(inNumeric, ({ text }) => isAmount(text)) > 0.5 &&
+      !inNumeric.every(({ text }) => /^\(\d{1,2}\)$/.test(text))
+    );
   });
 }
 
@@ -68,16 +77,17 @@ export function splitHeader(lines: TableLine[]): TableLine[][] {
 }
 
 function hasSubheadings(line: TableLine, row: TableLine[]): boolean {
-  const isUnder = (piece: Piece, heading: Piece) => piece.firstColumn >= heading.firstColumn && piece.lastColumn <= heading.lastColumn;
   const headings = row.flatMap(({ pieces }) => pieces);
-  const wide = headings.filter((piece) => piece.lastColumn > piece.firstColumn);
-  if (count(line.pieces, (piece) => wide.some((heading) => isUnder(piece, heading) && !isUnder(heading, piece))) > 1) return true;
+  const wide = headings.filter(isWide);
+  if (count(line.pieces, (piece) => wide.some((heading) => isUnder(piece, heading) && !isUnder(heading, piece))) > 1)
+    return true;
 
   // A short heading covers only one of its columns. It stands further off than a wrapped line, or what it heads repeats.
   const covered = new Set(headings.map((heading) => heading.firstColumn).filter(Boolean));
   const pieces = line.pieces.filter((piece) => piece.firstColumn > 0);
   const alike = groupBy(pieces, ({ text }) => text);
-  const repeats = covered.size > 1 && pieces.some((piece) => !covered.has(piece.firstColumn) && alike.get(piece.text)!.length > 1);
+  const repeats =
+    covered.size > 1 && pieces.some((piece) => !covered.has(piece.firstColumn) && alike.get(piece.text)!.length > 1);
   const standsOff = line.middle - (row.findLast(headsColumns) ?? line).middle > WIDEST_LEADING_EMS * line.em;
-  return pieces.length >= 2 * covered.size && (standsOff || repeats);
+  return (standsOff && pieces.length >= 2 * covered.size) || (repeats && pieces.length >= 1.5 * covered.size);
 }

@@ -26,6 +26,8 @@ interface Candidate extends Reading {
   sheet: Sheet;
 }
 
+const MOST_LINES_IN_LONE_ROW = 12;
+
 const valueShare = (cells: GridCell[]) => shareOf(cells, (cell) => isValue(cell.text));
 
 /** Charts, lists, tables of contents and columns of prose have rows and columns too. */
@@ -33,34 +35,66 @@ export function isLookalike(reading: Reading, sheet: Sheet): boolean {
   const { cells } = reading;
   const rows = [...groupBy(cells, (cell) => cell.row).values()];
   const columns = [...groupBy(cells, (cell) => cell.col)].sort(([a], [b]) => a - b).map(([, column]) => column);
-  const hasValues = columns.slice(1).some((column) => column.length > 1 && valueShare(column) >= 0.5);
-  const em = quantile(reading.words.map((word) => word.fontSize), 0.5);
+  const hasValues = columns.some(
+    (column, index) =>
+      index > 0 && column.length > 1 && valueShare(column) >= 0.5 && !numbersText(column, columns[index + 1]),
+  );
+  const em = quantile(
+    reading.words.map((word) => word.fontSize),
+    0.5,
+  );
   const candidate = { ...reading, rows, columns, hasValues, em, sheet };
-  const tests = reading.region.evidence === 'grid' ? [isTooSmall, isChart] : [isTooSmall, isChart, isList, isContents, isProse, isRagged];
+  const tests = [isTooSmall, isCrossedByFigure, isSparse, hasAxis];
+  if (reading.region.evidence !== 'grid') tests.push(isList, isContents, isProse, isRagged);
   (globalThis as any).DEBUG?.(reading.region, tests.find((test) => test(candidate))?.name, cells);
   return tests.some((test) => test(candidate));
 }
 
-function isTooSmall({ region, rows, columns, hasValues, isHeaded }: Candidate): boolean {
+/** As the numbers of footnotes or of a list do. */
+function numbersText(column: GridCell[], next: GridCell[] = []): boolean {
+  const countsUp = column.slice(1).every((cell, index) => parseInt(cell.text) === parseInt(column[index]!.text) + 1);
+  return countsUp && shareOf(next, (cell) => isLong(cell.pieces[0]!)) > 0.5;
+}
+
+function isTooSmall({ region, cells, rows, columns, hasValues, isHeaded }: Candidate): boolean {
   const fullRows = count(rows, (row) => row.length > 1);
-  if (region.evidence === 'grid') return rows.length < 2 || fullRows < 1;
+  if (region.evidence === 'grid' && fullRows < 2) {
+    // One row may be what a page break left of a table, or a frame around a page in columns.
+    if (!fullRows || cells.some(({ pieces }) => pieces.length > MOST_LINES_IN_LONE_ROW)) return true;
+    return rows.length < 2 && (cells.length < 3 || [0, 1].includes(valueShare(cells)));
+  }
+  if (region.evidence === 'grid') return false;
+  if (fullRows < 3 && !cells.some(({ text }) => /\p{L}/u.test(text))) return true;
   if (region.evidence === 'rules') return fullRows < 2;
   const signs = Number(hasValues) * 2 + Number(isHeaded) + Number(columns.length > 2) + Number(columns.length > 3);
   return fullRows < ([5, 4, 3, 3][signs] ?? 2);
 }
 
-function isChart({ region, cells, rows, columns, slots, em, sheet }: Candidate): boolean {
-  const isDrawnOver = sheet.figures.some((figure) => {
+function isCrossedByFigure({ region, em, sheet }: Candidate): boolean {
+  return sheet.figures.some((figure) => {
     const [across, down] = [overlapX(figure, region), overlapY(figure, region)];
     const isBackdrop = across > 0.9 * widthOf(region);
     return across > 3 * em && down > 3 * em && !isBackdrop;
   });
+}
+
+/** The labels of a chart are scattered, and mostly numbers. A form is empty too, but has a full header. */
+function isSparse({ region, cells, rows: [top = []], columns, slots }: Candidate): boolean {
+  const isGrid = region.evidence === 'grid';
+  if (isGrid && top[0]!.row === 0 && top.length >= columns.length - 1 && valueShare(top) < 0.5) return false;
   const filled = cells.reduce((sum, cell) => sum + cell.rowSpan * cell.colSpan, 0) / slots;
-  const isBlankForm = region.evidence === 'grid' && rows[0]!.length >= columns.length - 1 && rows[0]![0]!.row === 0 && valueShare(rows[0]!) < 0.5;
-  const leastFilled = valueShare(cells) > 0.9 ? 0.6 : region.evidence === 'grid' ? 0.2 : 0.4;
+  return filled < (valueShare(cells) > 0.9 ? 0.6 : isGrid ? 0.2 : 0.4);
+}
+
+function hasAxis({ region, columns, isHeaded, em, sheet }: Candidate): boolean {
   const margin = sheet.linesIn({ x0: region.x0 - 4 * em, y0: region.y0 - em, x1: region.x0, y1: region.y1 + em });
-  const edges = [margin.map(textOf), ...[columns[0]!, columns.at(-1)!].map((column) => column.map((cell) => cell.text))];
-  return isDrawnOver || (filled < leastFilled && !isBlankForm) || (filled < 0.9 && edges.some(isAxis)) || isAxis(edges[0]!) || (region.evidence !== 'grid' && isAxis(edges[1]!));
+  if (isAxis(margin.map(textOf))) return true;
+  // The balance of a loan may fall in equal steps too, but each step has a whole row.
+  const isFull = (column: GridCell[]) => columns.every((other) => other.length >= 0.9 * column.length);
+  const textsOf = (column: GridCell[]) => column.flatMap((cell) => cell.pieces.map(({ text }) => text));
+  return [columns[0]!, columns.at(-1)!].some(
+    (column) => isAxis(textsOf(column)) && !((isHeaded || columns.length > 2) && isFull(column)),
+  );
 }
 
 /** Numbers that fall in equal steps. Years and ranks fall by one. */
@@ -72,13 +106,17 @@ function isAxis(texts: string[]): boolean {
   return steps.length >= 3 && step > 0 && (step !== 1 || numbers.at(-1)! <= 0) && isEven;
 }
 
-function isList({ region, columns, isHeaded }: Candidate): boolean {
-  const isMostly = (column: GridCell[], test: (text: string) => boolean) => shareOf(column, (cell) => test(cell.text)) > 0.7;
+function isList({ region, columns, hasValues, isHeaded }: Candidate): boolean {
+  const isMostly = (column: GridCell[], test: (text: string) => boolean) =>
+    shareOf(column, (cell) => test(cell.text)) > 0.7;
   if (isMostly(columns.at(-1)!, (text) => /^\(\d+(?:\.\d+)*[a-z]?\)$/.test(text)) && !isHeaded) return true;
   const leadsText = (index: number) => isMostly(columns[index]!, isListMarker) && valueShare(columns[index + 1]!) < 0.5;
   if (columns.length === 2 && leadsText(0)) return !isHeaded || isListMarker(columns[0]![0]!.text);
   if (region.evidence !== 'alignment' || isHeaded) return false;
-  const isForm = shareOf(columns[0]!, (cell) => cell.text.endsWith(':')) > 0.5;
+  const isLabelled = (column: GridCell[]) => isMostly(column, (text) => /^[^:]{1,30}:(?: |$)/.test(text));
+  const isForm = isLabelled(columns[0]!)
+    ? columns.length % 2 === 0 || !hasValues
+    : columns.length < 4 && columns.some(isLabelled);
   return isForm || (columns.length === 4 && leadsText(0) && leadsText(2));
 }
 
@@ -87,7 +125,11 @@ function isContents({ words, rows, columns }: Candidate): boolean {
   const last = columns.at(-1)!;
   const pages = last.filter((cell) => /^\d{1,4}$/.test(cell.text)).map((cell) => Number(cell.text));
   const romans = count(last, (cell) => /^[ivxl]+$/.test(cell.text));
-  const hasOtherHeading = rows[0]!.length > 1 && last[0]!.row === 0 && /\p{L}{3}/u.test(last[0]!.text) && !/^(?:p[aá]g|seite|[ivxl]+$)/i.test(last[0]!.text);
+  const hasOtherHeading =
+    rows[0]!.length > 1 &&
+    last[0]!.row === 0 &&
+    /\p{L}{3}/u.test(last[0]!.text) &&
+    !/^(?:p[aá]g|seite|[ivxl]+$)/i.test(last[0]!.text);
   if (hasOtherHeading || pages.length + romans < 0.75 * last.length || valueShare(columns.at(-2)!) >= 0.5) return false;
   const hasLeaders = count(words, ({ text }) => isDots(text) || isLeader(text)) >= pages.length / 2;
   return hasLeaders || (columns.length <= 4 && shareOf(pages.slice(1), (page, index) => page < pages[index]!) < 0.15);
@@ -102,7 +144,9 @@ function isProse({ region, cells, columns, rows, hasValues, isHeaded }: Candidat
   const isText = (column: GridCell[]) => {
     const pieces = column.flatMap((cell) => cell.pieces);
     const isWordy = shareOf(pieces, (piece) => piece.words.length > 2) > 0.5;
-    return shareOf(pieces, isLong) > 0.5 || (isWordy && shareOf(pieces, (piece) => startsInLowerCase(piece.text)) > 0.4);
+    return (
+      shareOf(pieces, isLong) > 0.5 || (isWordy && shareOf(pieces, (piece) => startsInLowerCase(piece.text)) > 0.4)
+    );
   };
   const texts = count(columns, isText);
   return isHeaded && rows.length > 3 ? texts === columns.length : texts >= columns.length / 2;
@@ -112,8 +156,8 @@ function isProse({ region, cells, columns, rows, hasValues, isHeaded }: Candidat
 function readsOnFromCellToCell(column: GridCell[]): boolean {
   const cuts = count(column.slice(1), (cell, index) => {
     const [above, below] = [column[index]!.pieces.at(-1)!, cell.pieces[0]!];
-    const isNextLine = below.middle - above.middle < 2.1 * below.words[0]!.fontSize;
-    return isNextLine && isLong(above) && startsInLowerCase(below.text) && Math.abs(above.x0 - below.x0) < 2 * below.words[0]!.fontSize;
+    const isNextLine = below.middle - above.middle < 2.1 * below.em;
+    return isNextLine && isLong(above) && startsInLowerCase(below.text) && Math.abs(above.x0 - below.x0) < 2 * below.em;
   });
   return cuts >= 2 && cuts >= 0.3 * column.length;
 }
@@ -133,8 +177,9 @@ function isRagged({ region, columns, cells, em }: Candidate): boolean {
   });
   const alignedShare = aligned.reduce((a, b) => a + b, 0) / cells.length;
   if (region.evidence === 'rules') return alignedShare < 0.5;
-  const hasHole = (words: PlacedWord[]) => words.slice(1).some((word, index) => words[index]!.text.length > 1 && word.x0 - words[index]!.x1 > 2 * em);
+  const hasHole = (words: PlacedWord[]) =>
+    words.slice(1).some((word, index) => words[index]!.text.length > 1 && word.x0 - words[index]!.x1 > 2 * em);
   const broken = count(cells, (cell) => cell.pieces.some(({ words }) => hasHole(words)));
-  const offSize = count(cells, ({ row, pieces }) => row > 0 && Math.abs(Math.log(pieces[0]!.words[0]!.fontSize / em)) > 0.3);
+  const offSize = count(cells, ({ row, pieces }) => row > 0 && Math.abs(Math.log(pieces[0]!.em / em)) > 0.3);
   return alignedShare < 0.7 || broken > 0.3 * cells.length || offSize > 0.25 * cells.length;
 }

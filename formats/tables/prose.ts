@@ -8,7 +8,10 @@ const FEWEST_PROSE_LINES = 3;
 const WIDEST_LEADING_EMS = 2.1;
 
 export function isLong(phrase: Phrase): boolean {
-  return widthOf(phrase) >= NARROWEST_PROSE_EMS * phrase.words[0]!.fontSize && shareOf(phrase.words, (word) => isValue(word.text)) < 0.5;
+  return (
+    widthOf(phrase) >= NARROWEST_PROSE_EMS * phrase.words[0]!.fontSize &&
+    shareOf(phrase.words, (word) => isValue(word.text)) < 0.5
+  );
 }
 
 /** The outlines of running text: long lines of about one width under each other, which read on from one to the next. */
@@ -20,9 +23,12 @@ export function paragraphsOf(lines: Line[]): Rect[] {
       splitWhere(
         flush.sort((a, b) => centreY(a) - centreY(b)),
         (a, b) =>
-          centreY(b) - centreY(a) > WIDEST_LEADING_EMS * emOf(a) || overlapX(a, b) < 0.75 * Math.max(widthOf(a), widthOf(b)),
+          centreY(b) - centreY(a) > WIDEST_LEADING_EMS * emOf(a) ||
+          overlapX(a, b) < 0.75 * Math.max(widthOf(a), widthOf(b)),
       ),
     )
-    .filter((run) => run.length >= FEWEST_PROSE_LINES && shareOf(run.slice(1), ({ text }) => startsInLowerCase(text)) >= 0.5)
+    .filter(
+      (run) => run.length >= FEWEST_PROSE_LINES && shareOf(run.slice(1), ({ text }) => startsInLowerCase(text)) >= 0.5,
+    )
     .map(boundsOf);
 }

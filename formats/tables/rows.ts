@@ -26,7 +26,12 @@ export function rowsOf(lines: TableLine[], horizontals: Ruling[], region: Region
   const { lineCount: headerLines, isMarked } = headerOf(lines, bands);
   const header = new Set(lines.slice(0, headerLines));
   const style = wrapStyleOf(lines.slice(headerLines));
-  const splits = bands.map((band) => splitBody(band.lines.filter((line) => !header.has(line)), style));
+  const splits = bands.map((band) =>
+    splitBody(
+      band.lines.filter((line) => !header.has(line)),
+      style,
+    ),
+  );
   const fullRows = splits.map((rows) => count(rows, isFull));
   const allFullRows = fullRows.reduce((sum, rows) => sum + rows, 0);
 
@@ -35,8 +40,7 @@ export function rowsOf(lines: TableLine[], horizontals: Ruling[], region: Region
     const holdsSeveralRows =
       region.evidence === 'alignment' ||
       count(split, hasLabelledValue) >= 2 ||
-      (fullRows[index]! >= (region.evidence === 'grid' ? 3 : 2) && fullRows[index]! > allFullRows / 3) ||
-      (split.length > 1 && hasSectionHeading(split));
+      (fullRows[index]! >= (region.evidence === 'grid' ? 3 : 2) && fullRows[index]! > allFullRows / 3);
     const body = holdsSeveralRows || !split.length ? split : [split.flat()];
     const parts = [...splitHeader(band.lines.filter((line) => header.has(line))), ...body];
     return parts.length ? parts.map((part, at) => ({ lines: part, rulings: at ? [] : band.rulings })) : [band];
@@ -53,25 +57,26 @@ function isFull(row: TableLine[]): boolean {
 function hasLabelledValue(row: TableLine[]): boolean {
   const pieces = row.flatMap((line) => line.pieces).sort((a, b) => a.firstColumn - b.firstColumn);
   const [label] = pieces as [Piece];
-  return (label.firstColumn === 0 || !isValue(label.text)) && pieces.some((piece) => piece.firstColumn > label.firstColumn && isValue(piece.text));
-}
-
-/** A bold label on a line of its own, above a plain one. */
-function hasSectionHeading([first, second]: TableLine[][]): boolean {
-  const isBold = (row: TableLine[]) => row[0]!.pieces[0]!.words[0]!.bold;
-  return first!.every((line) => line.pieces.at(-1)!.firstColumn === 0) && !!isBold(first!) && !isBold(second!) && hasLabelledValue(second!);
+  return (
+    (label.firstColumn === 0 || !isValue(label.text)) &&
+    pieces.some((piece) => piece.firstColumn > label.firstColumn && isValue(piece.text))
+  );
 }
 
 /** The text between each rule and the next. Only a grid has empty rows. */
 function bandsOf(lines: TableLine[], horizontals: Ruling[], region: Region): Row[] {
   const isUnderline = ({ at, from, to }: Ruling) => {
     const line = lines[countWhile(lines, ({ middle }) => middle < at) - 1];
-    return !!line && at < line.y1 + 0.15 * line.em && line.pieces.some(({ x0, x1 }) => from > x0 - 1.5 && to < x1 + 1.5);
+    return (
+      !!line && at < line.y1 + 0.15 * line.em && line.pieces.some(({ x0, x1 }) => from > x0 - 1.5 && to < x1 + 1.5)
+    );
   };
   const linesBetween = (y0: number, y1: number) => between(lines, (line) => line.middle, y0, y1);
   const tracks = splitWhere(
     horizontals.filter((ruling) => !isUnderline(ruling)),
-    (a, b) => (b.at - a.at > TOUCH && linesBetween(a.at, b.at).length > 0) || (region.evidence === 'grid' && b.at - a.at > Math.max(NARROWEST_CELL, lines[0]!.em)),
+    (a, b) =>
+      (b.at - a.at > TOUCH && linesBetween(a.at, b.at).length > 0) ||
+      (region.evidence === 'grid' && b.at - a.at > Math.max(NARROWEST_CELL, lines[0]!.em)),
   );
   return [[], ...tracks].flatMap((rulings, index) => {
     const next = tracks[index];

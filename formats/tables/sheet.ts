@@ -20,12 +20,17 @@ export class Sheet {
   readonly #words: PlacedWord[];
   readonly #lines: Line[];
   readonly #taken = new Set<PlacedWord>();
+  /** One stage after another asks for the lines of the same region. */
+  #lastRead?: { key: string; lines: Line[] };
 
   constructor(page: PlacedPage) {
     this.rulings = rulingsOf(page);
     this.figures = page.figures ?? [];
     this.#words = page.words.filter((word) => !isWatermark(word)).sort((a, b) => centreY(a) - centreY(b));
-    this.#lines = linesOf(this.#words.filter((word) => !word.turned), this.rulings.vertical);
+    this.#lines = linesOf(
+      this.#words.filter((word) => !word.turned),
+      this.rulings.vertical,
+    );
   }
 
   /** The words that no table has taken and whose centre lies in the rectangle. */
@@ -36,7 +41,10 @@ export class Sheet {
   }
 
   linesIn(rect: Rect): Line[] {
-    return linesOf(this.wordsIn(rect), this.rulings.vertical);
+    const key = [rect.x0, rect.y0, rect.x1, rect.y1, this.tables.length].join();
+    if (this.#lastRead?.key !== key)
+      this.#lastRead = { key, lines: linesOf(this.wordsIn(rect), this.rulings.vertical) };
+    return this.#lastRead.lines;
   }
 
   freeLines(): Line[] {
@@ -49,7 +57,10 @@ export class Sheet {
     const isLevel = (span: Span) => overlapX(span, rect) > 0;
     const start = countWhile(this.#lines, (line) => line.middle < edge) - Number(direction < 0);
     for (let index = start; this.#lines[index]; index += direction) {
-      const [line] = keepPhrases([this.#lines[index]!], (phrase) => isLevel(phrase) && (centreY(phrase) - edge) * direction > 0);
+      const [line] = keepPhrases(
+        [this.#lines[index]!],
+        (phrase) => isLevel(phrase) && (centreY(phrase) - edge) * direction > 0,
+      );
       if (line?.phrases.some((phrase) => this.#taken.has(phrase.words[0]!))) return;
       if (line) yield line;
     }

@@ -32,7 +32,12 @@ export function* stackRegions(sheet: Sheet): Generator<Region> {
 function stacksOf(horizontal: Ruling[]): Ruling[][] {
   const long = horizontal.filter((ruling) => lengthOf(ruling) >= SHORTEST_RULE).sort((a, b) => a.from - b.from);
   return splitWhere(long, (a, b) => b.from - a.from > SAME_END)
-    .flatMap((flush) => splitWhere(flush.sort((a, b) => a.to - b.to), (a, b) => b.to - a.to > SAME_END))
+    .flatMap((flush) =>
+      splitWhere(
+        flush.sort((a, b) => a.to - b.to),
+        (a, b) => b.to - a.to > SAME_END,
+      ),
+    )
     .map((stack) => stack.sort((a, b) => a.at - b.at))
     .sort((a, b) => lengthOf(b[0]!) - lengthOf(a[0]!));
 }
@@ -46,7 +51,8 @@ function bandBetween(above: Ruling, below: Ruling, sheet: Sheet): Band {
 function contentOf(band: Rect, lines: Line[]): Band['holds'] {
   if (!lines.length) return band.y1 - band.y0 > TALLEST_EMPTY_BAND ? 'other' : 'little';
   const isLoose = (line: Line, index: number) =>
-    Math.max(line.y0 - (lines[index - 1]?.y1 ?? band.y0), (lines[index + 1]?.y0 ?? band.y1) - line.y1) > WIDEST_GAP_EMS * line.em;
+    Math.max(line.y0 - (lines[index - 1]?.y1 ?? band.y0), (lines[index + 1]?.y0 ?? band.y1) - line.y1) >
+    WIDEST_GAP_EMS * line.em;
   if (lines.some((line, index) => isLoose(line, index) || isCaptionOrNote(textOf(line)))) return 'other';
   const borders = bordersOf(lines, []);
   if (!borders.length) return lines.length <= 2 && band.y1 - band.y0 < 3 * lines[0]!.em ? 'little' : 'other';
@@ -55,6 +61,7 @@ function contentOf(band: Rect, lines: Line[]): Band['holds'] {
     return first === 0 && last > 0 && isLong(phrase!);
   };
   const phrases = lines.flatMap((line) => line.phrases);
-  const isProse = lines.length > 3 && shareOf(phrases, isLong) > 0.7 && shareOf(phrases, ({ text }) => startsInLowerCase(text)) > 0.4;
+  const isProse =
+    lines.length > 3 && shareOf(phrases, isLong) > 0.7 && shareOf(phrases, ({ text }) => startsInLowerCase(text)) > 0.4;
   return isProse || count(lines, runsAcross) > count(lines, hasGaps) / 3 ? 'other' : 'columns';
 }

@@ -15,18 +15,29 @@ export function unstacked(region: Region, sheet: Sheet): Region[] {
   const rows = lines.filter(hasGaps);
   const isNumeric = shareOf(rows, hasAmounts) > 0.5;
   const isHeader = (line: Line) => (isNumeric || isBold(line) ? !hasAmounts(line) : textOf(line) === textOf(rows[0]!));
-  const usualGap = quantile(lines.slice(1).map((line, index) => gapY(line, lines[index]!)), 0.7);
+  const usualGap = quantile(
+    lines.slice(1).map((line, index) => gapY(line, lines[index]!)),
+    0.7,
+  );
 
   const tables: Line[][][] = [];
-  let hasBody = false;
+  let above = { rows: 0, phrases: 0, hasBody: false };
   for (const block of splitWhere(lines, (a, b) => gapY(a, b) > usualGap + EXTRA_GAP_EMS * a.em)) {
-    const blockRows = block.filter(hasGaps);
-    if (!tables.length || (hasBody && blockRows[0] && isHeader(blockRows[0]))) {
+    const [top, ...others] = block.filter(hasGaps);
+    // Addresses side by side have fewer columns than the table under them.
+    const isNew =
+      top &&
+      ((above.hasBody && isHeader(top)) || (above.rows > 1 && top.phrases.length > above.phrases && !hasAmounts(top)));
+    if (isNew || !tables.length) {
       tables.push([]);
-      hasBody = false;
+      above = { rows: 0, phrases: 0, hasBody: false };
     }
     tables.at(-1)!.push(block);
-    hasBody ||= !blockRows.every(isHeader);
+    for (const row of top ? [top, ...others] : []) {
+      above.rows++;
+      above.phrases = Math.max(above.phrases, row.phrases.length);
+      above.hasBody ||= !isHeader(row);
+    }
   }
   if (tables.length < 2) return [region];
 
@@ -37,6 +48,8 @@ export function unstacked(region: Region, sheet: Sheet): Region[] {
     const [first, last] = [own.find((line) => !isTitle(line))!, own.at(-1)!];
     const top = horizontal.findLast(({ at }) => at < first.middle && at > first.y0 - first.em)?.at ?? first.y0;
     const bottom = horizontal.find(({ at }) => at > last.middle && at < last.y1 + last.em)?.at ?? last.y1;
-    return own.filter(hasGaps).length > 1 ? [{ ...region, y0: blocks === tables[0] ? region.y0 : top, y1: bottom }] : [];
+    return own.filter(hasGaps).length > 1
+      ? [{ ...region, y0: blocks === tables[0] ? region.y0 : top, y1: bottom }]
+      : [];
   });
 }

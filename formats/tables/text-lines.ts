@@ -21,21 +21,25 @@ export interface Line extends Rect {
 const SAME_LINE_EMS = 0.5;
 const WIDEST_SPACE_EMS = 0.8;
 const WIDEST_SPACE_IN_NUMBER_EMS = 0.45;
+const EM_IN_LETTERS = 2.4;
 const WIDEST_STRETCHED_SPACE_EMS = 3;
 const WIDEST_SPACE_AFTER_BULLET_EMS = 3;
 
 /** From top to bottom. */
 export function linesOf(words: readonly PlacedWord[], verticals: readonly Ruling[]): Line[] {
-  return levelled(words.flatMap(withoutTypedRules)).flatMap(({ members, middle, em }) => {
+  return levelled(withoutTypedRules(words)).flatMap(({ members, middle, em }) => {
     const text = withoutLeaders(members.sort((a, b) => a.x0 - b.x0));
     const signsLead = doSignsLead(text);
-    const isSigned = (left: PlacedWord, right: PlacedWord) => signsLead && isCurrencySign(left.text) && isValue(right.text);
+    const isSigned = (left: PlacedWord, right: PlacedWord) =>
+      signsLead && isCurrencySign(left.text) && isValue(right.text);
     const stretched = stretchedSpacesOf(text, em);
     const phrases = splitWhere(
       text,
-      (left, right) => isRuledOff(left, right, verticals) || (areApart(left, right) && !isSigned(left, right) && !stretched.has(right)),
+      (left, right) =>
+        isRuledOff(left, right, verticals) ||
+        (areApart(left, right) && !isSigned(left, right) && !stretched.has(right)),
     ).map(phraseOf);
-    return phrases.length ? [{ ...boundsOf(phrases), phrases, middle, em }] : [];
+    return phrases.length ? [lineOf(phrases, middle, em)] : [];
   });
 }
 
@@ -43,12 +47,19 @@ export function linesOf(words: readonly PlacedWord[], verticals: readonly Ruling
 export function keepPhrases(lines: readonly Line[], test: (phrase: Phrase) => boolean): Line[] {
   return lines.flatMap((line) => {
     const phrases = line.phrases.filter(test);
-    return phrases.length ? [{ ...line, ...boundsOf(phrases), phrases }] : [];
+    return phrases.length ? [lineOf(phrases, line.middle, line.em)] : [];
   });
 }
 
 export function phraseOf(words: PlacedWord[]): Phrase {
-  return { ...boundsOf(words), words, text: words.map((word) => word.text).join(' ') };
+  // Spreading an object is slow, and this runs for every phrase.
+  const { x0, y0, x1, y1 } = boundsOf(words);
+  return { x0, y0, x1, y1, words, text: words.map((word) => word.text).join(' ') };
+}
+
+function lineOf(phrases: Phrase[], middle: number, em: number): Line {
+  const { x0, y0, x1, y1 } = boundsOf(phrases);
+  return { x0, y0, x1, y1, phrases, middle, em };
 }
 
 export const wordsOf = (line: Line): PlacedWord[] => line.phrases.flatMap((phrase) => phrase.words);
@@ -84,19 +95,33 @@ function doSignsLead(words: PlacedWord[]): boolean {
 function stretchedSpacesOf(words: PlacedWord[], em: number): Set<PlacedWord> {
   const spaces = words.slice(1).map((word, index) => ({ word, width: (word.x0 - words[index]!.x1) / em }));
   const runs = splitWhere(spaces, (a, b) => Math.abs(a.width - b.width) > 0.05 + 0.03 * a.width).filter(
-    (run) => run.length >= 2 && run[0]!.width < WIDEST_STRETCHED_SPACE_EMS && count(run, ({ word }) => startsInLowerCase(word.text)) >= Math.max(2, run.length / 2),
+    (run) =>
+      run.length >= 2 &&
+      run[0]!.width > WIDEST_SPACE_IN_NUMBER_EMS &&
+      run[0]!.width < WIDEST_STRETCHED_SPACE_EMS &&
+      count(run, ({ word }) => startsInLowerCase(word.text)) >= Math.max(2, run.length / 2),
   );
   return new Set(runs.flat().map(({ word }) => word));
 }
 
 function isRuledOff(left: PlacedWord, right: PlacedWord, verticals: readonly Ruling[]): boolean {
+  if (!verticals.length) return false;
   const slack = Math.min(1.5, widthOf(left) / 2, widthOf(right) / 2);
-  return passes(between(verticals, ({ at }) => at, left.x1 - slack, right.x0 + slack), centreY(left));
+  return passes(
+    between(verticals, ({ at }) => at, left.x1 - slack, right.x0 + slack),
+    centreY(left),
+  );
 }
 
 function areApart(left: PlacedWord, right: PlacedWord): boolean {
-  const gap = (right.x0 - left.x1) / Math.max(left.fontSize, right.fontSize);
+  const gap = (right.x0 - left.x1) / emAround(left, right);
   if (gap <= WIDEST_SPACE_IN_NUMBER_EMS) return false;
   if (isBullet(left.text) && !isBullet(right.text)) return gap > WIDEST_SPACE_AFTER_BULLET_EMS;
   return gap > WIDEST_SPACE_EMS || areTwoNumbers(left.text, right.text);
+}
+
+/** OCR measures ink, which leaves a typewriter's spaces much wider than its letters. */
+function emAround(left: PlacedWord, right: PlacedWord): number {
+  const letterWidth = (widthOf(left) + widthOf(right)) / (left.text.length + right.text.length);
+  return Math.max(left.fontSize, right.fontSize, left.ocr ? EM_IN_LETTERS * letterWidth : 0);
 }

@@ -13,13 +13,16 @@ export const isTypedRule = (text: string): boolean => /^[-_=─━═+|]{5,}$/.t
 export const isDots = (text: string): boolean => /^[.…·]+$/.test(text);
 export const isLeader = (text: string): boolean => text.includes('....');
 
-export function withoutTypedRules(word: PlacedWord): PlacedWord[] {
-  if (isTypedRule(word.text)) return [];
-  return word.ocr && word.text.includes('|') ? cutAt(BAR_AT_EDGE, word).filter(({ text }) => text !== '|') : [word];
+export function withoutTypedRules(words: readonly PlacedWord[]): PlacedWord[] {
+  const text = words.filter((word) => !isTypedRule(word.text));
+  const hasBar = (word: PlacedWord) => word.ocr && word.text.includes('|');
+  if (!text.some(hasBar)) return text;
+  return text.flatMap((word) => (hasBar(word) ? cutAt(BAR_AT_EDGE, word).filter((part) => part.text !== '|') : word));
 }
 
 /** `words` are those of one line, from left to right. */
 export function withoutLeaders(words: PlacedWord[]): PlacedWord[] {
+  if (!words.some(({ text }) => isDots(text) || isLeader(text))) return words;
   const runs = splitWhere(
     words.flatMap((word) => (isLeader(word.text) ? cutAt(GLUED_LEADER, word) : word)),
     (a, b) => !isDots(a.text) || !isDots(b.text) || b.x0 - a.x1 > WIDEST_LEADER_GAP_EMS * a.fontSize,

@@ -1,6 +1,7 @@
 // What a piece of text says about its part in a table.
 
-const NUMBER = /^(?:(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|RM|Rs\.?|[A-Z]{1,2}\$) ?)?[^\p{L}\d]{0,4}\d[\d\s.,':/%()±+*†‡$€£¥–−-]*\p{L}{0,3}$/u;
+const NUMBER =
+  /^(?:(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|RM|Rs\.?|[A-Z]{1,2}\$) ?)?[^\p{L}\d]{0,4}\d[\d\s.,':/%()±+*†‡$€£¥–−-]*\p{L}{0,3}$/u;
 const NO_VALUE = /^(?:\p{Sc} ?)?(?:[–—−†‡#*-]{1,3}|\.{2,3}|…|n\.?\/?a\.?)$/iu;
 const YEARS = /^\(?(?:19|20)\d\d(?:\s?[/–-]\s?\d{2,4})?\)?\D{0,2}$/;
 const BULLET = /^[•·●○◦▪■□▫►▶➢➤✓✔❖◆♦∙‣⁃\p{Co}]$/u;
@@ -24,8 +25,8 @@ export const isListMarker = (text: string): boolean => ITEM_NUMBER.test(text);
 export const isCurrencySign = (text: string): boolean => /^\p{Sc}$/u.test(text);
 export const isCaptionOrNote = (text: string): boolean => CAPTION.test(text) || NOTE.test(text);
 /** Unlike the sentence `Table 3 shows`. */
-export const isTableCaption = (text: string): boolean => !!CAPTION.exec(text)?.[1] && !/^\S+ \S*[^\s.:] \p{Ll}/u.test(text);
-export const isRightToLeft = (text: string): boolean => /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(text);
+export const isTableCaption = (text: string): boolean =>
+  !!CAPTION.exec(text)?.[1] && !/^\S+ \S*[^\s.:] \p{Ll}/u.test(text);
 export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);
 
 /** Whether the second text reads as the rest of the first. */
@@ -35,5 +36,8 @@ export function readsOn(first: string, second: string): boolean {
 
 /** A hyphen at the end of a line stays, with no space after it: whether it belongs to the word is not known. */
 export function joinLines(lines: string[]): string {
-  return lines.map((line) => (/\p{L}-$/u.test(line.slice(-3)) ? line : `${line} `)).join('').trimEnd();
+  return lines
+    .map((line) => (/\p{L}-$/u.test(line.slice(-3)) ? line : `${line} `))
+    .join('')
+    .trimEnd();
 }

@@ -1,12 +1,12 @@
 import { count, groupBy, quantile, widthOf } from './geometry.ts';
-import type { Piece, TableLine } from './pieces.ts';
+import { isUnder, isWide, type Piece, type TableLine } from './pieces.ts';
 import { isAmount, isValue, readsOn, startsInLowerCase } from './wording.ts';
 
 /** How a table sets its text. */
 export interface WrapStyle {
   /** The widest text of each column. */
   widths: number[];
-  /** Lines further apart than this are in different rows. */
+  /** Lines further apart than this many ems are in different rows. */
   widestLeading: number;
   /** The same for the columns whose text plainly wraps at a wider leading. */
   leadings: Map<number, number>;
@@ -29,11 +29,13 @@ const BOND = { none: 0, doubtful: 1, possible: 2, likely: 3, overlapping: 4 };
 
 const OVERLAPPING_EMS = 0.85;
 const WIDEST_LEADING_EMS = 1.75;
+const WIDEST_PROVEN_LEADING_EMS = 2;
 const LEADING_NOISE_EMS = 0.2;
 const SPACE_EMS = 0.25;
 
-const leadingOf = ({ above, below }: Pair) => below.middle - above.middle;
-const emOf = (piece: Piece) => piece.words[0]!.fontSize;
+/** In ems. */
+const leadingOf = ({ above, below }: Pair) => (below.middle - above.middle) / Math.max(above.em, below.em);
+const pitchOf = (upper: TableLine, lower: TableLine) => (lower.middle - upper.middle) / lower.em;
 
 export function wrapStyleOf(lines: TableLine[]): WrapStyle {
   const widths: number[] = [];
@@ -42,23 +44,36 @@ export function wrapStyleOf(lines: TableLine[]): WrapStyle {
     if (column === piece.lastColumn) widths[column] = Math.max(widths[column] ?? 0, widthOf(piece));
   }
   const pairs = pairsOf(lines);
-  const em = quantile(lines.map((line) => line.em), 0.5);
-  const tightest = quantile(pairs.map(leadingOf).filter((leading) => leading > OVERLAPPING_EMS * em), 0.02);
-  const widestLeading = Math.min(Math.max(tightest, em) + LEADING_NOISE_EMS * em, WIDEST_LEADING_EMS * em);
+  const tightest = quantile(
+    pairs.map(leadingOf).filter((leading) => leading > OVERLAPPING_EMS),
+    0.02,
+  );
+  const widestLeading = Math.min(Math.max(tightest, 1) + LEADING_NOISE_EMS, WIDEST_LEADING_EMS);
 
   const tops = [...groupBy(pairs, ({ above }) => above.firstColumn).values()].map((inColumn) => inColumn[0]!.above);
   const lowerCase = new Set(tops.filter(({ text }) => startsInLowerCase(text)).map((piece) => piece.firstColumn));
-  const wrapped = pairs.filter((pair) => isFull(pair, widths) && isSentence(pair, lowerCase) && leadingOf(pair) < 2 * emOf(pair.below));
+  const wrapped = pairs.filter(
+    (pair) => isFull(pair, widths) && isSentence(pair, lowerCase) && leadingOf(pair) < WIDEST_PROVEN_LEADING_EMS,
+  );
   const leadings = new Map(
     [...groupBy(wrapped, ({ below }) => below.firstColumn)]
       .filter(([, inColumn]) => inColumn.length > 1)
       .map(([column, inColumn]) => [column, Math.max(widestLeading, 1.05 * quantile(inColumn.map(leadingOf), 0.5))]),
   );
 
-  const loose = count(lines.slice(1), (line, index) => line.middle - lines[index]!.middle > widestLeading);
-  const isNewLabel = (pair: Pair) => pair.below.firstColumn === 0 && !isFull(pair, widths) && !isSentence(pair, lowerCase);
-  const tightRows = pairs.filter((pair) => leadingOf(pair) <= widestLeading && (areTwoValues(pair) || isNewLabel(pair)));
-  return { widths, widestLeading, leadings, lowerCase, isPadded: loose >= 2 && loose > new Set(tightRows.map(({ to }) => to)).size };
+  const loose = count(lines.slice(1), (line, index) => pitchOf(lines[index]!, line) > widestLeading);
+  const isNewLabel = (pair: Pair) =>
+    pair.below.firstColumn === 0 && !isFull(pair, widths) && !isSentence(pair, lowerCase);
+  const tightRows = pairs.filter(
+    (pair) => leadingOf(pair) <= widestLeading && (areTwoValues(pair) || isNewLabel(pair)),
+  );
+  return {
+    widths,
+    widestLeading,
+    leadings,
+    lowerCase,
+    isPadded: loose >= 2 && loose > new Set(tightRows.map(({ to }) => to)).size,
+  };
 }
 
 /** Groups lines with no rules between them into rows: the surest bonds first, as long as each column stays one cell. */
@@ -74,7 +89,9 @@ export function splitBody(lines: TableLine[], style: WrapStyle): TableLine[][] {
     if (!mayWrap(pair)) rivals[pair.to] = Math.max(rivals[pair.to]!, pair.from);
     else for (let index = pair.from + 1; index <= pair.to; index++) wrapsOver[index]!.push(pair);
   }
-  const bonds = lines.map((line, index) => (index ? bondOf(lines[index - 1]!, line, wrapsOver[index]!, style) : BOND.none));
+  const bonds = lines.map((line, index) =>
+    index ? bondOf(lines[index - 1]!, line, wrapsOver[index]!, style) : BOND.none,
+  );
 
   let rows = lines.map((line, index) => ({ start: index, lines: [line], rival: rivals[index]! }));
   for (const bond of [BOND.overlapping, BOND.likely, BOND.possible, BOND.doubtful]) {
@@ -97,7 +114,7 @@ function pairsOf(lines: TableLine[]): Pair[] {
     pieces.flatMap((below) => {
       const upper = lowest.get(below.firstColumn);
       lowest.set(below.firstColumn, { above: below, from: to });
-      return upper ? [{ ...upper, below, to }] : [];
+      return upper ? [{ above: upper.above, from: upper.from, below, to }] : [];
     }),
   );
 }
@@ -105,8 +122,8 @@ function pairsOf(lines: TableLine[]): Pair[] {
 /** `wraps` are the pairs that reach from the upper line or above to the lower line or below. */
 function bondOf(upper: TableLine, lower: TableLine, wraps: Pair[], style: WrapStyle): number {
   const { widths, lowerCase, isPadded } = style;
-  const pitch = lower.middle - upper.middle;
-  if (pitch < OVERLAPPING_EMS * lower.em) return BOND.overlapping;
+  const pitch = pitchOf(upper, lower);
+  if (pitch < OVERLAPPING_EMS) return BOND.overlapping;
   if (spansCellsOf(upper, lower) || spansCellsOf(lower, upper)) return BOND.none;
   const possibleIf = (condition: boolean) => (condition ? BOND.possible : BOND.none);
   if (!wraps.length) return possibleIf(isPadded && pitch <= style.widestLeading);
@@ -117,27 +134,30 @@ function bondOf(upper: TableLine, lower: TableLine, wraps: Pair[], style: WrapSt
   if (readOn && (areFull || (mayAllWrap && wraps.length > 1))) return BOND.likely;
   const label = wraps.find(({ below }) => below.firstColumn === 0);
   if (!label) {
-    if (isPadded || readOn || (areFull && Math.min(upper.pieces.length, lower.pieces.length) === 1)) return BOND.possible;
-    return lower.pieces.length === 1 || wraps.every(({ below }) => below.text.startsWith('(')) ? BOND.doubtful : BOND.none;
+    if (isPadded || readOn || (areFull && Math.min(upper.pieces.length, lower.pieces.length) === 1))
+      return BOND.possible;
+    return lower.pieces.length === 1 || wraps.every(({ below }) => below.text.startsWith('('))
+      ? BOND.doubtful
+      : BOND.none;
   }
   if (wraps.length > 1) return possibleIf(isPadded && mayAllWrap);
   if (readOn) return possibleIf(isPadded || lower.pieces.length === 1);
   const { above, below } = label;
-  const isAlike = !!above.words[0]!.bold === !!below.words[0]!.bold && !below.text.endsWith(':') && !isValue(below.text);
+  const isAlike =
+    !!above.words[0]!.bold === !!below.words[0]!.bold && !below.text.endsWith(':') && !isValue(below.text);
   return possibleIf(areFull && isAlike && (isPadded || (above.words.length > 2 && below.x0 > above.x0 - 1)));
 }
 
 /** A heading over several columns is not in one row with their cells. */
 function spansCellsOf(line: TableLine, other: TableLine): boolean {
-  const isWide = (piece: Piece) => piece.lastColumn > piece.firstColumn;
-  return line.pieces
-    .filter(isWide)
-    .some((wide) => other.pieces.some((piece) => !isWide(piece) && piece.firstColumn >= wide.firstColumn && piece.firstColumn <= wide.lastColumn && (isValue(piece.text) || line.middle > other.middle)));
+  // Above text, it may be the long first line of a cell.
+  const cells = other.pieces.filter((piece) => !isWide(piece) && (isValue(piece.text) || line.middle > other.middle));
+  return line.pieces.some((heading) => isWide(heading) && cells.some((cell) => isUnder(cell, heading)));
 }
 
 /** The first word below would not have fitted above. */
 function isFull({ above, below }: Pair, widths: number[]): boolean {
-  const needed = widthOf(above) + SPACE_EMS * emOf(below) + widthOf(below.words[0]!);
+  const needed = widthOf(above) + SPACE_EMS * below.em + widthOf(below.words[0]!);
   return needed > (widths[above.firstColumn] ?? 0) && !above.text.endsWith(':');
 }
 
