@@ -31,7 +31,6 @@ export interface PlacedWord extends Rect {
   /** OCR estimates it from the height of the word's line. */
   fontSize: number;
   bold?: boolean;
-  italic?: boolean;
   font?: string;
   /** Compare for equality only. */
   colour?: string;

@@ -8,7 +8,7 @@ import type { Paragraph } from './paragraphs.ts';
 
 /** In ems. */
 const NESTING_INDENT = 0.7;
-const SPACED_LEADER = /\.(?: \.){4,}/g;
+const SPACED_LEADER = / ?\.(?: \.){4,}/g;
 
 /** A block with what is needed to relate it to other pages. */
 export type PlacedBlock = Block & { place?: { size: number; isSmall: boolean; isLarge: boolean; inMargin: boolean } };
@@ -24,7 +24,7 @@ export function blocksOf(
     joinLines(
       lines.map(({ text }) => text),
       vocabulary,
-    ).replace(SPACED_LEADER, (dots) => dots.replaceAll(' ', ''));
+    ).replace(SPACED_LEADER, (dots) => ` ${dots.replaceAll(' ', '')}`);
   let openItems: Paragraph[] = [];
 
   const blockOf = (paragraph: Paragraph): Block => {

@@ -1,5 +1,5 @@
 import { groupBy, widthOf } from '../tables/geometry.ts';
-import { styleOf, type Line, type Style } from './lines.ts';
+import { styleOf, wordsIn, type Line, type Style } from './lines.ts';
 
 const RUNNING_TEXT_EMS = 13;
 const SMALLEST_SHARE = 0.2;
@@ -13,5 +13,5 @@ export function bodyStyleOf(lines: Line[]): Style {
   const common = [...groupBy(sample, ({ size }) => Math.round(size * 2))]
     .filter(([, group]) => group.length >= (lengthOf(group) >= enough ? 4 : 10))
     .sort(([a], [b]) => b - a);
-  return styleOf((common[0]?.[1] ?? sample).flatMap(({ words }) => words));
+  return styleOf(wordsIn(common[0]?.[1] ?? sample));
 }

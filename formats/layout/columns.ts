@@ -9,6 +9,8 @@ const MOST_EDGES_TRIED = 40;
 const SECTION_GAP = 3;
 const CAPTION_GAP = 1;
 const PROSE_WORDS = 4;
+/** In lines. */
+const LONGEST_CARD = 4;
 
 /** Phrases with no blank strip across the region between them. */
 interface Band {
@@ -120,7 +122,7 @@ function areColumns(leftPhrases: Line[], rightPhrases: Line[], em: number): bool
     !/\p{L}{3}|[\p{sc=Han}\p{sc=Hangul}]/u.test(text) || /^\W?[ivx]+\W?$/i.test(text);
   if (share(left, isWordless) > 0.6 || share(right, isWordless) > 0.6) return false;
   if (share(left, ({ text }) => text.endsWith(':')) >= 0.5) return false;
-  if (few.length > 1 && areDrawnApart(left, right)) return true;
+  if (few.length > 1 && (areDrawnApart(left, right) || areCards(left, right))) return true;
   if (share(left, isProse) >= 0.5 && share(right, isProse) >= 0.5) return few.length > 1 || !isLevel(few, many);
   return !isLevel(few, many) || (wraps(left) && wraps(right));
 }
@@ -131,6 +133,13 @@ function areDrawnApart(left: Line[], right: Line[]): boolean {
     lines.map(({ words }) => words[0]?.drawnAt ?? NaN).sort((x, y) => x - y),
   ) as [number[], number[]];
   return ![...a, ...b].some(Number.isNaN) && (a.at(-1)! < b[0]! || b.at(-1)! < a[0]!);
+}
+
+/** Short blocks side by side, each under a title of its own, as on a slide or below a contract. */
+function areCards(left: Line[], right: Line[]): boolean {
+  const lookAlike = (a: Line, b: Line) => a.size === b.size && a.bold === b.bold && a.colour === b.colour;
+  const isCard = (lines: Line[]) => lines.length <= LONGEST_CARD && !lookAlike(lines[0]!, lines[1]!);
+  return isCard(left) && isCard(right) && lookAlike(left[0]!, right[0]!) && lookAlike(left[1]!, right[1]!);
 }
 
 function isProse({ words, text }: Line): boolean {

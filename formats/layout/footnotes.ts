@@ -1,4 +1,5 @@
 import type { Style } from './lines.ts';
+import { endsSentence, isCaption } from './markers.ts';
 import { haveOneSize, type Paragraph } from './paragraphs.ts';
 
 const NOTE_MARK = /^(?:\d{1,3}(?![\d,%])|[*∗†‡§¹²³⁴-⁹])/u;
@@ -15,7 +16,11 @@ export function withFootnotesLast(columns: Paragraph[][], body: Style, pageHeigh
     const start = column.findIndex(
       ({ text }, index) => index >= smallFrom && NOTE_MARK.test(text) && /\p{L}{3}/u.test(text),
     );
-    return start < 0 ? column.length : start;
+    if (start < 0) return column.length;
+    // Small print that cuts a sentence off is the rest of a note from the page before.
+    return smallFrom > 0 && !endsSentence(column[smallFrom - 1]!.text) && !isCaption(column[smallFrom]!.text)
+      ? smallFrom
+      : start;
   });
   return [
     ...columns.flatMap((column, index) => column.slice(0, starts[index])),

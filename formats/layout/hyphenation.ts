@@ -1,6 +1,7 @@
 import type { PlacedWord } from '../placed-words.ts';
 
 const BROKEN_WORD = /(?<![\p{L}-])([\p{L}-]*\p{L})[-\u00ad\u2010]$/u;
+const HYPHENS = '-\u00ad\u2010';
 const WORD_START = /^\p{L}+/u;
 /** `Ein- und Ausgang`, `pre- and post-war` */
 const CONJUNCTION = /^(?:and|or|und|oder|bzw|et|ou)$/;
@@ -10,7 +11,13 @@ const LONGEST_WORD = 60;
 
 /** The page's words in lower case: they tell how the author spells a word that is broken elsewhere. */
 export function vocabularyOf(words: PlacedWord[]): Set<string> {
-  return new Set(words.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}-]+/gu) ?? []));
+  return new Set(
+    words
+      .map(({ text }) => text)
+      .join(' ')
+      .toLowerCase()
+      .match(/[\p{L}-]+/gu),
+  );
 }
 
 /** The text of a paragraph, with the words that were broken at line ends made whole. */
@@ -22,6 +29,7 @@ export function joinLines(lines: string[], vocabulary: Set<string>): string {
 
 function endOf(line: string, next: string, vocabulary: Set<string>): string {
   if (UNSPACED.test(line.slice(-1)) && UNSPACED.test(next.charAt(0))) return line;
+  if (!HYPHENS.includes(line.slice(-1))) return `${line} `;
   const head = BROKEN_WORD.exec(line.slice(-LONGEST_WORD))?.[1];
   const tail = WORD_START.exec(next)?.[0];
   if (!head || !tail) return /[\p{L}\d]-$/u.test(line.slice(-2)) ? line : `${line} `;

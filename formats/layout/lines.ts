@@ -11,7 +11,6 @@ const BUCKET_REACH = 3;
 export interface Style {
   size: number;
   bold: boolean;
-  italic: boolean;
   font: string;
   colour: string;
 }
@@ -27,35 +26,47 @@ export interface Line extends Rect, Style {
 export function lineOf(words: PlacedWord[]): Line {
   const texts = words.map(({ text }) => text);
   const text = (words[0]?.ocr ? texts : inLogicalOrder(texts)).join(' ');
-  return { ...boundsOf(words), ...styleOf(words), words, text };
+  // Spreading would cost more than all else that is done to a line.
+  const { x0, y0, x1, y1 } = boundsOf(words);
+  const { size, bold, font, colour } = styleOf(words);
+  return { x0, y0, x1, y1, size, bold, font, colour, words, text, table: undefined };
+}
+
+export function wordsIn(lines: Line[]): PlacedWord[] {
+  const all: PlacedWord[] = [];
+  for (const { words } of lines) for (const word of words) all.push(word);
+  return all;
 }
 
 /** The style of most of the letters. */
 export function styleOf(words: PlacedWord[]): Style {
-  const most = <T>(valueOf: (word: PlacedWord) => T) => commonest(words, valueOf, ({ text }) => text.length);
   return {
-    size: most(({ fontSize }) => Math.round(fontSize * 10) / 10) ?? 0,
-    bold: most(({ bold }) => bold) ?? false,
-    italic: most(({ italic }) => italic) ?? false,
-    font: most(({ font }) => font) ?? '',
-    colour: most(({ colour }) => colour) ?? '',
+    size: commonest(words, ({ fontSize }) => Math.round(fontSize * 10) / 10, lettersOf) ?? 0,
+    bold: commonest(words, ({ bold }) => bold, lettersOf) ?? false,
+    font: commonest(words, ({ font }) => font, lettersOf) ?? '',
+    colour: commonest(words, ({ colour }) => colour, lettersOf) ?? '',
   };
 }
+
+const lettersOf = ({ text }: PlacedWord): number => text.length;
 
 export function commonest<T, Value>(
   items: T[],
   valueOf: (item: T) => Value,
   weightOf: (item: T) => number,
 ): Value | undefined {
+  if (items.length === 0) return undefined;
+  let best = valueOf(items[0]!);
+  if (items.every((item) => valueOf(item) === best)) return best;
   const weights = new Map<Value, number>();
-  let best: { value: Value; weight: number } | undefined;
+  let most = 0;
   for (const item of items) {
     const value = valueOf(item);
     const weight = (weights.get(value) ?? 0) + weightOf(item);
     weights.set(value, weight);
-    if (!best || weight > best.weight) best = { value, weight };
+    if (weight > most) [best, most] = [value, weight];
   }
-  return best?.value;
+  return best;
 }
 
 /** How much of the lower of two boxes is level with the other. */
@@ -87,7 +98,8 @@ export function phrasesOf(words: PlacedWord[]): Line[] {
 }
 
 function isNextTo(left: PlacedWord, right: PlacedWord): boolean {
-  const [small, large] = [Math.min(left.fontSize, right.fontSize), Math.max(left.fontSize, right.fontSize)];
+  const small = Math.min(left.fontSize, right.fontSize);
+  const large = Math.max(left.fontSize, right.fontSize);
   const gap = right.x0 - left.x1;
   // A footnote's number may stand almost wholly above its line.
   if (small < 0.8 * large && large < 2.2 * small && Math.abs(gap) < large / 2 && levelShare(left, right) > 0.2)
@@ -106,7 +118,7 @@ export function rowsOf(phrases: Line[]): Line[] {
     } else rows.push({ longest: phrase, phrases: [phrase] });
   }
   return rows.map(({ longest, phrases }) =>
-    phrases.length === 1 ? longest : lineOf(phrases.flatMap(({ words }) => words).sort((a, b) => a.x0 - b.x0)),
+    phrases.length === 1 ? longest : lineOf(wordsIn(phrases).sort((a, b) => a.x0 - b.x0)),
   );
 }
 

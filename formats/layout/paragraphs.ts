@@ -1,7 +1,7 @@
 import type { Rect } from '../placed-words.ts';
 import type { FoundTable } from '../reader.ts';
 import { boundsOf, centreX, centreY } from '../tables/geometry.ts';
-import { commonest, styleOf, type Line, type Style } from './lines.ts';
+import { commonest, styleOf, wordsIn, type Line, type Style } from './lines.ts';
 import { endsSentence, isCaption, listItemOf, sectionDepthOf } from './markers.ts';
 import { isRightToLeft } from './right-to-left.ts';
 
@@ -22,9 +22,10 @@ export interface Paragraph extends Rect, Style {
 }
 
 export function paragraphOf(lines: Line[], column: Rect): Paragraph {
-  const style = styleOf(lines.flatMap(({ words }) => words));
+  const { size, bold, font, colour } = lines.length === 1 ? lines[0]! : styleOf(wordsIn(lines));
+  const { x0, y0, x1, y1 } = boundsOf(lines);
   const text = lines.map((line) => line.text).join(' ');
-  return { ...boundsOf(lines), ...style, lines, text, column, table: lines[0]?.table };
+  return { x0, y0, x1, y1, size, bold, font, colour, lines, text, column, table: lines[0]?.table };
 }
 
 /** The distance between the lines of a paragraph on this page, in ems. */
@@ -83,6 +84,9 @@ function continues(open: Line[], line: Line, column: Rect, leading: number): boo
   if (!isUnfinished && isCaption(line.text) && line.bold) return false;
   if (above.bold !== line.bold || above.colour !== line.colour)
     return isFull && (isUnfinished || above.bold) && !line.bold;
+
+  const hangs = listItemOf(first.text) && Math.abs(line.x0 - (first.words[1]?.x0 ?? Infinity)) < em / 4;
+  if (hangs && isUnfinished) return true;
 
   const shift = isRightToLeft([line.text]) ? above.x1 - line.x1 : line.x0 - above.x0;
   const isIndented = Math.abs(shift) > INDENT * em;

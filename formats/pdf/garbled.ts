@@ -22,7 +22,10 @@ export function garbledGlyphs(glyphs: Glyph[]): Glyph[] {
 
 function isGarbled(glyphs: Glyph[]): boolean {
   const counts = new Map<number, number>();
-  for (const { text } of glyphs) counts.set(text.codePointAt(0)!, (counts.get(text.codePointAt(0)!) ?? 0) + 1);
+  for (const { text } of glyphs) {
+    const code = text.codePointAt(0)!;
+    counts.set(code, (counts.get(code) ?? 0) + 1);
+  }
   if (glyphs.length < FEWEST_GLYPHS || counts.size < FEWEST_KINDS) return false;
   const shareOf = (test: (code: number) => boolean) =>
     [...counts].reduce((sum, [code, times]) => sum + (test(code) ? times : 0), 0) / glyphs.length;
@@ -31,7 +34,7 @@ function isGarbled(glyphs: Glyph[]): boolean {
   // Cyrillic or Greek read as Latin-1 is nearly all accented letters.
   if (shareOf((code) => code >= 0xc0 && code <= 0xff) > 0.7) return true;
 
-  const length = Math.hypot(...counts.values());
+  const length = Math.sqrt([...counts.values()].reduce((sum, times) => sum + times ** 2, 0));
   const likenessFrom = (a: number) =>
     LETTER_RATES.reduce((sum, rate, letter) => sum + rate * (counts.get(a + letter) ?? 0), 0) / (RATES_LENGTH * length);
   const asWritten = Math.hypot(likenessFrom(SMALL_A), likenessFrom(SMALL_A - 32));

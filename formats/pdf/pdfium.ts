@@ -89,8 +89,8 @@ export function floatsOf(pdfium: Pdfium, count: number): number[] {
 
 /** The result of a call that fills `out` with red, green, blue and opacity; none if it is fully transparent. */
 export function colourOf(pdfium: Pdfium): string | undefined {
-  const [red, green, blue, opacity] = pdfium.out.map((address) => pdfium.integerAt(address));
-  return opacity ? ((red! << 16) | (green! << 8) | blue!).toString(16).padStart(6, '0') : undefined;
+  const part = (index: 0 | 1 | 2 | 3) => pdfium.integerAt(pdfium.out[index]);
+  return part(3) ? ((part(0) << 16) | (part(1) << 8) | part(2)).toString(16) : undefined;
 }
 
 /** The handles that PDFium lists by a count and a getter. */

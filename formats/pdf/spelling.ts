@@ -25,17 +25,17 @@ const CLOSING = ')]}»';
 
 /** The text of a word whose glyphs stand from left to right. `main` has its size and baseline. */
 export function spell(glyphs: Glyph[], main: Glyph): string {
-  const { fontSize } = main.style;
-  const isRaised = ({ style, baseline }: Glyph) =>
-    style.fontSize < 0.85 * fontSize && baseline > main.baseline + fontSize / 5;
-  // Joined as plain digits, 10⁶ would read 106.
-  const text = splitWhere(glyphs, (a, b) => isRaised(a) !== isRaised(b))
-    .map((part) => {
-      const letters = part.map((glyph) => glyph.text).join('');
-      const isPower = isRaised(part[0]!) && /^[-−]?\d+$/.test(letters);
-      return isPower ? letters.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? '⁻') : letters;
-    })
-    .join('');
+  let text = '';
+  let raised = '';
+  for (const { text: letters, style, baseline } of glyphs) {
+    if (style.fontSize < 0.85 * main.style.fontSize && baseline > main.baseline + main.style.fontSize / 5)
+      raised += letters;
+    else {
+      text += raised ? asPower(raised) + letters : letters;
+      raised = '';
+    }
+  }
+  if (raised) text += asPower(raised);
   if (PLAIN.test(text)) return text;
   const typed = RIGHT_TO_LEFT_LETTER.test(text) ? inTypedOrder(glyphs.map((glyph) => glyph.text)) : text;
   const isTex = !main.style.font && /[a-z]{2}/.test(typed);
@@ -43,6 +43,11 @@ export function spell(glyphs: Glyph[], main: Glyph): string {
     .replace(/[\p{Cc}\ufffe\uffff]/gu, (code) => (isTex ? TEX_LIGATURES[code] : undefined) ?? UNKNOWN)
     .normalize('NFC')
     .trim();
+}
+
+/** Joined as plain digits, 10⁶ would read 106. */
+function asPower(raised: string): string {
+  return /^[-−]?\d+$/.test(raised) ? raised.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? '⁻') : raised;
 }
 
 /** An Arabic or Hebrew word is typed from the right, but the numbers and Latin letters in it from the left. */

@@ -20,6 +20,7 @@ export class UnknownGlyphs {
 
   /** Puts the letters in, where they can be found. */
   async name(glyphs: Glyph[], pageNumber: number): Promise<void> {
+    if (!glyphs.some(isUnknown)) return;
     const places = glyphs.flatMap((glyph, index) => (isUnknown(glyph) ? [index] : []));
     const isLetter = (index: number) => /^\p{L}/u.test(glyphs[index]?.text ?? '');
     const open = places

@@ -47,7 +47,10 @@ export function rectAround(points: Point[]): Rect {
 }
 
 export function movedRect({ x0, y0, x1, y1 }: Rect, matrix: Matrix): Rect {
-  return rectAround([moved(x0, y0, matrix), moved(x1, y0, matrix), moved(x1, y1, matrix), moved(x0, y1, matrix)]);
+  const { x, y } = moved((x0 + x1) / 2, (y0 + y1) / 2, matrix);
+  const across = (Math.abs(matrix[0] * (x1 - x0)) + Math.abs(matrix[2] * (y1 - y0))) / 2;
+  const down = (Math.abs(matrix[1] * (x1 - x0)) + Math.abs(matrix[3] * (y1 - y0))) / 2;
+  return { x0: x - across, y0: y - down, x1: x + across, y1: y + down };
 }
 
 /** Where a box is once its page has been turned. */

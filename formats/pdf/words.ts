@@ -1,4 +1,3 @@
-import { commonest } from '../layout/lines.ts';
 import { inLogicalOrder, RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
 import type { PlacedWord } from '../placed-words.ts';
 import { boundsOf, quantile, splitWhere } from '../tables/geometry.ts';
@@ -16,7 +15,11 @@ const WIDEST_GAP_IN_RUN = 1.2;
 /** A letter that is drawn this far back starts a new word, as where one text is printed over another. */
 const MOST_OVERLAP = 0.6;
 const SHADOW_OFFSET = 0.15;
+/** How many earlier copies of a word are looked at. */
+const SHADOW_MEMORY = 32;
 const LETTER = /^\p{L}/u;
+const LETTER_OR_DIGIT = /^[\p{L}\d]/u;
+const NARROWEST_TRACKING = 0.02;
 
 /** The words that lie on the page, where `upright` is the angle of the glyphs that read from left to right in `view`. */
 export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWord[] {
@@ -36,10 +39,8 @@ export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWor
 
 /** A run is a stretch of one line, in either direction. */
 function startsRun(last: Glyph, next: Glyph): boolean {
-  const [small, large] = [
-    Math.min(last.style.fontSize, next.style.fontSize),
-    Math.max(last.style.fontSize, next.style.fontSize),
-  ];
+  const small = Math.min(last.style.fontSize, next.style.fontSize);
+  const large = Math.max(last.style.fontSize, next.style.fontSize);
   return (
     last.style.angle !== next.style.angle ||
     Math.abs(last.baseline - next.baseline) > 0.6 * large ||
@@ -50,7 +51,7 @@ function startsRun(last: Glyph, next: Glyph): boolean {
 
 function splitIntoWords(drawn: Glyph[]): Glyph[][] {
   // PDFium reorders right-to-left text only in part. Positions alone are reliable there.
-  const isMixed = drawn.some(({ text }) => text >= '\u0590' && RIGHT_TO_LEFT_LETTER.test(text));
+  const isMixed = drawn.some(({ text }) => RIGHT_TO_LEFT_LETTER.test(text));
   const run = isMixed ? drawn.sort((a, b) => a.start - b.start) : drawn;
   const tracking = trackingOf(run);
   return splitWhere(run, (last, next) => {
@@ -62,7 +63,7 @@ function splitIntoWords(drawn: Glyph[]): Glyph[][] {
     const followsNoteMark =
       next.style.fontSize > 1.2 * last.style.fontSize &&
       /\d/.test(last.text) &&
-      /[\p{L}\d]/u.test(next.text) &&
+      LETTER_OR_DIGIT.test(next.text) &&
       last.baseline > next.baseline + em / 4;
     return followsNoteMark || gap > tracking + NARROWEST_SPACE;
   });
@@ -71,61 +72,45 @@ function splitIntoWords(drawn: Glyph[]): Glyph[][] {
 /** The usual gap between two letters, in ems: `S P A C E D` titles have one. */
 function trackingOf(run: Glyph[]): number {
   const gaps: number[] = [];
+  let tight = 0;
   for (let index = 1; index < run.length; index++) {
-    const [last, next] = [run[index - 1]!, run[index]!];
-    if (next.spaceBefore !== 'typed' && LETTER.test(last.text) && LETTER.test(next.text))
-      gaps.push((next.start - last.end) / next.style.fontSize);
+    const last = run[index - 1]!;
+    const next = run[index]!;
+    const gap = (next.start - last.end) / next.style.fontSize;
+    if (gap < NARROWEST_TRACKING) tight++;
+    else if (next.spaceBefore !== 'typed' && LETTER.test(last.text) && LETTER.test(next.text)) gaps.push(gap);
   }
-  const usual = gaps.length >= 3 ? quantile(gaps, 0.4) : 0;
-  return usual > 0.02 && usual < WIDEST_TRACKING ? usual : 0;
+  const usual = gaps.length >= Math.max(3, 1.5 * tight) ? quantile(gaps, 0.3) : 0;
+  return usual < WIDEST_TRACKING ? usual : 0;
 }
 
 function place(glyphs: Glyph[], matrix: Matrix): PlacedWord {
-  const main = glyphs.reduce((best, glyph) =>
-    glyph.style.fontSize > 1.05 * best.style.fontSize && /[\p{L}\d]/u.test(glyph.text) ? glyph : best,
-  );
-  const { font, bold, italic, colour } = commonest(
-    glyphs,
-    ({ style }) => style,
-    ({ text }) => (LETTER.test(text) ? 2 : 1),
-  )!;
+  let main = glyphs[0]!;
+  let { start, end } = main;
+  for (const glyph of glyphs) {
+    if (glyph.style.fontSize > 1.05 * main.style.fontSize && LETTER_OR_DIGIT.test(glyph.text)) main = glyph;
+    start = Math.min(start, glyph.start);
+    end = Math.max(end, glyph.end);
+  }
+  // Its middle decides the style, since brackets and stops around a word often have another.
+  const { font, bold, colour } = glyphs[(glyphs.length - 1) >> 1]!.style;
   const fontSize = Math.max(main.style.fontSize, 1);
-  const x0 = glyphs.reduce((least, { start }) => Math.min(least, start), Infinity);
-  const x1 = glyphs.reduce((most, { end }) => Math.max(most, end), -Infinity);
-  const rect = movedRect(
-    { x0, y0: main.baseline - DESCENT * fontSize, x1, y1: main.baseline + ASCENT * fontSize },
+  const { x0, y0, x1, y1 } = movedRect(
+    { x0: start, y0: main.baseline - DESCENT * fontSize, x1: end, y1: main.baseline + ASCENT * fontSize },
     matrix,
   );
-  return {
-    text: spell(glyphs, main),
-    x0: rect.x0,
-    y0: rect.y0,
-    x1: rect.x1,
-    y1: rect.y1,
-    fontSize,
-    font,
-    bold,
-    italic,
-    colour,
-    drawnAt: 0,
-  };
+  return { text: spell(glyphs, main), x0, y0, x1, y1, fontSize, font, bold, colour, drawnAt: 0 };
 }
 
 /** A shadow or a poor man's bold is the same word, drawn again in nearly the same place. */
 function withoutShadows(words: PlacedWord[]): PlacedWord[] {
-  const sorted = words.toSorted((a, b) => (a.text < b.text ? -1 : a.text > b.text ? 1 : a.y0 - b.y0));
-  const areApart = (side: 'x0' | 'y0') => (a: PlacedWord, b: PlacedWord) =>
-    a.text !== b.text || b[side] - a[side] > SHADOW_OFFSET * a.fontSize;
-  const shadows = new Set(
-    splitWhere(sorted, areApart('y0'))
-      .filter((level) => level.length > 1)
-      .flatMap((level) =>
-        splitWhere(
-          level.sort((a, b) => a.x0 - b.x0),
-          areApart('x0'),
-        ),
-      )
-      .flatMap((copies) => copies.slice(1)),
-  );
-  return words.filter((word) => !shadows.has(word));
+  const seen = new Map<string, PlacedWord[]>();
+  return words.filter((word) => {
+    const reach = SHADOW_OFFSET * word.fontSize;
+    const alike = seen.get(word.text) ?? [];
+    if (alike.some(({ x0, y0 }) => Math.abs(x0 - word.x0) < reach && Math.abs(y0 - word.y0) < reach)) return false;
+    if (alike.push(word) > SHADOW_MEMORY) alike.shift();
+    seen.set(word.text, alike);
+    return true;
+  });
 }
