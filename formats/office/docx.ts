@@ -51,10 +51,15 @@ async function parseBody(document: WordDocument, main: string): Promise<Story> {
   const root = await office.xml(main, (element, ancestors) => {
     const [, body, block] = ancestors;
     if (body?.name !== 'w:body' || ancestors.length > 3) return false;
-    if (!block) story.add(element);
-    else if (block.name === 'w:tbl' && element.name === 'w:tr') story.addRowsBefore(element, block);
-    checkPageCount(document.findings.pageBreaks, 'pages', context.settings.maxPages);
-    return !block;
+    if (block) {
+      if (block.name === 'w:tbl' && element.name === 'w:tr') story.addRowsBefore(element, block);
+      return false;
+    }
+    // A break after the last words starts no page that counts.
+    if (element.name !== 'w:sectPr')
+      checkPageCount(document.findings.pageBreaks + 1, 'pages', context.settings.maxPages);
+    story.add(element);
+    return true;
   });
   if (root.name !== 'w:document') throw new Damage(`${main} is not a Word document`);
   return story;
