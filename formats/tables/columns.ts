@@ -145,8 +145,8 @@ function withoutIdleGutters(gutters: Border[], rows: Phrase[][]): Border[] {
     index > 0 && !crossed[index] && amounts[index]! > 0 && amounts[index + 1]! > 0;
   const isIdle = (index: number) => index in gutters && parted[index]! <= crossed[index]! / 2 && !partsAmounts(index);
   // Of two idle gutters around one column, only the narrower goes: the column belongs to one neighbour.
-  const yieldsTo = (index: number, other: number) =>
-    isIdle(other) && widthOf(gutters[other]!) < widthOf(gutters[index]!);
-  const kept = gutters.filter((_, index) => !isIdle(index) || yieldsTo(index, index - 1) || yieldsTo(index, index + 1));
+  const outlives = (index: number, other: number) =>
+    isIdle(other) && (widthOf(gutters[index]!) - widthOf(gutters[other]!) || index - other) > 0;
+  const kept = gutters.filter((_, index) => !isIdle(index) || outlives(index, index - 1) || outlives(index, index + 1));
   return kept.length < gutters.length ? withoutIdleGutters(kept, rows) : kept;
 }

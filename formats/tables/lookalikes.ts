@@ -26,6 +26,8 @@ interface Candidate extends Reading {
   sheet: Sheet;
 }
 
+/** Without rules, the fewer other signs of a table there are, the more rows it takes. */
+const FEWEST_ROWS_BY_SIGNS = [5, 4, 3, 3];
 const MOST_LINES_IN_LONE_ROW = 12;
 
 const valueShare = (cells: GridCell[]) => shareOf(cells, (cell) => isValue(cell.text));
@@ -46,7 +48,6 @@ export function isLookalike(reading: Reading, sheet: Sheet): boolean {
   const candidate = { ...reading, rows, columns, hasValues, em, sheet };
   const tests = [isTooSmall, isCrossedByFigure, isSparse, hasAxis];
   if (reading.region.evidence !== 'grid') tests.push(isList, isContents, isProse, isRagged);
-  (globalThis as any).DEBUG?.(reading.region, tests.find((test) => test(candidate))?.name, cells);
   return tests.some((test) => test(candidate));
 }
 
@@ -66,8 +67,8 @@ function isTooSmall({ region, cells, rows, columns, hasValues, isHeaded }: Candi
   if (region.evidence === 'grid') return false;
   if (fullRows < 3 && !cells.some(({ text }) => /\p{L}/u.test(text))) return true;
   if (region.evidence === 'rules') return fullRows < 2;
-  const signs = Number(hasValues) * 2 + Number(isHeaded) + Number(columns.length > 2) + Number(columns.length > 3);
-  return fullRows < ([5, 4, 3, 3][signs] ?? 2);
+  const signs = 2 * Number(hasValues) + Number(isHeaded) + Number(columns.length > 2) + Number(columns.length > 3);
+  return fullRows < (FEWEST_ROWS_BY_SIGNS[signs] ?? 2);
 }
 
 function isCrossedByFigure({ region, em, sheet }: Candidate): boolean {
@@ -80,10 +81,11 @@ function isCrossedByFigure({ region, em, sheet }: Candidate): boolean {
 
 /** The labels of a chart are scattered, and mostly numbers. A form is empty too, but has a full header. */
 function isSparse({ region, cells, rows: [top = []], columns, slots }: Candidate): boolean {
-  const isGrid = region.evidence === 'grid';
-  if (isGrid && top[0]!.row === 0 && top.length >= columns.length - 1 && valueShare(top) < 0.5) return false;
+  const headed = top.reduce((sum, cell) => sum + cell.colSpan, 0);
+  if (region.evidence === 'grid' && top[0]!.row === 0 && headed >= columns.length - 1 && valueShare(top) < 0.5)
+    return false;
   const filled = cells.reduce((sum, cell) => sum + cell.rowSpan * cell.colSpan, 0) / slots;
-  return filled < (valueShare(cells) > 0.9 ? 0.6 : isGrid ? 0.2 : 0.4);
+  return filled < (valueShare(cells) > 0.9 ? 0.6 : 0.4);
 }
 
 function hasAxis({ region, columns, isHeaded, em, sheet }: Candidate): boolean {
@@ -109,7 +111,8 @@ function isAxis(texts: string[]): boolean {
 function isList({ region, columns, hasValues, isHeaded }: Candidate): boolean {
   const isMostly = (column: GridCell[], test: (text: string) => boolean) =>
     shareOf(column, (cell) => test(cell.text)) > 0.7;
-  if (isMostly(columns.at(-1)!, (text) => /^\(\d+(?:\.\d+)*[a-z]?\)$/.test(text)) && !isHeaded) return true;
+  const isEquationNumber = (text: string) => /^\(\d{1,2}(?:\.\d+)*[a-z]?\)$/.test(text);
+  if (!isHeaded && isMostly(columns.at(-1)!, isEquationNumber)) return true;
   const leadsText = (index: number) => isMostly(columns[index]!, isListMarker) && valueShare(columns[index + 1]!) < 0.5;
   if (columns.length === 2 && leadsText(0)) return !isHeaded || isListMarker(columns[0]![0]!.text);
   if (region.evidence !== 'alignment' || isHeaded) return false;

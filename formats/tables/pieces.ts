@@ -2,7 +2,7 @@ import type { PlacedWord } from '../placed-words.ts';
 import { columnAt, columnsOf, type Border } from './columns.ts';
 import { boundsOf, centreX, centreY, splitWhere, widthOf } from './geometry.ts';
 import { phraseOf, type Line, type Phrase } from './text-lines.ts';
-import { areTwoNumbers, startsInLowerCase } from './wording.ts';
+import { areTwoNumbers } from './wording.ts';
 
 /** What one line has in one cell. */
 export interface Piece extends Phrase {
@@ -56,7 +56,7 @@ function cutAtGutters(phrase: Phrase, borders: Border[], em: number): Phrase[] {
   const startsColumn = (word: PlacedWord) =>
     Math.abs(word.x0 - (borders[columnAt(borders, word.x0) - 1]?.x1 ?? Infinity)) < FLUSH;
   const flush = splitWhere(words, (_, right) => startsColumn(right));
-  if (flush.length === last - first + 1 && (flush.length > 2 || !startsInLowerCase(flush[1]![0]!.text)))
+  if (flush.length === last - first + 1 && (flush.length > 2 || /^\p{Lu}/u.test(flush[1]![0]!.text)))
     return flush.map(phraseOf);
 
   const space = words.reduce(

@@ -1,55 +1,57 @@
-import { gapY, quantile, shareOf, splitWhere } from './geometry.ts';
+import { count, gapY, quantile, shareOf, splitWhere } from './geometry.ts';
 import { rulingsIn } from './rulings.ts';
 import type { Region, Sheet } from './sheet.ts';
 import { hasGaps, isBold, textOf, type Line } from './text-lines.ts';
 import { isAmount } from './wording.ts';
 
 const EXTRA_GAP_EMS = 0.6;
+const WIDEST_TITLE_INDENT_EMS = 3;
 
 const hasAmounts = ({ phrases }: Line) => phrases.slice(1).some(({ text }) => isAmount(text));
 
 /** Tables of one width above each other look like one. The next begins with a header that white space sets off. */
 export function unstacked(region: Region, sheet: Sheet): Region[] {
   if (region.evidence === 'grid') return [region];
-  const lines = sheet.linesIn(region);
-  const rows = lines.filter(hasGaps);
-  const isNumeric = shareOf(rows, hasAmounts) > 0.5;
-  const isHeader = (line: Line) => (isNumeric || isBold(line) ? !hasAmounts(line) : textOf(line) === textOf(rows[0]!));
+  const tables = tablesAmong(sheet.linesIn(region));
+  if (tables.length < 2) return [region];
+
+  const { horizontal } = rulingsIn(sheet.rulings, region);
+  const isTitle = (line: Line) => !hasGaps(line) && line.x0 < region.x0 + WIDEST_TITLE_INDENT_EMS * line.em;
+  return tables.flatMap((blocks, index) => {
+    const lines = blocks.slice(0, blocks.findLastIndex((block) => block.some(hasGaps)) + 1).flat();
+    if (count(lines, hasGaps) < 2) return [];
+    const [first, last] = [lines.find((line) => !isTitle(line))!, lines.at(-1)!];
+    const top = horizontal.findLast(({ at }) => at < first.middle && at > first.y0 - first.em)?.at ?? first.y0;
+    const bottom = horizontal.find(({ at }) => at > last.middle && at < last.y1 + last.em)?.at ?? last.y1;
+    return [{ ...region, y0: index ? top : region.y0, y1: bottom }];
+  });
+}
+
+/** For each table, its blocks of lines. */
+function tablesAmong(lines: Line[]): Line[][][] {
+  const allRows = lines.filter(hasGaps);
+  const isNumeric = shareOf(allRows, hasAmounts) > 0.5;
+  const isHeader = (line: Line) =>
+    isNumeric || isBold(line) ? !hasAmounts(line) : textOf(line) === textOf(allRows[0]!);
   const usualGap = quantile(
     lines.slice(1).map((line, index) => gapY(line, lines[index]!)),
     0.7,
   );
 
   const tables: Line[][][] = [];
-  let above = { rows: 0, phrases: 0, hasBody: false };
+  let above = { rows: 0, hasBody: false, hasAmounts: false };
   for (const block of splitWhere(lines, (a, b) => gapY(a, b) > usualGap + EXTRA_GAP_EMS * a.em)) {
-    const [top, ...others] = block.filter(hasGaps);
-    // Addresses side by side have fewer columns than the table under them.
-    const isNew =
-      top &&
-      ((above.hasBody && isHeader(top)) || (above.rows > 1 && top.phrases.length > above.phrases && !hasAmounts(top)));
-    if (isNew || !tables.length) {
+    const rows = block.filter(hasGaps);
+    // Addresses stand side by side above many a table of amounts.
+    const followsText = above.rows > 2 && !above.hasAmounts && rows.some(hasAmounts) && !hasAmounts(rows[0]!);
+    if (!tables.length || followsText || (above.hasBody && rows[0] && isHeader(rows[0]))) {
       tables.push([]);
-      above = { rows: 0, phrases: 0, hasBody: false };
+      above = { rows: 0, hasBody: false, hasAmounts: false };
     }
     tables.at(-1)!.push(block);
-    for (const row of top ? [top, ...others] : []) {
-      above.rows++;
-      above.phrases = Math.max(above.phrases, row.phrases.length);
-      above.hasBody ||= !isHeader(row);
-    }
+    above.rows += rows.length;
+    above.hasBody ||= !rows.every(isHeader);
+    above.hasAmounts ||= rows.some(hasAmounts);
   }
-  if (tables.length < 2) return [region];
-
-  const { horizontal } = rulingsIn(sheet.rulings, region);
-  return tables.flatMap((blocks) => {
-    const own = blocks.slice(0, blocks.findLastIndex((block) => block.some(hasGaps)) + 1).flat();
-    const isTitle = (line: Line) => !hasGaps(line) && line.x0 < region.x0 + 3 * line.em;
-    const [first, last] = [own.find((line) => !isTitle(line))!, own.at(-1)!];
-    const top = horizontal.findLast(({ at }) => at < first.middle && at > first.y0 - first.em)?.at ?? first.y0;
-    const bottom = horizontal.find(({ at }) => at > last.middle && at < last.y1 + last.em)?.at ?? last.y1;
-    return own.filter(hasGaps).length > 1
-      ? [{ ...region, y0: blocks === tables[0] ? region.y0 : top, y1: bottom }]
-      : [];
-  });
+  return tables;
 }

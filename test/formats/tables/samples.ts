@@ -46,7 +46,11 @@ const DUTIES = [
 
 /** Seeded choices. */
 class Dice {
-  constructor(private state: number) {}
+  private state: number;
+
+  constructor(seed: number) {
+    this.state = seed;
+  }
 
   below(limit: number) {
     this.state = (Math.imul(this.state, 1664525) + 1013904223) >>> 0;

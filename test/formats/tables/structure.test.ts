@@ -2,7 +2,7 @@ import { degrees } from '@cantoo/pdf-lib';
 import { describe, expect, it } from 'vitest';
 import { findTables } from '../../../formats/tables/find-tables.ts';
 import { grid, rowsOf, tablesOn } from './read-tables.ts';
-import { PROSE } from './samples.ts';
+import { PROSE, samplePage } from './samples.ts';
 import { Paper, type Look } from './typeset.ts';
 
 const STOCK = grid('Item|Held|Sold', 'Bolts|1,200|310', 'Washers|860|45', 'Hinges|74|12');
@@ -49,6 +49,11 @@ describe('cells', () => {
   it('are parted where headings are only a space apart', async () => {
     const rows = grid('Container|Tap Water|Sugar Solution', '1|24 ml|0 ml', '2|12 ml|12 ml', '3|4 ml|20 ml');
     expect(await tablesOn((await paperWith(rows, 'lll', { rules: 'none', gap: 0.3 })).paper)).toEqual([rows]);
+  });
+
+  it('stay apart under a heading that lies midway between their columns', async () => {
+    const { paper, sample } = await samplePage('results', 5039);
+    expect(await tablesOn(paper)).toEqual([sample.rows]);
   });
 
   it('leave out dot leaders, also those that touch a label', async () => {

@@ -48,18 +48,21 @@ export class Paper {
   static async blank(font: keyof typeof FONTS = 'sans', em = 10) {
     const document = await PDFDocument.create();
     const [plain, bold] = FONTS[font].map((name) => document.embedStandardFont(name));
-    return new Paper(document, document.addPage([1000, HEIGHT]), { plain: plain!, bold: bold! }, em);
+    return new Paper(document.addPage([1000, HEIGHT]), { plain: plain!, bold: bold! }, em);
   }
 
-  private constructor(
-    private readonly document: PDFDocument,
-    readonly page: PDFPage,
-    private readonly fonts: Record<'plain' | 'bold', PDFFont>,
-    readonly em: number,
-  ) {}
+  readonly page: PDFPage;
+  readonly em: number;
+  private readonly fonts: Record<'plain' | 'bold', PDFFont>;
+
+  private constructor(page: PDFPage, fonts: Record<'plain' | 'bold', PDFFont>, em: number) {
+    this.page = page;
+    this.fonts = fonts;
+    this.em = em;
+  }
 
   async bytes() {
-    return Buffer.from(await this.document.save());
+    return Buffer.from(await this.page.doc.save());
   }
 
   async placed(): Promise<PlacedPage> {
