@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { finished } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf, Refusal } from '../../core/errors.ts';
@@ -24,6 +26,7 @@ export interface Unpacked {
 }
 
 const BYTES_PER_PROGRESS = 1024 ** 2;
+const LARGE_PART = 8 * 1024 ** 2;
 
 /** The ZIP archive of an Office file. Parts are unpacked on demand, and XML as a stream. */
 export class OfficePackage {
@@ -75,11 +78,16 @@ export class OfficePackage {
   }
 
   bytes(part: string): Promise<Buffer> {
-    return blamingPart(part, () => buffer(this.#chunks(part)));
+    return blamingPart(part, () => buffer(this.#chunks(this.#open(part))));
   }
 
   xml(part: string, take?: Take): Promise<XmlElement> {
-    return blamingPart(part, () => parseXml(this.#chunks(part), take));
+    return blamingPart(part, async () => {
+      const entry = this.#open(part);
+      // Unpacking takes a twentieth of the time of parsing, so damaged bytes in a large part are looked for first.
+      if (entry.uncompressedSize > LARGE_PART) await finished(Readable.from(this.#chunks(entry)).resume());
+      return parseXml(this.#chunks(entry), take);
+    });
   }
 
   /** By id. Those of the package itself belong to the part `''`. */
@@ -126,11 +134,15 @@ export class OfficePackage {
     checkUnpackedSize((this.unpacked.bytes += bytes), this.#context.settings.maxUnpackedBytes);
   }
 
-  async *#chunks(part: string): AsyncGenerator<Buffer> {
+  #open(part: string): Entry {
     const entry = this.#entries.get(keyOf(part));
     if (!entry) throw new Error('it is missing');
     this.#opened.add(entry);
     this.countUnpacked(entry.uncompressedSize);
+    return entry;
+  }
+
+  async *#chunks(entry: Entry): AsyncGenerator<Buffer> {
     let checksum = 0;
     let sinceProgress = 0;
     for await (const chunk of (await this.#zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {

@@ -2,12 +2,14 @@ import type { Cell } from '../../../core/extraction.ts';
 import type { Row } from './grid.ts';
 
 const YEAR = /^(?:19|20)\d\d$/;
+/** Exports often store numbers and dates as text. */
+const NUMBER_AS_TEXT = /^(?:[-+($€£]{0,2}\d[\d., ]*[%)€]?|\d{1,4}[-/]\d\d?[-/]\d{1,4})$/;
 /** What stands in a column of numbers where there is none. */
 const NO_VALUE = /^(?:[\s\-–—?.]*|n\/?a|n\.a\.|tb[dc]|null|none|#[A-Z].*|=.*)$/i;
 
 /** Whether a cell could name a column. */
 export function isLabel({ text, value }: Cell): boolean {
-  return value === undefined || YEAR.test(text);
+  return (value === undefined && !NUMBER_AS_TEXT.test(text)) || YEAR.test(text);
 }
 
 /** A row of names, or of a name and then dates, as over a monthly plan. */
