@@ -11,9 +11,8 @@ const TEXT = new Set(['w:t', 'a:t', 'm:t']);
 const BOUNDARIES = new Set(['w:p', 'a:p', 'm:r', 'w:sym', 'w:fldChar', 'w:footnoteReference', 'w:endnoteReference']);
 const GAPS = new Set(['w:tab', 'w:br', 'a:br']);
 
-/** Parts that hold no text of the document, or a copy of text that is read elsewhere. */
-const NOT_CONTENT =
-  /^(?:theme|slide(?:Layout|Master)?$|notesMaster|handoutMaster|glossaryDocument|diagram(?:Drawing|Layout|QuickStyle|Colors)|customXml|styles|chart(?:Style|ColorStyle)|origin)/;
+/** Templates and prompts; and slides, charts and diagrams, which are left behind when they are deleted. */
+const NOT_SHOWN = /^(?:theme|slide|notesMaster|handoutMaster|glossaryDocument|customXml|styles|chart|diagram)/;
 
 export interface StoredText {
   text: string;
@@ -74,7 +73,7 @@ export async function textOfUnopenedParts(reading: Reading): Promise<Block[]> {
   const { office } = reading;
   const blocks: Block[] = [];
   for (const { type, target } of office.referredTo()) {
-    if (NOT_CONTENT.test(type) || !/\.xml$/i.test(target) || !office.has(target) || office.wasOpened(target)) continue;
+    if (NOT_SHOWN.test(type) || !/\.xml$/i.test(target) || !office.has(target) || office.wasOpened(target)) continue;
     const root = await reading.attempt('A part of the file', () => office.xml(target));
     if (root) append(blocks, addMissedText([], storedTexts(root), target, reading));
   }

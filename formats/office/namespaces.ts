@@ -30,6 +30,7 @@ export const PREFIXES: Readonly<Record<string, string>> = {
   [`${TRANSITIONAL}/markup-compatibility/2006`]: 'mc',
   [`${MICROSOFT}/word/2010/wordml`]: 'w14',
   [`${MICROSOFT}/drawing/2010/main`]: 'a14',
+  [`${MICROSOFT}/drawing/2016/SVG/main`]: 'asvg',
   [`${MICROSOFT}/drawing/2012/chart`]: 'c15',
   [`${MICROSOFT}/drawing/2014/chartex`]: 'cx',
   [`${MICROSOFT}/powerpoint/2010/main`]: 'p14',

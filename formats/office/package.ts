@@ -94,7 +94,7 @@ export class OfficePackage {
   async relationships(part: string): Promise<ReadonlyMap<string, Relationship>> {
     let known = this.#relationships.get(part);
     if (known) return known;
-    this.#relationships.set(part, (known = new Map()));
+    this.#relationships.set(part, (known = new Map<string, Relationship>()));
     const folder = posix.dirname(part);
     const listing = posix.join(folder, '_rels', `${posix.basename(part)}.rels`);
     for (const element of this.has(listing) ? (await this.xml(listing)).children : []) {

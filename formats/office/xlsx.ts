@@ -56,12 +56,11 @@ async function readSheet(part: string, name: string, workbook: Workbook): Promis
   const declared =
     (await reading.attempt('The ranges of tables', () => readDeclaredTables(part, reading.office))) ?? [];
   return [
-    ...printedMargins(sheet, 'Header'),
     ...layOutSheet({ name, rows, boldRows: cells.boldRows, declared }),
     ...hidden.map((cell) => hiddenByMerge(cell.text, referenceOf(cell))),
     ...((await reading.attempt('The drawings', () => readDrawings(sheet, part, reading))) ?? []),
     ...((await reading.attempt('The comments', () => readComments(part, workbook))) ?? []),
-    ...printedMargins(sheet, 'Footer'),
+    ...printedMargins(sheet),
   ];
 }
 

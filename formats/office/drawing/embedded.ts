@@ -1,16 +1,18 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
+import type { FileType } from '../../../core/extraction.ts';
+import { typeOfZip } from '../../container-type.ts';
 import type { Block, ReadContext, ReadDocument } from '../../reader.ts';
 import type { Reading } from '../reading.ts';
 import { attribute, type XmlElement } from '../xml.ts';
 
 type OfficeReader = (bytes: Buffer, context: ReadContext, outer: Reading) => Promise<ReadDocument>;
 
-const READERS: [RegExp, () => Promise<OfficeReader>][] = [
-  [/\.doc[xm]$/i, async () => (await import('../docx.ts')).readDocx],
-  [/\.xls[xm]$/i, async () => (await import('../xlsx.ts')).readXlsx],
-  [/\.(?:ppt|sld)[xm]$/i, async () => (await import('../pptx.ts')).readPptx],
-];
+const READERS: Partial<Record<FileType, () => Promise<OfficeReader>>> = {
+  DOCX: async () => (await import('../docx.ts')).readDocx,
+  XLSX: async () => (await import('../xlsx.ts')).readXlsx,
+  PPTX: async () => (await import('../pptx.ts')).readPptx,
+};
 const DEEPEST_EMBEDDING = 2;
 /** The think-cell add-in leaves an invisible object on every slide. */
 const BOOKKEEPING = /^TCLayout\./;
@@ -21,20 +23,22 @@ export async function readEmbedded(object: XmlElement, part: string, reading: Re
   const program = attribute(object, 'ProgID') ?? attribute(object, 'progId') ?? attribute(object, 'w:progId');
   if (BOOKKEEPING.test(program ?? '')) return [];
   const { target = '', external } = (await office.relationships(part)).get(attribute(object, 'r:id') ?? '') ?? {};
+  const name = posix.basename(target);
   const leaveUnread = (why: string): Block[] => {
-    const name = [program, posix.basename(target)].filter(Boolean).join(', ') || 'of unknown kind';
-    reading.report('unread-part', `An embedded object (${name}) was not read. ${why}`);
+    const what = [program, name].filter(Boolean).join(', ') || 'of unknown kind';
+    reading.report('unread-part', `An embedded object (${what}) was not read. ${why}`);
     return [];
   };
 
-  if (external) return leaveUnread('It is only a link to another file: upload that too.');
-  const load = READERS.find(([name]) => name.test(target))?.[1];
-  if (!load || reading.depth >= DEEPEST_EMBEDDING) return leaveUnread('Save it as a file of its own, and upload that.');
+  if (external || !target) return leaveUnread('The file only links to it: upload that too.');
   if (office.wasOpened(target)) return [];
   const bytes = await office.bytes(target);
   try {
+    const load = bytes.toString('latin1', 0, 2) === 'PK' ? READERS[typeOfZip(bytes, posix.extname(name))] : undefined;
+    if (!load || reading.depth >= DEEPEST_EMBEDDING)
+      return leaveUnread('Save it as a file of its own, and upload that.');
     const { pages, issues } = await (await load())(bytes, context, reading);
-    for (const { code, message } of issues) reading.report(code, `In ${posix.basename(target)}: ${message}`);
+    for (const { code, message } of issues) reading.report(code, `In ${name}: ${message}`);
     return pages.flatMap((page) => page.blocks);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

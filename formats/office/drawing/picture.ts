@@ -3,7 +3,7 @@ import { Refusal } from '../../../core/errors.ts';
 import type { Block } from '../../reader.ts';
 import { paragraph, plainText } from '../blocks.ts';
 import type { Reading } from '../reading.ts';
-import { attribute } from '../xml.ts';
+import { attribute, descendants } from '../xml.ts';
 import type { Figure } from './figures.ts';
 
 /** In square inches, as displayed. */
@@ -25,7 +25,11 @@ export async function readPicture(figure: Figure, part: string, reading: Reading
   const { office } = reading;
   const { element, area = LARGEST_LOGO, description = '' } = figure;
   const described = GENERATED_DESCRIPTION.test(description.trim()) ? [] : [paragraph(`Picture: ${description}`)];
-  const id = attribute(element, 'r:embed') || attribute(element, 'r:id') || attribute(element, 'r:link');
+  const id =
+    attribute(element, 'r:embed') ||
+    attribute(element, 'r:id') ||
+    attribute(element, 'r:link') ||
+    attribute(descendants(element, 'asvg:svgBlip')[0], 'r:embed');
   const picture = (await office.relationships(part)).get(id ?? '');
   if (!picture) return described;
   const name = posix.basename(picture.target);
@@ -46,14 +50,20 @@ export async function readPicture(figure: Figure, part: string, reading: Reading
     const letters = await countLetters(bytes, reading.context.settings);
     reading.context.progress();
     if (letters < FEWEST_LETTERS[isSmall ? 'logo' : area < SMALLEST_PAGE ? 'figure' : 'page']) return described;
-    return [...described, ...(await recognise(bytes, name, reading))];
+    const blocks = await recognise(bytes, name, reading);
+    if (blocks) return [...described, ...blocks];
+    const isFullPage = area >= SMALLEST_PAGE && letters >= FEWEST_LETTERS.logo;
+    return isFullPage
+      ? leaveUnread('OCR found nothing legible in it: it may be handwriting or a poor scan.')
+      : described;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return leaveUnread(error.message);
   }
 }
 
-async function recognise(bytes: Buffer, name: string, reading: Reading): Promise<Block[]> {
+/** Undefined where OCR finds nothing legible. */
+async function recognise(bytes: Buffer, name: string, reading: Reading): Promise<Block[] | undefined> {
   const { context } = reading;
   if (!context.settings.ocr.enable) {
     reading.noteScan('unread');
@@ -68,7 +78,7 @@ async function recognise(bytes: Buffer, name: string, reading: Reading): Promise
   const { blocks, confidence, issue } = await recognisePage(bytes, context);
   context.progress();
   const { length } = plainText(blocks).trim();
-  if (length === 0 || (length < NOISE.characters && confidence < NOISE.confidence)) return [];
+  if (length === 0 || (length < NOISE.characters && confidence < NOISE.confidence)) return undefined;
   reading.noteScan(confidence);
   if (issue) reading.report(issue.code, `In the picture ${name}: ${issue.message}`);
   return blocks;

@@ -10,9 +10,9 @@ import { richText, storedText, type Workbook } from './workbook.ts';
 const PRINT_CODE = /&(?:"[^"]*"|K[\da-f]{6}|K\d\d[+-]\d{3}|\d+|.)/gi;
 const ONLY_PAGE_NUMBER = /^[^\p{L}\d]*(?:\p{L}+\s*)?&P(?:\s*(?:\p{L}+|\/)\s*&N)?[^\p{L}\d]*$/u;
 
-/** What is printed at the top or the bottom of the sheet's pages. */
-export function printedMargins(sheet: XmlElement, side: 'Header' | 'Footer'): Block[] {
-  const margins = child(sheet, 'x:headerFooter')?.children.filter(({ name }) => name.endsWith(side)) ?? [];
+/** What is printed at the top and the bottom of the sheet's pages. */
+export function printedMargins(sheet: XmlElement): Block[] {
+  const margins = child(sheet, 'x:headerFooter')?.children ?? [];
   const sections = margins.flatMap(({ text }) =>
     storedText(text)
       .replace(PRINT_CODE, (code) => (/^&[LCR]$/.test(code) ? '\0' : /^&[PN&]$/.test(code) ? code : ''))

@@ -30,7 +30,9 @@ export function splitNeighbouringTables(rows: Row[]): Row[][] {
 
 function standsApart(left: Strip, right: Strip): boolean {
   if (left.width < 2 || right.width < 2) return false;
-  return right.hasLabels || Math.abs(left.top - right.top) > 2 || Math.abs(left.bottom - right.bottom) > 2;
+  // Figures after one empty column belong to the labels on their left, if they stand in the same rows.
+  if (right.hasLabels || !left.hasLabels || right.left - left.right > 2) return true;
+  return Math.abs(left.top - right.top) > 2 || Math.abs(left.bottom - right.bottom) > 2;
 }
 
 function stripsOf(rows: readonly Row[]): Strip[] {

@@ -1,7 +1,7 @@
 import type { Cell } from '../../../core/extraction.ts';
 import type { FoundTable } from '../../reader.ts';
 import { countHeaderRows } from '../blocks.ts';
-import { bottomOf, leftOf, topOf, type Row } from './grid.ts';
+import { bottomOf, leftOf, rightOf, topOf, type Row } from './grid.ts';
 import { couldBeHeader, isLabel, namesValuesOf } from './headers.ts';
 
 /** Lines such as `Printed: | 3 May` end within this many rows of a table's top. */
@@ -30,8 +30,10 @@ export function countRowsAbove(rows: readonly Row[]): number {
     const [above, first] = [rows[start - 1]!, rows[start]!];
     const { col, colSpan } = above[0]!;
     if (above.length > 1 || bottomOf(above) < topOf(first) - 1) break;
-    const marks = [col > left, colSpan > 1, first.length > 1 && !couldBeHeader(first)].filter(Boolean).length;
-    if (bottomOf(above) < topOf(first) && marks < 2) break;
+    const isOverData = first.length > 1 && !couldBeHeader(first);
+    const groupsColumns = colSpan > 1 && (col > left || rightOf(above) < rightOf(first));
+    const namesColumns = isOverData && (col > left || colSpan > 1);
+    if (bottomOf(above) < topOf(first) && !groupsColumns && !namesColumns) break;
   }
   return start;
 }

@@ -79,6 +79,11 @@ describe('charts', () => {
     );
   });
 
+  test('leaves out one whose deletion is tracked', async () => {
+    const file = docx(para('Text') + para(`<w:del>${wordDrawing(reference)}</w:del>`), { chart });
+    expect(await read(file)).toMatchObject({ content: 'Text', issues: [] });
+  });
+
   test('names one that is missing', async () => {
     const { content, issues } = await read(
       docx(para('Text') + para(wordDrawing(reference)), { chart: { ...chart, content: undefined } }),
@@ -140,7 +145,7 @@ describe('embedded objects', () => {
 
   test.each([
     ['of another program', holding('oleObject1.bin', 'x', 'Visio.Drawing.15'), /Visio.Drawing.15, oleObject1.bin/],
-    ['that is damaged', holding('book.xlsx', 'not a workbook'), /book.xlsx.*damaged/],
+    ['that is damaged', holding('book.xlsx', 'PK and no more'), /book.xlsx.*damaged/],
     [
       'inside two others',
       [1, 2, 3].reduce((inner) => holding('inner.docx', zip(filesOf(inner))), docx(para('Core'))),

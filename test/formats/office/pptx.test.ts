@@ -30,12 +30,10 @@ test('reads a presentation that another program wrote', async () => {
   first.addText('Below', { x: 1, y: 4, w: 4, h: 1 });
   first.addText('Above', { x: 1, y: 0.2, w: 4, h: 1 });
   first.addNotes('Speak slowly');
-  deck
-    .addSlide()
-    .addChart('bar', [{ name: 'Sales', labels: ['North', 'South'], values: [12, 7.5] }], {
-      showTitle: true,
-      title: 'By region',
-    });
+  deck.addSlide().addChart('bar', [{ name: 'Sales', labels: ['North', 'South'], values: [12, 7.5] }], {
+    showTitle: true,
+    title: 'By region',
+  });
   const { pages, issues } = await read(await deck.write({ outputType: 'nodebuffer' }));
   expect(pages).toMatchObject([
     { number: 1, text: paragraphs('Above', 'Below', 'Notes: Speak slowly') },

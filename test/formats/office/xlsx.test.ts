@@ -195,6 +195,23 @@ describe('tables on a sheet', () => {
     expect(tables[0]!.headerRows).toBe(1);
   });
 
+  test('takes a merge over some of the columns as a header', async () => {
+    const { tables } = await readSheet([['Goods'], header, pens], merges('A1:B1'));
+    expect(tables).toMatchObject([{ headerRows: 2 }]);
+    expect(tables[0]!.cells[0]).toMatchObject({ text: 'Goods', colSpan: 2 });
+  });
+
+  test('parts two tables of numbers that stand side by side', async () => {
+    const { tables } = await readSheet([
+      ['x', 'y', null, 'u', 'v'],
+      [1, 2, null, 3, 4],
+    ]);
+    expect(tables.map(grid)).toEqual([
+      ['x|y', '1|2'],
+      ['u|v', '3|4'],
+    ]);
+  });
+
   test('takes no row of data for a header', async () => {
     expect((await readSheet([pens, ink])).tables).toMatchObject([{ headerRows: 0 }]);
   });
@@ -266,12 +283,12 @@ test('reads printed headers, shapes and comments', async () => {
   expect(content).toBe(
     paragraphs(
       '## Data',
-      'R&D',
-      'Secret',
       'Upper box',
       'Lower box',
       'Comment on B1 by Bo: Why?',
       'Comment on A1 by Ada: Estimate',
+      'R&D',
+      'Secret',
     ),
   );
 });
