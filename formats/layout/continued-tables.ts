@@ -32,7 +32,7 @@ export function linkContinuedTables(pages: PlacedBlock[][]): void {
         !foot.every(
           (block) => isRunning(block) || block.place?.isSmall || (isShort(block) && CONTINUED.test(textOf(block))),
         ) ||
-        !head.every((block) => isRunning(block) || repeated.has(patternOf(block))) ||
+        !head.every((block) => isRunning(block) || (isShort(block) && repeated.has(patternOf(block)))) ||
         (next.caption !== undefined && next.caption !== first.caption)
       );
     };

@@ -8,6 +8,7 @@ export const LARGE_PRINT = 1.3;
 const MOST_LINES = 4;
 const MOST_CHARACTERS = 160;
 const ENOUGH_EVIDENCE = 2;
+const CODE_FONT = /courier|consol|mono(?!type)|nimbusmon|^cmtt/i;
 const NOT_A_TITLE = /^(?:sources?|notes?) ?:|https?:|www\.|@|[=<>]|\. ?\. ?\. ?\./i;
 
 /** A chapter's number is often set on a line of its own, above its title. */
@@ -53,6 +54,7 @@ function looks(paragraph: Paragraph, body: Style, source: PlacedPage['source']):
   const capitals = isInCapitals(paragraph.text) ? 1 : 0;
   // OCR only estimates sizes, and takes a line of capitals for larger type.
   if (source === 'ocr') return (scale >= 1.6 ? 3 : scale >= 1.3 ? 2 : scale < 0.85 ? -1 : 0) + capitals * 1.5;
+  if (scale < 1.14 && CODE_FONT.test(paragraph.font) && !CODE_FONT.test(body.font)) return 0;
   const size = scale >= 1.4 ? 3 : scale >= 1.14 ? 2 : scale >= 1.06 ? 1 : scale < 0.85 ? -2 : scale < 0.95 ? -0.5 : 0;
   const weight = paragraph.lines.every(({ bold }) => bold) && !body.bold ? 2 : 0;
   const face = !weight && paragraph.font !== body.font ? 1 : 0;

@@ -10,6 +10,7 @@ const USUAL_LEADING = 1.25;
 const WIDEST_LEADING = 2.6;
 const INDENT = 0.7;
 const SIZE_TOLERANCE = 0.07;
+const CONTENTS_ENTRY = /(?:\. ?){4}\s?(?:\d+|[ivxl]+)$/;
 
 export interface Paragraph extends Rect, Style {
   lines: Line[];
@@ -77,7 +78,7 @@ function continues(open: Line[], line: Line, column: Rect, leading: number): boo
 
   const isFull = !hasRoomFor(above, line, column, open.at(-2));
   if (!haveOneSize(above, line)) return inMidSentence && isFull && Math.min(above.size, line.size) > 0.8 * em;
-  if (hasTabStop(above) && hasTabStop(line)) return false;
+  if ((hasTabStop(above) && hasTabStop(line)) || CONTENTS_ENTRY.test(above.text.slice(-16))) return false;
   const item = listItemOf(line.text);
   if (item && (!item.marker || !isUnfinished || !isFull || listItemOf(first.text))) return false;
   if (inMidSentence) return isFull || above.bold === line.bold;

@@ -6,6 +6,7 @@ const LETTER_RATES = [
   85, 14, 33, 42, 135, 15, 18, 32, 73, 3, 7, 47, 27, 75, 66, 23, 5, 66, 70, 75, 42, 12, 11, 2, 9, 4,
 ];
 const RATES_LENGTH = Math.hypot(...LETTER_RATES);
+const SPACE = 32;
 const SMALL_A = 97;
 const LAST_LATIN = 0x24f;
 /** A font with less on the page may hold only bullets or mathematical signs. */
@@ -34,9 +35,13 @@ function isGarbled(glyphs: Glyph[]): boolean {
   // Cyrillic or Greek read as Latin-1 is nearly all accented letters.
   if (shareOf((code) => code >= 0xc0 && code <= 0xff) > 0.7) return true;
 
-  const length = Math.sqrt([...counts.values()].reduce((sum, times) => sum + times ** 2, 0));
-  const likenessFrom = (a: number) =>
-    LETTER_RATES.reduce((sum, rate, letter) => sum + rate * (counts.get(a + letter) ?? 0), 0) / (RATES_LENGTH * length);
+  const squares = [...counts.values()].reduce((sum, times) => sum + times ** 2, 0);
+  const likenessFrom = (a: number) => {
+    const shared = LETTER_RATES.reduce((sum, rate, letter) => sum + rate * (counts.get(a + letter) ?? 0), 0);
+    // A shift turns spaces into a sign too, which would outweigh every letter.
+    const spaces = counts.get(a - SMALL_A + SPACE) ?? 0;
+    return shared / (RATES_LENGTH * Math.sqrt(squares - spaces ** 2));
+  };
   const asWritten = Math.hypot(likenessFrom(SMALL_A), likenessFrom(SMALL_A - 32));
   if (asWritten >= LIKENESS.ofText) return false;
   // The bare codes of a font with no map are right where it numbers its glyphs as ASCII does.
