@@ -1,4 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
+import type { Rect } from '../placed-words.ts';
 
 // A reader has one core, and no image is opened twice.
 sharp.concurrency(1);
@@ -13,8 +14,17 @@ export interface GreyImage {
 
 export const WHITE = 255;
 
-export function blankImage(width: number, height: number): GreyImage {
-  return { pixels: new Uint8Array(width * height).fill(WHITE), width, height };
+/** A copy of an area that lies inside the image, in whole pixels. */
+export function crop(image: GreyImage, { x0, y0, x1, y1 }: Rect): GreyImage {
+  const [width, height] = [x1 - x0, y1 - y0];
+  const pixels = new Uint8Array(width * height);
+  for (let y = y0; y < y1; y++)
+    pixels.set(image.pixels.subarray(y * image.width + x0, y * image.width + x1), (y - y0) * width);
+  return { pixels, width, height };
+}
+
+export function inverted(image: GreyImage): GreyImage {
+  return { ...image, pixels: image.pixels.map((value) => WHITE - value) };
 }
 
 export function toSharp({ pixels, width, height }: GreyImage): Sharp {

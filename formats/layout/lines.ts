@@ -24,12 +24,23 @@ export interface Line extends Rect, Style {
 
 /** `words` are from left to right, or in OCR's own order. */
 export function lineOf(words: PlacedWord[]): Line {
-  const texts = words.map(({ text }) => text);
-  const text = (words[0]?.ocr ? texts : inLogicalOrder(texts)).join(' ');
+  const text = (words[0]?.ocr ? words.map((word) => word.text) : inLogicalOrder(textsOf(words))).join(' ');
   // Spreading would cost more than all else that is done to a line.
   const { x0, y0, x1, y1 } = boundsOf(words);
   const { size, bold, font, colour } = styleOf(words);
   return { x0, y0, x1, y1, size, bold, font, colour, words, text, table: undefined };
+}
+
+/** Punctuation that is drawn apart from a word, but touches it, belongs to it. */
+function textsOf(words: PlacedWord[]): string[] {
+  const texts: string[] = [];
+  words.forEach(({ text, x0, fontSize }, index) => {
+    const left = words[index - 1];
+    const touches =
+      left && Math.abs(x0 - left.x1) < fontSize / 30 && /^[-.,;:)]/.test(text) && /[a-z]$/i.test(left.text);
+    texts.push(touches ? texts.pop()! + text : text);
+  });
+  return texts;
 }
 
 export function wordsIn(lines: Line[]): PlacedWord[] {

@@ -1,6 +1,9 @@
+import { splitWhere } from '../tables/geometry.ts';
+
 export const RIGHT_TO_LEFT_LETTER =
   /[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u06fa-\u07b1\u08a0-\u08c9\ufb1d-\ufdfb\ufe70-\ufefc]/;
 const LETTER = /\p{L}/u;
+const LEADING_STOP = /^[.,:;!?،؛؟](?=\w)/;
 
 export function isRightToLeft(texts: string[]): boolean {
   let balance = 0;
@@ -14,8 +17,16 @@ export function inLogicalOrder(texts: string[]): string[] {
   if (!texts.some(isArabicOrHebrew)) return texts;
   const isOther = (text: string) => LETTER.test(text) && !isArabicOrHebrew(text);
   return isRightToLeft(texts)
-    ? reverseRuns(texts.toReversed(), isOther, isArabicOrHebrew)
+    ? withStopsBehind(reverseRuns(texts.toReversed(), isOther, isArabicOrHebrew))
     : reverseRuns(texts, isArabicOrHebrew, isOther);
+}
+
+/** The comma or stop that follows a number or some Latin words is drawn on their left. */
+function withStopsBehind(texts: string[]): string[] {
+  return splitWhere(texts, (a, b) => RIGHT_TO_LEFT_LETTER.test(a + b)).flatMap((run) => {
+    const stop = RIGHT_TO_LEFT_LETTER.test(run[0]!) ? undefined : LEADING_STOP.exec(run[0]!)?.[0];
+    return stop ? (run.join(' ').slice(stop.length) + stop).split(' ') : run;
+  });
 }
 
 /** A run reaches from one embedded word to the last one before the line's own script resumes. */

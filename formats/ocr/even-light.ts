@@ -1,4 +1,6 @@
-import { WHITE, type GreyImage } from '../image/grey-image.ts';
+import { inverted, toGrey, toSharp, WHITE, type GreyImage } from '../image/grey-image.ts';
+import { quantile } from '../tables/geometry.ts';
+import { liftShading } from './shading.ts';
 import { median } from './statistics.ts';
 
 /** One value for each square tile of the image, row by row. */
@@ -8,6 +10,8 @@ interface Tiles {
   rows: number;
 }
 
+type Light = Record<'darkest' | 'mean' | 'bright', Tiles>;
+
 const TILES_ACROSS = 64;
 const MIN_TILE = 12;
 /** Darker areas are ink or a picture, not paper in a shadow. As a share of the paper's usual brightness. */
@@ -16,38 +20,52 @@ const DARKEST_SHADOW = 0.35;
 const MIN_CONTRAST = 0.16;
 /** Marks that are much fainter than the page's usual ink show through from the back, and are not strengthened. */
 const FAINTEST_INK = 0.5;
-/** The paper's grain, as a share of the contrast. */
-const GRAIN = 0.08;
+/** Noise stronger than this, as in a photo taken in poor light, is smoothed. */
+const COARSE_GRAIN = 0.04;
+/** Ink must be this many times darker than the usual grain, or the darkest grains would become ink. */
+const DEEPEST_GRAIN = 14;
+/** What is this near to the paper, as a share of the contrast, becomes white. */
+const NEAR_WHITE = 0.08;
 
 /**
  * Gives black ink on white paper, whatever the shadows, the paper's colour and the ink's strength.
- * Tesseract has one threshold for the whole page, and loses what falls on the wrong side of it.
+ * Tesseract has one threshold for the whole page, and loses what falls on the wrong side of it. May draw on the original.
  */
-export function evenLight(image: GreyImage): GreyImage {
-  const tile = Math.max(MIN_TILE, Math.round(Math.sqrt(image.width * image.height) / TILES_ACROSS));
-  const { darkest, mean, bright } = measureTiles(image, tile);
-  if (isLightOnDark(darkest.values, mean.values, bright.values)) {
-    return stretch({ ...image, pixels: image.pixels.map((value) => WHITE - value) }, tile);
-  }
-  const isBilevel = [darkest, bright].every(({ values }) => values.every((value) => value === 0 || value === WHITE));
-  return isBilevel ? image : stretch(image, tile, { darkest, bright });
+export async function evenLight(original: GreyImage): Promise<GreyImage> {
+  const tile = Math.max(MIN_TILE, Math.round(Math.sqrt(original.width * original.height) / TILES_ACROSS));
+  const light = measureTiles(original, tile);
+  const isBilevel = [light.darkest, light.bright].every(({ values }) =>
+    values.every((value) => value === 0 || value === WHITE),
+  );
+  let image = isLightOnDark(light) ? inverted(original) : original;
+  if (isBilevel) return image;
+  if (grainOf(light) > COARSE_GRAIN) image = await toGrey(toSharp(image).blur(1));
+  liftShading(image);
+  return stretch(image, tile);
 }
 
-function stretch(
-  image: GreyImage,
-  tile: number,
-  { darkest, bright }: Record<'darkest' | 'bright', Tiles> = measureTiles(image, tile),
-): GreyImage {
+/** How far the pixels of bare paper stray from their mean, as a share of it. */
+function grainOf({ mean, bright }: Light): number {
+  return quantile(
+    Array.from(mean.values, (value, at) => 1 - value / Math.max(1, bright.values[at]!)),
+    0.25,
+  );
+}
+
+function stretch(image: GreyImage, tile: number): GreyImage {
+  const light = measureTiles(image, tile);
+  const { darkest, bright } = light;
+  const grain = Math.min(grainOf(light), COARSE_GRAIN);
   const paper = spread(spread(bright, Math.max), Math.min);
   const floor = Math.max(1, DARKEST_SHADOW * median([...paper.values], Number, Number));
   paper.values = paper.values.map((value) => Math.max(value, floor));
 
   const contrast = { ...paper, values: paper.values.map((value, at) => 1 - darkest.values[at]! / value) };
   const usual = median([...contrast.values.filter((value) => value > MIN_CONTRAST)], Number) || 1;
-  const least = Math.max(2 * MIN_CONTRAST, FAINTEST_INK * usual);
+  const least = Math.max(2 * MIN_CONTRAST, FAINTEST_INK * usual, DEEPEST_GRAIN * grain);
   const depth = spread(contrast, Math.max).values.map((value, at) => Math.max(value, least) * paper.values[at]!);
   const black = { ...paper, values: paper.values.map((value, at) => value - depth[at]!) };
-  const gain = { ...paper, values: depth.map((value) => WHITE / (value * (1 - GRAIN))) };
+  const gain = { ...paper, values: depth.map((value) => WHITE / (value * (1 - NEAR_WHITE))) };
 
   const { width, height, pixels } = image;
   const even = new Uint8ClampedArray(pixels.length);
@@ -70,7 +88,7 @@ function stretch(
 }
 
 /** `bright` is the mean of the pixels above the tile's mean, which noise moves far less than it moves the maximum. */
-function measureTiles({ pixels, width, height }: GreyImage, tile: number): Record<'darkest' | 'mean' | 'bright', Tiles> {
+function measureTiles({ pixels, width, height }: GreyImage, tile: number): Light {
   const [cols, rows] = [Math.ceil(width / tile), Math.ceil(height / tile)];
   const empty = (): Tiles => ({ values: new Float32Array(cols * rows), cols, rows });
   const [darkest, mean, bright] = [empty(), empty(), empty()];
@@ -101,10 +119,10 @@ function measureTiles({ pixels, width, height }: GreyImage, tile: number): Recor
 }
 
 /** Text covers less of a tile than its ground does, so the tile's mean lies nearer to the ground. */
-function isLightOnDark(darkest: Float32Array, mean: Float32Array, bright: Float32Array): boolean {
-  if (median([...mean], Number) > WHITE / 2) return false;
-  const leaning = mean.reduce((total, value, at) => {
-    const [below, above] = [value - darkest[at]!, bright[at]! - value];
+function isLightOnDark({ darkest, mean, bright }: Light): boolean {
+  if (median([...mean.values], Number) > WHITE / 2) return false;
+  const leaning = mean.values.reduce((total, value, at) => {
+    const [below, above] = [value - darkest.values[at]!, bright.values[at]! - value];
     return below + above > MIN_CONTRAST * WHITE ? total + Math.sign(above - below) : total;
   }, 0);
   return leaning > 0;

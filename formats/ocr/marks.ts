@@ -23,6 +23,9 @@ const LETTER_FILL = { min: 0.12, max: 0.85 };
 /** Letters of small or heavy print run together, so a mark may be a whole word. */
 const MAX_LETTER_ASPECT = 6;
 const MIN_RUNS_PER_ROW = 1.15;
+/** Of the page's side, and of its area. */
+const EDGE = 0.1;
+const MAX_DUST = 0.0005;
 
 export function findMarks({ pixels, width, height }: GreyImage): Mark[] {
   const marks: Mark[] = [];
@@ -62,6 +65,16 @@ export function findMarks({ pixels, width, height }: GreyImage): Mark[] {
   return marks;
 }
 
+/** Only the middle counts: the scanner's lid and punched holes darken the edges of an empty sheet. */
+export function isBlank({ pixels, width, height }: GreyImage): boolean {
+  const [left, top] = [Math.floor(EDGE * width), Math.floor(EDGE * height)];
+  let ink = 0;
+  for (let y = top; y < height - top; y++) {
+    for (let x = left; x < width - left; x++) if (pixels[y * width + x]! < INK) ink++;
+  }
+  return ink <= MAX_DUST * width * height;
+}
+
 /** Bowls and arches tell most letters from dots, dashes and bars, whichever way up they are. */
 export function isLetterLike(mark: Mark): boolean {
   const [short, long] = [Math.min(widthOf(mark), heightOf(mark)), Math.max(widthOf(mark), heightOf(mark))];
@@ -78,7 +91,7 @@ export function isLetterLike(mark: Mark): boolean {
 function rootOf(mark: GrowingMark): GrowingMark {
   let root = mark;
   while (root.mergedInto) root = root.mergedInto;
-  for (let step = mark; step.mergedInto; ) [step.mergedInto, step] = [root, step.mergedInto];
+  for (let step = mark; step.mergedInto;) [step.mergedInto, step] = [root, step.mergedInto];
   return root;
 }
 

@@ -12,9 +12,10 @@ export interface TextMeasure {
 const SAMPLE_SIZE = 1500;
 /** Fewer letters can line up by chance. */
 const MIN_LETTERS_FOR_SKEW = 8;
-const SKEW = { coarseStep: 0.5, fineStep: 0.05, max: 45 };
-/** How much better than the level a slant must line the letters up. */
-const MIN_SKEW_GAIN = 1.05;
+/** In degrees. */
+const SKEW = { coarse: { span: 45, step: 0.25 }, fine: { span: 0.8, step: 0.04 } };
+/** How much better than the one before it a slant must line the letters up. */
+const MIN_SKEW_GAIN = 1.02;
 /** Two edges are level when they differ by less than this share of the letter height. */
 const LEVEL = 0.15;
 /** In standard deviations of a fair coin. */
@@ -36,7 +37,8 @@ export function measureText(marks: readonly Mark[]): TextMeasure | undefined {
   const level = sideways ? turnedQuarter : (mark: Mark): Mark => mark;
   const sized = letterLike.filter(inScale).map(level);
   const letterHeight = median(sized, heightOf, (mark) => Math.min(heightOf(mark), size));
-  const skew = findSkew(sample(letters).map(level), letterHeight);
+  const levelled = sample(letters).map(level);
+  const skew = findSkew(levelled, middleY, letterHeight / 2, 0, SKEW.coarse);
 
   const slope = Math.tan((skew * Math.PI) / 180);
   // In Latin script more letters rise above their neighbours than hang below them.
@@ -46,7 +48,9 @@ export function measureText(marks: readonly Mark[]): TextMeasure | undefined {
     const isLevel = (edge: 'y0' | 'y1'): number => Number(Math.abs(b[edge] - a[edge] - drop) < LEVEL * letterHeight);
     return isLevel('y0') - isLevel('y1');
   });
-  return { letterHeight, turn: (sideways ? 90 : 0) + (upsideDown ? 180 : 0) - skew };
+  const foot = (mark: Mark): number => (upsideDown ? mark.y0 : mark.y1);
+  const exactSkew = findSkew(levelled, foot, letterHeight / 6, skew, SKEW.fine);
+  return { letterHeight, turn: (sideways ? 90 : 0) + (upsideDown ? 180 : 0) - exactSkew };
 }
 
 function turnedQuarter(mark: Mark): Mark {
@@ -77,11 +81,16 @@ function isMajority<Voter>(voters: readonly Voter[], vote: (voter: Voter) => num
 }
 
 /** The clockwise slant, in degrees, along which the letters fall into the sharpest rows. */
-function findSkew(letters: readonly Mark[], letterHeight: number): number {
-  if (letters.length < MIN_LETTERS_FOR_SKEW) return 0;
-  const binSize = letterHeight / 2;
+function findSkew(
+  letters: readonly Mark[],
+  levelOf: (letter: Mark) => number,
+  binSize: number,
+  around: number,
+  { span, step }: typeof SKEW.fine,
+): number {
+  if (letters.length < MIN_LETTERS_FOR_SKEW) return around;
   const xs = Float64Array.from(letters, (letter) => middleX(letter) / binSize);
-  const ys = Float64Array.from(letters, (letter) => middleY(letter) / binSize);
+  const ys = Float64Array.from(letters, (letter) => levelOf(letter) / binSize);
   const reach = Math.ceil(xs.reduce((most, x, at) => Math.max(most, Math.hypot(x, ys[at]!)), 0)) + 4;
   const bins = new Float64Array(2 * reach);
 
@@ -101,14 +110,10 @@ function findSkew(letters: readonly Mark[], letterHeight: number): number {
     }
     return total;
   };
-  const sharpest = (around: number, span: number, step: number): number => {
-    let best = { degrees: around, value: 0 };
-    for (let degrees = around - span; degrees <= around + span; degrees += step) {
-      const value = sharpness(degrees);
-      if (value > best.value) best = { degrees, value };
-    }
-    return best.degrees;
-  };
-  const skew = sharpest(sharpest(0, SKEW.max, SKEW.coarseStep), SKEW.coarseStep, SKEW.fineStep);
-  return sharpness(skew) > MIN_SKEW_GAIN * sharpness(0) ? skew : 0;
+  let best = { degrees: around, value: MIN_SKEW_GAIN * sharpness(around) };
+  for (let degrees = around - span; degrees <= around + span; degrees += step) {
+    const value = sharpness(degrees);
+    if (value > best.value) best = { degrees, value };
+  }
+  return best.degrees;
 }

@@ -1,10 +1,11 @@
 import { toGrey, toSharp, type GreyImage } from '../image/grey-image.ts';
 import type { Rect } from '../placed-words.ts';
-import { evenLight } from './even-light.ts';
+import { takeDashedRules } from './dashed-rules.ts';
 import { findMarks, isLetterLike, type Mark } from './marks.ts';
 import { measureText } from './measure-text.ts';
 import { boundsOf, widthOf } from './rects.ts';
 import { takeDarkBands, takeRules } from './rules.ts';
+import type { Turn } from './strips.ts';
 
 /** A page as Tesseract reads it best: black on white, level, without ruling lines, and with letters of a good size. */
 export interface Scan {
@@ -24,33 +25,37 @@ const MAX_SIDE = 32_000;
 /** Turning blurs a little, so lines that rise by less than this many letter heights are left as they are. */
 const HARMLESS_RISE = 0.5;
 
-/** Undefined for an image with nothing on it that could be a letter. */
-export async function prepareScan(original: GreyImage): Promise<Scan | undefined> {
-  const image = evenLight(original);
+/** Takes an evenly lit image, and may draw on it. Undefined for one with nothing on it that could be a letter. */
+export async function prepareScan(image: GreyImage): Promise<Scan | undefined> {
   const marks = findMarks(image);
   const text = measureText(marks);
   if (!text) return undefined;
 
   const quarters = Math.round(text.turn / 90) * 90;
-  const rise = Math.tan((Math.abs(text.turn - quarters) * Math.PI) / 180) * widthOf(boundsOf(marks.filter(isLetterLike)));
+  const rise =
+    Math.tan((Math.abs(text.turn - quarters) * Math.PI) / 180) * widthOf(boundsOf(marks.filter(isLetterLike)));
   const turn = rise > HARMLESS_RISE * text.letterHeight ? text.turn : quarters;
   const scale = scaleFor(image, text.letterHeight, turn);
   const letterHeight = text.letterHeight * scale;
   if (turn === 0 && scale === 1) return withoutRules(image, marks, letterHeight);
 
   const [width, height] = [image.width, image.height].map((side) => Math.max(1, Math.round(side * scale)));
-  const level = await toGrey(toSharp(image).resize(width, height, { fit: 'fill' }).rotate(turn, { background: 'white' }));
+  const level = await toGrey(
+    toSharp(image).resize(width, height, { fit: 'fill' }).rotate(turn, { background: 'white' }),
+  );
   return withoutRules(level, findMarks(level), letterHeight);
 }
 
-/** The same scan, turned clockwise by a multiple of 90 degrees. */
-export async function turnScan({ image, rules, letterHeight }: Scan, quarters: number): Promise<Scan> {
+export async function turnScan(scan: Scan, turn: Turn): Promise<Scan> {
+  if (turn === 0) return scan;
+  const { image, letterHeight } = scan;
+  let { rules } = scan;
   let { width, height } = image;
-  for (let turned = 0; turned < quarters; turned++) {
+  for (let turned = 0; turned < turn; turned += 90) {
     rules = rules.map(({ x0, y0, x1, y1 }) => ({ x0: height - y1, y0: x0, x1: height - y0, y1: x1 }));
     [width, height] = [height, width];
   }
-  const turned = await toGrey(toSharp(image).rotate(90 * quarters));
+  const turned = await toGrey(toSharp(image).rotate(turn));
   return { image: turned, marks: findMarks(turned), rules, letterHeight };
 }
 
@@ -68,5 +73,6 @@ function scaleFor({ width, height }: GreyImage, letterHeight: number, turn: numb
 
 function withoutRules(image: GreyImage, marks: Mark[], letterHeight: number): Scan {
   const rules = takeDarkBands(image, marks, letterHeight).concat(takeRules(image, letterHeight));
-  return { image, marks: rules.length > 0 ? findMarks(image) : marks, rules, letterHeight };
+  const left = rules.length > 0 ? findMarks(image) : marks;
+  return { image, marks: takeDashedRules(image, left, letterHeight), rules, letterHeight };
 }

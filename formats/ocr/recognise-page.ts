@@ -1,18 +1,30 @@
-import type { Degradation } from '../../core/issues.ts';
 import type { GreyImage } from '../image/grey-image.ts';
 import { openImage } from '../image/open-image.ts';
 import type { Block, ReadContext } from '../reader.ts';
+import { restoreBullets } from './bullets.ts';
+import { restoreDecimalPoints } from './decimal-points.ts';
 import { readLines } from './engine.ts';
+import { evenLight } from './even-light.ts';
+import { readForeignWords } from './foreign-words.ts';
 import { findLanguages } from './language-data.ts';
+import { readInOwnLanguage } from './languages.ts';
+import { layOutScan } from './lay-out-scan.ts';
+import { wordsOf } from './lines.ts';
+import { isBlank } from './marks.ts';
+import { readMissedText } from './missed-text.ts';
+import { withoutNoise } from './noise.ts';
+import { prepareScan, turnScan } from './prepare-scan.ts';
+import { inReadingOrder } from './reading-order.ts';
+import { takeSecondLook } from './second-look.ts';
+import { lowerSmallCapitals } from './small-capitals.ts';
+import { readOnTrial } from './trial-reading.ts';
+import { mendPunctuation } from './typography.ts';
+import { judge, judgeWordless, type Verdict } from './verdict.ts';
 
 export { stopEngine as stopOcr } from './engine.ts';
 
-export interface RecognisedPage {
+export interface RecognisedPage extends Verdict {
   blocks: Block[];
-  /** From 0 to 1. */
-  confidence: number;
-  /** It has no page number: the caller knows that. */
-  issue?: Degradation;
 }
 
 /** Reads the first page of any encoded image. Throws a `Refusal` for one that is damaged or too large. */
@@ -23,10 +35,33 @@ export async function recognisePage(image: Buffer, context: ReadContext): Promis
 }
 
 export async function recogniseImage(image: GreyImage, context: ReadContext): Promise<RecognisedPage> {
-  const lines = await readLines(image, [findLanguages(context.settings)[0]], 'page');
-  const words = lines.flatMap((line) => line.words);
-  return {
-    blocks: lines.map((line) => ({ kind: 'paragraph', text: line.words.map((word) => word.text).join(' ') })),
-    confidence: words.reduce((sum, word) => sum + word.confidence, 0) / Math.max(1, words.length),
-  };
+  const languages = findLanguages(context.settings);
+  const even = await evenLight(image);
+  const blank = isBlank(even);
+  const prepared = await prepareScan(even);
+  if (!prepared) return { blocks: [], ...judgeWordless(blank) };
+
+  const { turn, language } = await readOnTrial(prepared, languages);
+  const scan = await turnScan(prepared, turn);
+  const firstPass = withoutNoise(scan, await readLines(scan.image, language, 'page'));
+  if ((globalThis as any).K?.dbg)
+    console.log(
+      'first',
+      JSON.stringify(
+        firstPass.map((l) => l.words.map((w) => [w.text, w.x0, w.y0, w.x1, w.y1, w.confidence].join(' '))),
+      ),
+    );
+  context.progress();
+  const { kept, found, unreadLetters } = await readMissedText(scan, firstPass, language);
+  let lines = inReadingOrder(kept, found);
+  lines = await readInOwnLanguage(scan, lines, languages);
+  context.progress();
+  lines = await takeSecondLook(scan, lines);
+  lines = await readForeignWords(scan, lines, languages);
+  lines = lines.map((line) => mendPunctuation(line, scan.letterHeight));
+  for (const mend of [withoutNoise, restoreBullets, restoreDecimalPoints, lowerSmallCapitals])
+    lines = mend(scan, lines);
+
+  if (lines.length === 0 && unreadLetters === 0) return { blocks: [], ...judgeWordless(blank) };
+  return { blocks: layOutScan(scan, lines), ...judge(wordsOf(lines), unreadLetters) };
 }

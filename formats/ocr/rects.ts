@@ -5,11 +5,16 @@ export const heightOf = (rect: Rect): number => rect.y1 - rect.y0;
 export const middleX = (rect: Rect): number => (rect.x0 + rect.x1) / 2;
 export const middleY = (rect: Rect): number => (rect.y0 + rect.y1) / 2;
 
+/** The pixel in its middle. */
+export function middleOf(rect: Rect): Rect {
+  return grown({ x0: middleX(rect), x1: middleX(rect), y0: middleY(rect), y1: middleY(rect) }, 0.5);
+}
+
 /** Negative where the two overlap in that direction. */
 export const gapX = (a: Rect, b: Rect): number => Math.max(a.x0, b.x0) - Math.min(a.x1, b.x1);
 export const gapY = (a: Rect, b: Rect): number => Math.max(a.y0, b.y0) - Math.min(a.y1, b.y1);
 
-export function overlaps(a: Rect, b: Rect): boolean {
+function overlaps(a: Rect, b: Rect): boolean {
   return gapX(a, b) < 0 && gapY(a, b) < 0;
 }
 
@@ -19,6 +24,11 @@ export function grown({ x0, y0, x1, y1 }: Rect, byX: number, byY = byX): Rect {
 
 export function scaled({ x0, y0, x1, y1 }: Rect, factor: number): Rect {
   return { x0: x0 * factor, y0: y0 * factor, x1: x1 * factor, y1: y1 * factor };
+}
+
+/** In the diagonal, so that code for rows also finds columns. */
+export function mirrored<Item extends Rect>(item: Item): Item {
+  return { ...item, x0: item.y0, y0: item.x0, x1: item.y1, y1: item.x1 };
 }
 
 /** In whole pixels, and inside the image. */
@@ -63,6 +73,7 @@ export function groupRects<Item extends Rect>(
   items: readonly Item[],
   cellSize: number,
   reach: (item: Item) => Rect,
+  mayLink: (a: Item, b: Item) => boolean = () => true,
 ): Item[][] {
   const within = indexRects(items, cellSize);
   const taken = new Set<Item>();
@@ -73,7 +84,8 @@ export function groupRects<Item extends Rect>(
     taken.add(first);
     for (const member of group) {
       for (const neighbour of within(reach(member))) {
-        if (!taken.has(neighbour)) group.push(neighbour);
+        if (taken.has(neighbour) || !mayLink(member, neighbour)) continue;
+        group.push(neighbour);
         taken.add(neighbour);
       }
     }

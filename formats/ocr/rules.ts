@@ -1,7 +1,7 @@
 import { WHITE, type GreyImage } from '../image/grey-image.ts';
 import type { Rect } from '../placed-words.ts';
 import { INK, type Mark } from './marks.ts';
-import { boundsOf, groupRects, grown, heightOf, indexRects, widthOf } from './rects.ts';
+import { boundsOf, groupRects, grown, heightOf, indexRects, mirrored, widthOf } from './rects.ts';
 
 /** The image, or the image mirrored in its diagonal, so that the same code finds lines of both directions. */
 interface View {
@@ -10,6 +10,8 @@ interface View {
   height: number;
   stepX: number;
   stepY: number;
+  /** Darker pixels count as ink. */
+  ink: number;
 }
 
 // In letter heights.
@@ -19,6 +21,11 @@ const MIN_JOINING_LENGTH = 2;
 const MAX_THICKNESS = 0.4;
 const MIN_BAND = { width: 3, height: 1.5 };
 
+/** Hairlines and grey rules come out lighter than text. */
+const FAINT_INK = 230;
+/** In pixels. */
+const MAX_BREAK = 3;
+const MAX_STEPS = 12;
 const THICKNESS_SAMPLES = 16;
 const MIN_THIN_SHARE = 0.8;
 const MIN_BAND_FILL = 0.65;
@@ -28,9 +35,12 @@ const FRINGE = 2;
 
 /** Finds the ruling lines and rubs them out, since Tesseract takes them for letters or skips the cells between them. */
 export function takeRules(image: GreyImage, letterHeight: number): Rect[] {
-  const { pixels, width, height } = image;
-  const across: View = { pixels, width, height, stepX: 1, stepY: width };
-  const down: View = { pixels, width: height, height: width, stepX: width, stepY: 1 };
+  return [FAINT_INK, INK].flatMap((ink) => takeRulesDarkerThan(ink, image, letterHeight));
+}
+
+function takeRulesDarkerThan(ink: number, { pixels, width, height }: GreyImage, letterHeight: number): Rect[] {
+  const across: View = { pixels, width, height, stepX: 1, stepY: width, ink };
+  const down: View = { pixels, width: height, height: width, stepX: width, stepY: 1, ink };
   const horizontal = findStrokes(across, MIN_LENGTH * letterHeight, letterHeight);
   const horizontalAt = indexRects(horizontal.flat(), 4 * letterHeight);
   const vertical = findStrokes(down, MIN_JOINING_LENGTH * letterHeight, letterHeight).filter((stroke) => {
@@ -47,7 +57,8 @@ export function takeRules(image: GreyImage, letterHeight: number): Rect[] {
 export function takeDarkBands(image: GreyImage, marks: readonly Mark[], letterHeight: number): Rect[] {
   const { pixels, width } = image;
   const isSolidRow = ({ x0, x1 }: Rect, y: number): boolean =>
-    pixels.subarray(y * width + x0, y * width + x1).filter((value) => value < INK).length >= MIN_BAND_EDGE_INK * (x1 - x0);
+    pixels.subarray(y * width + x0, y * width + x1).filter((value) => value < INK).length >=
+    MIN_BAND_EDGE_INK * (x1 - x0);
   const bands = marks.filter(
     (mark) =>
       widthOf(mark) >= Math.max(MIN_BAND.width * letterHeight, heightOf(mark)) &&
@@ -70,19 +81,40 @@ export function takeDarkBands(image: GreyImage, marks: readonly Mark[], letterHe
 /** Long thin runs of ink, grouped where they touch. */
 function findStrokes(view: View, minLength: number, letterHeight: number): Rect[][] {
   const runs: Rect[] = [];
-  const stride = Math.ceil(minLength);
+  const stride = Math.ceil(minLength / 2);
   for (let y = 0; y < view.height; y++) {
     // A run that is long enough cannot fit between two probes.
     for (let x = 0; x < view.width; x += stride) {
       if (!isInk(view, x, y)) continue;
-      let x0 = x;
-      while (isInk(view, x0 - 1, y)) x0--;
-      while (isInk(view, x, y)) x++;
-      const run = { x0, x1: x, y0: y, y1: y + 1 };
-      if (x - x0 >= minLength && isThin(view, run, letterHeight)) runs.push(run);
+      const run = runAt(view, x, y);
+      x = run.x1;
+      if (widthOf(run) < letterHeight || !isThin(view, run, letterHeight)) continue;
+      const stroke = [run, ...continuation(view, run, -1, letterHeight), ...continuation(view, run, 1, letterHeight)];
+      if (widthOf(boundsOf(stroke)) >= minLength) runs.push(...stroke);
     }
   }
-  return groupRects(runs, 4 * letterHeight, (run) => grown(run, 1));
+  return groupRects(runs, 4 * letterHeight, (run) => grown(run, MAX_BREAK + 1, 1));
+}
+
+function runAt(view: View, x: number, y: number): Rect {
+  let [x0, x1] = [x, x];
+  while (isInk(view, x0 - 1, y)) x0--;
+  while (isInk(view, x1, y)) x1++;
+  return { x0, x1, y0: y, y1: y + 1 };
+}
+
+/** A hairline has breaks, and one that is slightly askew steps from row to row. `side` is -1 for left and 1 for right. */
+function continuation(view: View, start: Rect, side: number, letterHeight: number): Rect[] {
+  const runs: Rect[] = [];
+  for (let last: Rect | undefined = start; last && runs.length < MAX_STEPS;) {
+    const x: number = side > 0 ? last.x1 + MAX_BREAK : last.x0 - 1 - MAX_BREAK;
+    last = [last.y0, last.y0 - 1, last.y0 + 1]
+      .filter((y) => isInk(view, x, y))
+      .map((y) => runAt(view, x, y))
+      .find((run) => (side > 0 ? run.x1 - x : x - run.x0) >= letterHeight / 2 && isThin(view, run, letterHeight));
+    if (last) runs.push(last);
+  }
+  return runs;
 }
 
 function isThin(view: View, run: Rect, letterHeight: number): boolean {
@@ -113,16 +145,12 @@ function rubOut(view: View, run: Rect, letterHeight: number): void {
   }
 }
 
-function isInk({ pixels, width, height, stepX, stepY }: View, x: number, y: number): boolean {
-  return x >= 0 && y >= 0 && x < width && y < height && pixels[x * stepX + y * stepY]! < INK;
+function isInk({ pixels, width, height, stepX, stepY, ink }: View, x: number, y: number): boolean {
+  return x >= 0 && y >= 0 && x < width && y < height && pixels[x * stepX + y * stepY]! < ink;
 }
 
 /** A line that is slightly askew has a thick box, which would pass for a shaded area. */
 function centreLine(runs: readonly Rect[]): Rect {
   const { x0, y0, x1, y1 } = boundsOf(runs);
   return { x0, x1, y0: (y0 + y1) / 2 - 1, y1: (y0 + y1) / 2 + 1 };
-}
-
-function mirrored({ x0, y0, x1, y1 }: Rect): Rect {
-  return { x0: y0, y0: x0, x1: y1, y1: x1 };
 }

@@ -66,8 +66,9 @@ function namesOf(count: number, dateOf: (index: number) => number, field: 'month
   const names = new Map<string, number>();
   for (const language of LANGUAGES) {
     for (const length of ['long', 'short']) {
-      const { format } = new Intl.DateTimeFormat(language, { [field]: length, timeZone: 'UTC' });
-      for (let index = 0; index < count; index++) names.set(folded(format(dateOf(index))).replace('.', ''), index + 1);
+      const style = new Intl.DateTimeFormat(language, { [field]: length, timeZone: 'UTC' });
+      for (let index = 0; index < count; index++)
+        names.set(folded(style.format(dateOf(index))).replace('.', ''), index + 1);
     }
   }
   return names;

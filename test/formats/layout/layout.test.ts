@@ -97,7 +97,7 @@ describe('reading order', () => {
         }));
         const blocks = layOutPage({ width: 600, height: 600, words, rules: [], source: 'text' });
         const texts = blocks
-          .flatMap((block) => (block.kind === 'table' ? block.table.cells : block))
+          .flatMap<{ text: string }>((block) => (block.kind === 'table' ? block.table.cells : block))
           .map(({ text }) => text);
         expect((texts.join(' ').match(/word\d+/g) ?? []).sort()).toEqual(words.map(({ text }) => text).sort());
       }),

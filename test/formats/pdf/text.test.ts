@@ -19,6 +19,13 @@ describe('characters', () => {
     expect(await contentOfPage((sheet) => sheet.text('Godel', 60, 200).text('¨', 70, 200))).toBe('Gödel');
   });
 
+  test('a stop that is drawn later joins its word', async () => {
+    const content = await contentOfPage((sheet) =>
+      sheet.text('Odd', 60, 200).text('End', 60, 300).text('.', 80.8, 200),
+    );
+    expect(content).toBe('Odd.\n\nEnd');
+  });
+
   test('letter-spaced words are whole', async () => {
     const content = await contentOfPage((sheet) => sheet.raw('3 Tc').coded('Annual report', 60, 200, {}));
     expect(content).toBe('Annual report');
@@ -59,6 +66,11 @@ describe('right-to-left text', () => {
     const hebrew = inScript({ A: 'ש', B: 'ל', C: 'ו', D: 'ם', E: 'ע' });
     const content = await contentOfPage((sheet) => sheet.mapped('.DBCE 2026 new york DCBA ,DCBA', 300, 200, hebrew));
     expect(content).toBe('שלום, שלום new york 2026 עולם.');
+  });
+
+  test('a comma that follows a number stands behind it', async () => {
+    const hebrew = inScript({ A: 'ש', B: 'ל' });
+    expect(await contentOfPage((sheet) => sheet.mapped('BA ,2026 BA', 300, 200, hebrew))).toBe('של 2026, של');
   });
 
   test('the letters of an Arabic ligature keep their order', async () => {

@@ -1,0 +1,90 @@
+import type { PlacedPage, PlacedWord } from '../placed-words.ts';
+import { splitWhere } from '../tables/geometry.ts';
+import { charactersIn, textOf, type OcrLine } from './lines.ts';
+import type { Scan } from './prepare-scan.ts';
+import { boundsOf, scaled } from './rects.ts';
+import { median } from './statistics.ts';
+import { styleMeasurer, type TypeStyle } from './type-style.ts';
+const K = (globalThis as any).K ?? {};
+
+type StyledLine = OcrLine & TypeStyle;
+
+/** Resolution tags cannot be trusted, so a page gets the scale at which its usual text has this size in points. */
+const BODY_SIZE = 10;
+/** In ems: the box of a word in a PDF's text layer. */
+const BOX = { above: 0.88, below: 0.22 };
+/** Sizes that differ by a smaller factor are one size, measured twice. */
+const SAME_SIZE = 1.13;
+/** A new paragraph starts where the size changes by this factor, or the step to the next line is this much longer than usual. */
+const PARAGRAPH = { size: 1.25, step: 1.35 };
+/** How much heavier than the page's usual strokes those of bold type are. */
+const BOLD = 1.25;
+
+/** The page in the form that the layout also takes from a PDF's text layer. */
+export function placeWords(scan: Scan, read: readonly OcrLine[]): Omit<PlacedPage, 'source'> {
+  const measure = styleMeasurer(scan);
+  const lines = read.map((line): StyledLine => ({ ...line, ...measure(line) }));
+  const body = { em: usual(lines, 'em') || scan.letterHeight, weight: usual(lines, 'weight') };
+  const isBold = (line: StyledLine): boolean => line.weight > BOLD * body.weight;
+  const scale = BODY_SIZE / body.em;
+
+  let lineNumber = 0;
+  const words = paragraphsOf(lines, isBold).flatMap((own, paragraph) => {
+    const measured = usual(own, 'em');
+    const em = factorBetween(measured, body.em) < SAME_SIZE ? body.em : measured;
+    return own.flatMap((line): PlacedWord[] => {
+      const style = {
+        fontSize: em * scale,
+        bold: isBold(line),
+        ocr: { block: line.block, paragraph, line: lineNumber++ },
+      };
+      if (K.dbg)
+        console.log(
+          line.block,
+          paragraph,
+          (line.em / body.em).toFixed(2),
+          (line.weight / body.weight).toFixed(2),
+          line.language.code,
+          line.words.map((w) => w.text + (w.confidence < 0.8 ? `<${w.confidence}>` : '')).join(' '),
+        );
+      if (line.turned)
+        return [{ ...scaled(boundsOf(line.words), scale), ...style, text: textOf(line.words), turned: true }];
+      const [y0, y1] = [line.baseline - BOX.above * em, line.baseline + BOX.below * em];
+      return line.words.map(({ x0, x1, text }) => ({ ...scaled({ x0, y0, x1, y1 }, scale), ...style, text }));
+    });
+  });
+  const rules = scan.rules.map((rule) => scaled(rule, scale));
+  return { width: scan.image.width * scale, height: scan.image.height * scale, words, rules };
+}
+
+/** Tesseract's paragraphs, cut further at a change of type or a gap: it often leaves a heading in the text below. */
+function paragraphsOf(lines: readonly StyledLine[], isBold: (line: StyledLine) => boolean): StyledLine[][] {
+  const stepTo = (above: StyledLine, line: StyledLine): number =>
+    (line.baseline - above.baseline) / Math.min(above.em, line.em);
+  const steps = lines.flatMap((line, at) =>
+    lines[at - 1]?.paragraph === line.paragraph ? [stepTo(lines[at - 1]!, line)] : [],
+  );
+  const usualStep = median(steps, Number);
+  return splitWhere(lines, (above, line) => {
+    if (above.paragraph !== line.paragraph || above.block !== line.block) return true;
+    if (/^\p{Ll}/u.test(textOf(line.words))) return false;
+    const changesWeight = isBold(above) !== isBold(line) && factorBetween(above.weight, line.weight) > BOLD;
+    return (
+      changesWeight ||
+      factorBetween(above.em, line.em) > PARAGRAPH.size ||
+      stepTo(above, line) > PARAGRAPH.step * usualStep
+    );
+  });
+}
+
+function usual(lines: readonly StyledLine[], key: 'em' | 'weight'): number {
+  return median(
+    lines,
+    (line) => line[key],
+    (line) => charactersIn(line.words),
+  );
+}
+
+function factorBetween(a: number, b: number): number {
+  return Math.max(a, b) / Math.min(a, b);
+}
