@@ -55,7 +55,7 @@ export function createProgram(): Command {
       const labels = given.map(({ option, variable }) => [variable, option.long] as const);
       const { readSettings } = await import('../core/settings.ts');
       const settings = readSettings({ ...process.env, ...Object.fromEntries(values) }, Object.fromEntries(labels));
-      process.exitCode = await (await load()).run(defined.args, defined.opts() as never, settings);
+      process.exitCode = await (await load()).run(defined.args, defined.opts<never>(), settings);
     });
   }
 

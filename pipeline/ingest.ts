@@ -19,7 +19,7 @@ const MAX_CHANGES_FOLLOWED = 2;
 export interface IngestOptions {
   force?: boolean;
   /** Called once per file, when its row is stored. No reports means that there was nothing left to do. */
-  onFinished?(location: Location, reports: StepReport[]): void;
+  onFinished?: (location: Location, reports: StepReport[]) => void;
 }
 
 export interface IngestResult {
