@@ -54,7 +54,7 @@ async function openBmp(bytes: Buffer, settings: ExtractionSettings): Promise<() 
 }
 
 function openTiff(bytes: Buffer, settings: ExtractionSettings): ImageFile {
-  const { pages, broken } = readTiffDirectory(bytes, settings.maxPages);
+  const { pages, mended } = readTiffDirectory(bytes, settings.maxPages);
   if (pages.length === 0) throw new Error('its list of pages is missing');
   if (pages.length > settings.maxPages) {
     throw new Refusal(
@@ -64,14 +64,14 @@ function openTiff(bytes: Buffer, settings: ExtractionSettings): ImageFile {
   }
   for (const page of pages) checkSize(page.width, page.height, page.bytesPerPixel, settings);
   const decodePage = async (page: TiffPage): Promise<GreyImage> => {
-    const picture = load(bytes, page.index);
+    const picture = load(mended ?? bytes, page.index);
     const { autoOrient } = await picture.metadata();
     const stretch = faxStretch(page);
     return autoOrient.width === page.width
       ? decode(picture, page.width, page.height * stretch)
       : decode(picture, page.height * stretch, page.width);
   };
-  return { pages: pages.map((page) => () => refusingDamage(() => decodePage(page))), cutShort: broken };
+  return { pages: pages.map((page) => () => refusingDamage(() => decodePage(page))), cutShort: mended !== undefined };
 }
 
 /** Resolution tags are often wrong, so they count only where they describe a fax and the result is a sheet. */

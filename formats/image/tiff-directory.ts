@@ -11,8 +11,11 @@ export interface TiffPage {
 
 export interface TiffDirectory {
   pages: TiffPage[];
-  /** The chain of pages leads out of the file or back into itself. */
-  broken: boolean;
+  /**
+   * Where the chain of pages leads out of the file or back into itself: a copy whose chain ends before that.
+   * sharp reads no page of a file with a broken chain.
+   */
+  mended?: Buffer;
 }
 
 const TAG = { subfileType: 254, width: 256, height: 257, bits: 258, samples: 277, xResolution: 282, yResolution: 283 };
@@ -51,12 +54,18 @@ export function readTiffDirectory(bytes: Buffer, maxPages: number): TiffDirector
   const pages: TiffPage[] = [];
   let directoryBytes = 0;
   const seen = new Set<number>();
+  let link = offsetSize;
+  const broken = (): TiffDirectory => ({
+    pages,
+    mended: pages.length > 0 ? Buffer.from(bytes).fill(0, link, link + offsetSize) : undefined,
+  });
   try {
-    let at = uint(offsetSize, offsetSize);
+    let at = uint(link, offsetSize);
     while (at !== 0 && pages.length <= maxPages) {
       const end = at + countSize + uint(at, countSize) * entrySize;
       directoryBytes += end - at;
-      if (seen.has(at) || directoryBytes > bytes.length) return { pages, broken: true };
+      if (seen.has(at) || directoryBytes > bytes.length) return broken();
+      const next = uint(end, offsetSize);
       const tags = new Map<number, number>();
       for (let entry = at + countSize; entry < end; entry += entrySize) {
         if (WANTED_TAGS.has(uint(entry, 2))) tags.set(uint(entry, 2), firstValue(entry));
@@ -65,11 +74,11 @@ export function readTiffDirectory(bytes: Buffer, maxPages: number): TiffDirector
         pages.push(pageOf(tags, seen.size));
       }
       seen.add(at);
-      at = uint(end, offsetSize);
+      [link, at] = [end, next];
     }
-    return { pages, broken: false };
+    return { pages };
   } catch (error) {
-    if (error instanceof RangeError) return { pages, broken: true };
+    if (error instanceof RangeError) return broken();
     throw error;
   }
 }

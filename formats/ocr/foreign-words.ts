@@ -6,7 +6,6 @@ import type { Scan } from './prepare-scan.ts';
 import { gapX, gapY, heightOf, indexRects, middleY, widthOf } from './rects.ts';
 import { sum } from './statistics.ts';
 import { readStrip } from './strips.ts';
-const K = (globalThis as any).K ?? {};
 
 interface Suspect {
   word: OcrWord;
@@ -71,7 +70,6 @@ async function readSuspects(
     let toBeat = Math.max(MIN_CONFIDENCE, word.confidence - tolerance);
     for (const language of languages.filter((other) => other !== line.language)) {
       const words = (await readStrip(image, word, language))?.words ?? [];
-      if (K.dbg) console.log('foreign', word.text, word.confidence, language.code, textOf(words), confidenceOf(words));
       const changesScript = language.shipped && !line.language.shipped && confidenceOf(words) > word.confidence;
       const keepsAccents = foreignLetters(words) >= Math.max(1, foreignLetters([word]));
       if (confidenceOf(words) <= toBeat || !(changesScript || keepsAccents) || textOf(words) === word.text) continue;

@@ -5,7 +5,6 @@ import type { Scan } from './prepare-scan.ts';
 import { gapX, gapY, grown, heightOf, indexRects, middleOf, widthOf } from './rects.ts';
 import { rowsAcross, rowsDown, SHORT_ROW, type Row } from './rows.ts';
 import { readStrip } from './strips.ts';
-const K = (globalThis as any).K ?? {};
 
 export interface Coverage {
   /** The lines that were known, less the words that were read anew. */
@@ -15,7 +14,7 @@ export interface Coverage {
   unreadLetters: number;
 }
 
-const MIN_CONFIDENCE = { short: K.short ?? 0.75, long: K.long ?? 0.3, turned: 0.75 };
+const MIN_CONFIDENCE = { short: 0.75, long: 0.3, turned: 0.75 };
 /** Width over height. A shorter row is a letter or two, or a piece of a drawing. */
 const SHORT_ROW_ASPECT = 2.5;
 /** In letter heights. */
@@ -47,15 +46,6 @@ export async function readMissedText(scan: Scan, known: readonly OcrLine[], lang
     const isShort = widthOf(row) < SHORT_ROW_ASPECT * heightOf(row);
     if (isShort && !couldBeWord(row, scan)) continue;
     const line = at < MAX_ROWS ? await readStrip(image, row, language) : undefined;
-    if (K.dbg)
-      console.log(
-        'missed',
-        row.x0,
-        row.y0,
-        row.letters.length,
-        line && textOf(line.words),
-        line && confidenceOf(line.words),
-      );
     if (line && isText(line, isShort ? MIN_CONFIDENCE.short : MIN_CONFIDENCE.long)) found.push(line);
     else if (row.letters.length > SHORT_ROW) unreadLetters += row.letters.filter(isLetterLike).length;
   }

@@ -1,11 +1,10 @@
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
 import { gapX, heightOf } from './rects.ts';
-const K = (globalThis as any).K ?? {};
 
-const SURE_SYMBOL = K.sym ?? 0.8;
-const SURE_STRAY = K.stray ?? 0.6;
-const NONSENSE = K.nons ?? 0.35;
+const SURE_SYMBOL = 0.8;
+const SURE_STRAY = 0.6;
+const DOUBTFUL_SYMBOL = 0.5;
 /** In letter heights. */
 const LOWEST_LETTER = 0.45;
 const STRAY_CHARACTERS = 3;
@@ -21,7 +20,7 @@ export function withoutNoise({ letterHeight }: Scan, lines: readonly OcrLine[]):
   const isSpeck = (word: OcrWord, line: OcrLine): boolean => {
     if (STROKES.test(word.text)) return true;
     if (!LETTER_OR_DIGIT.test(word.text))
-      return word.confidence < (K.sym ?? 0.5) && !(PUNCTUATION.test(word.text) && touchesWord(word, line));
+      return word.confidence < DOUBTFUL_SYMBOL && !(PUNCTUATION.test(word.text) && touchesWord(word, line));
     return heightOf(word) < LOWEST_LETTER * letterHeight && word.confidence < SURE_SYMBOL;
   };
   return lines
@@ -30,6 +29,6 @@ export function withoutNoise({ letterHeight }: Scan, lines: readonly OcrLine[]):
       if (!words.some((word) => LETTER_OR_DIGIT.test(word.text)))
         return confidenceOf(words) >= SURE_SYMBOL && (charactersIn(words) > 1 || /[\p{Sc}%]/u.test(words[0]!.text));
       const isScraps = words.every((word) => word.text.length <= STRAY_CHARACTERS);
-      return confidenceOf(words) >= (isScraps ? SURE_STRAY : (K.line ?? 0));
+      return !isScraps || confidenceOf(words) >= SURE_STRAY;
     });
 }

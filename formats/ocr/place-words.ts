@@ -5,7 +5,6 @@ import type { Scan } from './prepare-scan.ts';
 import { boundsOf, scaled } from './rects.ts';
 import { median } from './statistics.ts';
 import { styleMeasurer, type TypeStyle } from './type-style.ts';
-const K = (globalThis as any).K ?? {};
 
 type StyledLine = OcrLine & TypeStyle;
 
@@ -38,15 +37,6 @@ export function placeWords(scan: Scan, read: readonly OcrLine[]): Omit<PlacedPag
         bold: isBold(line),
         ocr: { block: line.block, paragraph, line: lineNumber++ },
       };
-      if (K.dbg)
-        console.log(
-          line.block,
-          paragraph,
-          (line.em / body.em).toFixed(2),
-          (line.weight / body.weight).toFixed(2),
-          line.language.code,
-          line.words.map((w) => w.text + (w.confidence < 0.8 ? `<${w.confidence}>` : '')).join(' '),
-        );
       if (line.turned)
         return [{ ...scaled(boundsOf(line.words), scale), ...style, text: textOf(line.words), turned: true }];
       const [y0, y1] = [line.baseline - BOX.above * em, line.baseline + BOX.below * em];

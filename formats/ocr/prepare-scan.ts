@@ -14,10 +14,9 @@ export interface Scan {
   rules: Rect[];
   letterHeight: number;
 }
-const K = (globalThis as any).K ?? {};
 
 /** In pixels. Letters within the range are left at their size. */
-const LETTER_HEIGHT = { min: K.min ?? 17, best: K.best ?? 24, max: 32 };
+const LETTER_HEIGHT = { min: 17, best: 24, max: 32 };
 const MAX_ENLARGEMENT = 4;
 const MAX_PIXELS = 40e6;
 /** Tesseract keeps coordinates in 16 bits. */

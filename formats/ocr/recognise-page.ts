@@ -44,13 +44,6 @@ export async function recogniseImage(image: GreyImage, context: ReadContext): Pr
   const { turn, language } = await readOnTrial(prepared, languages);
   const scan = await turnScan(prepared, turn);
   const firstPass = withoutNoise(scan, await readLines(scan.image, language, 'page'));
-  if ((globalThis as any).K?.dbg)
-    console.log(
-      'first',
-      JSON.stringify(
-        firstPass.map((l) => l.words.map((w) => [w.text, w.x0, w.y0, w.x1, w.y1, w.confidence].join(' '))),
-      ),
-    );
   context.progress();
   const { kept, found, unreadLetters } = await readMissedText(scan, firstPass, language);
   let lines = inReadingOrder(kept, found);

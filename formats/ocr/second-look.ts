@@ -4,16 +4,17 @@ import type { Scan } from './prepare-scan.ts';
 import { boundsOf, gapX, widthOf } from './rects.ts';
 import { sum } from './statistics.ts';
 import { readStrip, type Retouch } from './strips.ts';
-const K = (globalThis as any).K ?? {};
 
 /** Words below this confidence are read again. */
-const DOUBTFUL = K.doubt ?? 0.8;
+const DOUBTFUL = 0.8;
 /** Tried in turn, until the words are no longer doubtful. */
-const RETOUCHES: Retouch[] = K.re ?? [{ blur: 0.04, black: 90 }, { stretch: 1.4 }];
+const RETOUCHES: Retouch[] = [{ blur: 0.04, black: 90 }, { stretch: 1.4 }];
 /** In letter heights. Words further apart are no context for each other. */
-const PHRASE_GAP = K.gap ?? 2;
+const PHRASE_GAP = 2;
 /** The weight of a reading that finds nothing where another finds a word. */
-const NOTHING_THERE = K.nothing ?? 0.25;
+const NOTHING_THERE = 0.25;
+/** How much of its weight a reading lends to another that has the same text. */
+const AGREEMENT = 0.5;
 /** On a page that is all doubtful, this bounds the time. */
 const MAX_PASSAGES = 400;
 
@@ -64,9 +65,7 @@ function vote(readings: readonly OcrWord[][]): OcrWord[] {
     const weightOf = (words: OcrWord[]): number => (words.length > 0 ? confidenceOf(words) : NOTHING_THERE);
     const support = (choice: OcrWord[]): number =>
       weightOf(choice) +
-      (choice === choices[0] ? (K.first ?? 0) : 0) +
-      (K.agree ?? 0.5) *
-        sum(choices, (other) => (other !== choice && textOf(other) === textOf(choice) ? weightOf(other) : 0));
+      AGREEMENT * sum(choices, (other) => (other !== choice && textOf(other) === textOf(choice) ? weightOf(other) : 0));
     return choices.reduce((best, choice) => (support(choice) > support(best) ? choice : best));
   });
 }

@@ -17,7 +17,6 @@ export interface Retouch {
   stretch?: number;
   /** As a share of its height. */
   blur?: number;
-  sharpen?: number;
   /** Greys darker than this become black. */
   black?: number;
 }
@@ -32,7 +31,7 @@ export async function readStrip(
   image: GreyImage,
   area: Rect,
   language: Language,
-  { turn = 0, stretch = 1, blur, sharpen, black = 0 }: Retouch = {},
+  { turn = 0, stretch = 1, blur, black = 0 }: Retouch = {},
 ): Promise<OcrLine | undefined> {
   const cut = clipped(grown(area, FRINGE), image);
   if (cut.x1 <= cut.x0 || cut.y1 <= cut.y0) return undefined;
@@ -42,14 +41,6 @@ export async function readStrip(
     .rotate(turn)
     .extend({ top: MARGIN, bottom: MARGIN, left: MARGIN, right: MARGIN, background: 'white' });
   if (blur) pipeline.blur({ sigma: Math.max(LEAST_BLUR, blur * strip.height), minAmplitude: 0.05 });
-  if (sharpen)
-    pipeline.sharpen({
-      sigma: Math.min(10, Math.max(LEAST_BLUR, sharpen * strip.height)),
-      m1: 2,
-      m2: 2,
-      y2: 50,
-      y3: 50,
-    });
   if (black) pipeline.linear(WHITE / (WHITE - black), (-black * WHITE) / (WHITE - black));
 
   const [line] = await readLines(await toGrey(pipeline), language, 'line');

@@ -1,6 +1,5 @@
 import type { OcrLine, OcrWord } from './lines.ts';
 import { boundsOf, gapX } from './rects.ts';
-const K = (globalThis as any).K ?? {};
 
 /** Tesseract often reads the two strokes of a double quote one by one, or one of them twice. */
 const OPENING_STROKES = /^(?:[‘’'“”"*]?[“"][‘“"]?|[‘'][‘'])(?=[\p{L}\p{N}]|$)/u;
@@ -8,7 +7,7 @@ const CLOSING_STROKES = /(?<=[\p{L}\p{N}.,;:!?])[’'”"]{2,3}(?=[.,;:)]?$)/u;
 const CLOSING_MARK = /^(?:[;?!][’”"')]*|:[—-]?|[,.”])$/;
 const OPENING_MARK = /^[“‘(]$/;
 /** In letter heights. A colon further from its label is set in a column of its own. */
-const THIN_SPACE = K.thin ?? 1;
+const THIN_SPACE = 1;
 
 /** Mends quotes, and closes up the thin spaces that older print sets before a semicolon or after a quote. */
 export function mendPunctuation(line: OcrLine, letterHeight: number): OcrLine {
