@@ -1,5 +1,5 @@
 // How many accented words survive OCR with no language set, beside tesseract.js alone on the same generated scans.
-// Usage: tsx bench/ocr-accents.ts [--no-peers]
+// Usage: npm run bench:ocr-accents [-- --no-peers]
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';

@@ -1,5 +1,5 @@
 // Peak memory of the whole command, with its child processes, on a generated workbook, beside read-excel-file.
-// Usage: tsx bench/xlsx-memory.ts [--rows 300000] [--no-peers]
+// Usage: npm run bench:xlsx-memory [-- --rows 300000 --no-peers]
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
