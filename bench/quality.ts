@@ -9,7 +9,6 @@ import { packageFile } from '../core/package-files.ts';
 
 const SCORER = packageFile('../shared/score/score');
 const DOCAI = packageFile('dist/cli/main.js');
-const SHOWN_WORST = 10;
 
 type Figure = { name: string; atLeast?: number; atMost?: number };
 
@@ -24,11 +23,13 @@ const SUITES: Record<string, Figure[]> = {
   formats: [{ name: 'passed', atLeast: 99 }, { name: 'total' }],
 };
 
+const files = z.array(z.object({ file: z.string(), note: z.string() })).default([]);
 const report = z
   .object({
     suite: z.string(),
     split: z.string(),
-    worst: z.array(z.object({ file: z.string(), score: z.number(), note: z.string() })),
+    worst: files,
+    failures: files,
   })
   .catchall(z.number().nullable());
 type Report = z.infer<typeof report>;
@@ -55,7 +56,7 @@ function measure(suite: string): Report {
     run(process.execPath, [DOCAI, 'sql', 'SELECT * FROM documents', '--data-dir', dataDir, '--format', 'JSONEachRow'], {
       stdout: rowsFile,
     });
-    return report.parse(JSON.parse(run(SCORER, [suite, rows, '--json', '--worst', String(SHOWN_WORST)])));
+    return report.parse(JSON.parse(run(SCORER, [suite, rows, '--json'])));
   } finally {
     closeSync(rowsFile);
     rmSync(folder, { recursive: true, force: true });
@@ -83,6 +84,5 @@ if (!existsSync(SCORER)) stop(`The corpus and its scorer are not beside this che
 for (const suite of suites) {
   const scores = measure(suite);
   for (const figure of SUITES[suite] ?? []) print(suite, figure, scores[figure.name] ?? NaN);
-  if (suite !== 'formats') continue;
-  for (const { file, score, note } of scores.worst) if (score < 1) console.log(`  ${file}: ${note}`);
+  for (const { file, note } of scores.failures) console.log(`  ${file}: ${note}`);
 }

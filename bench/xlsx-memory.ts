@@ -1,18 +1,15 @@
 // Peak memory of the whole command, with its child processes, on a generated workbook, beside read-excel-file.
 // Usage: npm run bench:xlsx-memory [-- --rows 300000 --no-peers]
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import * as build from '../test/formats/office/build.ts';
+import { COMMAND, measureNode } from './measure-node.ts';
 
 const LIMIT_MIB = 1024;
-const SAMPLE_EVERY_MS = 100;
 const HEADER = ['Order', 'Reference', 'Customer', 'City', 'Date', 'Quantity', 'Price', 'Discount', 'Total', 'Status'];
-const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
 /** Orders as Excel stores them: shared strings, one of them unique to each row, and formatted numbers. */
 function workbook(rowCount: number): Buffer {
@@ -43,24 +40,7 @@ function workbook(rowCount: number): Buffer {
   return build.zip(build.filesOf(build.xlsx({ Orders: build.sheet(rows.join('')) }, { strings, styles })));
 }
 
-/** In MiB, of a process and those that it started. */
-function residentMemory(root: number): number {
-  const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' }).trim().split('\n');
-  const processes = lines.map((line) => line.trim().split(/\s+/).map(Number) as [number, number, number]);
-  const ofTree = (id: number): number =>
-    processes.reduce((sum, [pid, parent, kib]) => sum + (pid === id ? kib : parent === id ? ofTree(pid) : 0), 0);
-  return ofTree(root) / 1024;
-}
-
-async function peakMemory(args: string[]): Promise<number> {
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
-  let peak = 0;
-  const sampler = setInterval(() => (peak = Math.max(peak, residentMemory(child.pid!))), SAMPLE_EVERY_MS);
-  const [code] = await once(child, 'exit');
-  clearInterval(sampler);
-  if (code !== 0) throw new Error(`node ${args.join(' ')} ended with ${code}.`);
-  return Math.round(peak);
-}
+const peakMemory = async (args: string[]): Promise<number> => (await measureNode(args)).mebibytes;
 
 const options = { rows: { type: 'string', default: '300000' }, 'no-peers': { type: 'boolean' } } as const;
 const { values } = parseArgs({ options });

@@ -41,12 +41,6 @@ export function isCrash(error: unknown): boolean {
 async function start(): Promise<Pdfium> {
   const { pdfium: module, ...wrapped } = await init({ print() {}, printErr() {} });
   wrapped.PDFiumExt_Init();
-  const memory = module as typeof module & {
-    HEAPU8: Uint8Array;
-    HEAPU32: Uint32Array;
-    HEAPF32: Float32Array;
-    HEAPF64: Float64Array;
-  };
   const { malloc, free } = module.wasmExports;
   const allocate = (size: number) => {
     const address = malloc(size);
@@ -62,10 +56,10 @@ async function start(): Promise<Pdfium> {
     FPDF_GetMetaText,
     FPDFAnnot_GetStringValue,
     out: [results, results + 8, results + 16, results + 24],
-    floatAt: (address) => memory.HEAPF32[address >>> 2]!,
-    doubleAt: (address) => memory.HEAPF64[address >>> 3]!,
-    integerAt: (address) => memory.HEAPU32[address >>> 2]!,
-    heap: () => memory.HEAPU8,
+    floatAt: (address) => module.HEAPF32[address >>> 2]!,
+    doubleAt: (address) => module.HEAPF64[address >>> 3]!,
+    integerAt: (address) => module.HEAPU32[address >>> 2]!,
+    heap: () => module.HEAPU8,
     allocate,
     free,
     textOf(fill, encoding = 'utf16le') {
@@ -73,7 +67,7 @@ async function start(): Promise<Pdfium> {
       if (size <= 0) return '';
       const buffer = allocate(size);
       fill(buffer, size);
-      const text = Buffer.from(memory.HEAPU8.buffer, buffer, size).toString(encoding);
+      const text = Buffer.from(module.HEAPU8.buffer, buffer, size).toString(encoding);
       free(buffer);
       return text.replaceAll('\0', '');
     },
