@@ -10,7 +10,8 @@ const REQUEST_TIMEOUT_MS = 300_000;
 const RETRIES = { retries: 3, minTimeout: 250, randomize: true };
 
 // Parallel parsing refuses a row above 100 MB, and one large spreadsheet is such a row.
-const INSERT: ClickHouseSettings = { input_format_parallel_parsing: 0 };
+// Merging rows while they are inserted copies it several times, and every read merges anyway.
+const INSERT: ClickHouseSettings = { input_format_parallel_parsing: 0, optimize_on_insert: 0 };
 // The server gathers the small inserts of many pods, and answers once they are stored.
 const SERVER_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 1, wait_for_async_insert: 1 };
 

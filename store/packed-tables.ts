@@ -1,13 +1,22 @@
 import type { Cell, Extraction, Table } from '../core/extraction.ts';
 
 /**
- * Tables are stored as compact JSON, a third the size of the `tables` column that the view makes of it:
+ * A table is stored as lines of delimited text, an eighth of the `tables` column that the view makes of it.
+ * Its size decides the memory that a large sheet takes, since a row is copied many times on its way in.
  *
- *     [description without its closing brace,
- *      [first part's index, caption, sheet, page, header rows, header of each column],
- *      [[row, row label, [[col, rowSpan, colSpan, text, value as JSON], ...]], ...]]
+ *     the table as JSON, without its cells and its closing brace
+ *     [first part's index, caption, sheet, page, header rows, header of each column]
+ *     a line for each row: its index, its label, its cells
+ *
+ * A cell's fields are its text, its value as JSON, and col, rowSpan and colSpan. The last three are left out for a
+ * single cell whose column is its place in the line. Clean text has no control characters, and JSON does not
+ * escape these three, so they are the separators.
  */
 export type PackedExtraction = Omit<Extraction, 'tables'> & { packedTables: string[] };
+
+const [CELL, FIELD, LINE] = ['\x7f', '\x80', '\x81'];
+const SEPARATORS = /[\x7f-\x81]/g;
+const LINES_PER_CHUNK = 2000;
 
 /** What a table takes over from the part before a page break. */
 interface Inherited {
@@ -32,9 +41,20 @@ export function packExtraction({ tables, ...rest }: Extraction): PackedExtractio
 }
 
 function pack({ cells, ...description }: Table, { firstPart, caption, headers }: Inherited): string {
-  const opening = JSON.stringify(JSON.stringify(description).slice(0, -1));
   const about = [firstPart, caption, description.sheet ?? '', description.page, description.headerRows, headers];
-  return `[${opening},${JSON.stringify(about)},[${packedRows(cells, description.headerRows).join(',')}]]`;
+  const chunks: string[] = [];
+  let lines = [safe(JSON.stringify(description).slice(0, -1)), safe(JSON.stringify(about))];
+  for (const line of packedRows(cells, description.headerRows)) {
+    // Joined now and then: many small strings take several times the memory of their text.
+    if (lines.push(line) < LINES_PER_CHUNK) continue;
+    chunks.push(lines.join(LINE));
+    lines = [];
+  }
+  return chunks.concat(lines).join(LINE);
+}
+
+function safe(text: string): string {
+  return text.replace(SEPARATORS, '');
 }
 
 /** Stacked headers are joined from the top: "2024 / Q1". */
@@ -51,24 +71,21 @@ function columnHeaders({ cells, headerRows }: Table): string[] {
 }
 
 /** A row's label is the text in the table's first column, also when that cell starts in a row above. */
-function packedRows(cells: Cell[], headerRows: number): string[] {
+function* packedRows(cells: Cell[], headerRows: number): Generator<string> {
   const firstColumn = cells.reduce((least, { col }) => Math.min(least, col), Infinity);
-  const packed: string[] = [];
   let labelCell: Cell | undefined;
   for (const rowCells of rowsOf(cells)) {
     const [{ row, col }] = rowCells;
     if (col === firstColumn) labelCell = rowCells[0];
     const label = labelCell && row >= headerRows && row < labelCell.row + labelCell.rowSpan ? labelCell.text : '';
-    const fields = rowCells.map((cell) => [
-      cell.col,
-      cell.rowSpan,
-      cell.colSpan,
-      cell.text,
-      JSON.stringify(cell.value) ?? '',
-    ]);
-    packed.push(JSON.stringify([row, label, fields]));
+    yield [row, safe(label), ...rowCells.map(packedCell)].join(CELL);
   }
-  return packed;
+}
+
+function packedCell({ col, rowSpan, colSpan, text, value }: Cell, place: number): string {
+  const json = value === undefined ? '' : safe(JSON.stringify(value));
+  if (col !== place || rowSpan !== 1 || colSpan !== 1) return [safe(text), json, col, rowSpan, colSpan].join(FIELD);
+  return json ? safe(text) + FIELD + json : safe(text);
 }
 
 function* rowsOf(cells: Cell[]): Generator<[Cell, ...Cell[]]> {

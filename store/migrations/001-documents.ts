@@ -79,16 +79,23 @@ const METADATA = `concat(
     if(classification.4 = '', '', concat(',"classification":', classification.4)),
     ',"steps":{', arrayStringConcat(step_members, ','), '}}')`;
 
-/** What store/packed-tables.ts writes after a table's description: rows of (index, label, cells). */
-const PACKED_ROWS = `'Array(Tuple(UInt32, String, Array(Tuple(UInt32, UInt32, UInt32, String, String))))'`;
+// These read what store/packed-tables.ts writes. The separators are U+007F to U+0081, in UTF-8.
+const [CELL, FIELD, LINE] = [`'\\x7f'`, `'\\xc2\\x80'`, `'\\xc2\\x81'`];
+const packedHead = (line: 1 | 2): string => `splitByString(${LINE}, packed, 2)[${line}]`;
+const PACKED_ROWS = `arraySlice(splitByString(${LINE}, packed), 3)`;
+const ROW_PARTS = `splitByChar(${CELL}, line)`;
+const ROW_CELLS = `arrayMap(cell -> splitByString(${FIELD}, cell), arraySlice(${ROW_PARTS}, 3))`;
+const PLACES = `range(countSubstrings(line, ${CELL}) - 1)`;
+const COL = 'toUInt32OrDefault(fields[3], toUInt32(col_place))';
+const span = (field: 4 | 5): string => `greatest(toUInt32OrZero(fields[${field}]), 1)`;
 
 // A lambda copies what it captures for each element, so the inner one gets the row's index and not the row.
 const TABLES = `concat('[', arrayStringConcat(arrayMap(packed -> concat(
-    JSONExtractString(packed, 1), ',"cells":[',
-    arrayStringConcat(arrayMap(line -> arrayStringConcat(arrayMap((cell, row_index) -> concat(
-      '{"row":', toString(row_index), ',"col":', toString(cell.1), ',"rowSpan":', toString(cell.2), ',"colSpan":', toString(cell.3),
-      ',"text":', toJSONString(cell.4), if(cell.5 = '', '', concat(',"value":', cell.5)), '}'),
-      line.3, arrayWithConstant(length(line.3), line.1)), ','), JSONExtract(packed, 3, ${PACKED_ROWS})), ','),
+    ${packedHead(1)}, ',"cells":[',
+    arrayStringConcat(arrayMap(line -> arrayStringConcat(arrayMap((fields, col_place, row_index) -> concat(
+      '{"row":', row_index, ',"col":', toString(${COL}), ',"rowSpan":', toString(${span(4)}), ',"colSpan":', toString(${span(5)}),
+      ',"text":', toJSONString(fields[1]), if(fields[2] = '', '', concat(',"value":', fields[2])), '}'),
+      ${ROW_CELLS}, ${PLACES}, arrayWithConstant(length(${PLACES}), ${ROW_PARTS}[1])), ','), ${PACKED_ROWS}), ','),
     ']}'), packed_tables.2), ','), ']')`;
 
 const DOCUMENT_COLUMNS = `id, bucket, file_path, file_hash,
@@ -142,26 +149,30 @@ ARRAY JOIN texts AS text, all_facts AS facts`,
     ),
     view(
       names.of('cells'),
-      `WITH substring(cell.5, 2, 10) AS day
+      `WITH substring(fields[2], 2, 10) AS day
 SELECT id, bucket, file_path, table_index, first_table_index, caption, sheet, page,
-  line.1 AS row, cell.1 AS col, cell.2 AS row_span, cell.3 AS col_span,
-  toUInt8(line.1 < header_rows) AS is_header,
-  headers[cell.1 + 1] AS column_header,
-  line.2 AS row_label,
-  cell.4 AS text,
-  toFloat64OrNull(cell.5) AS number,
+  row, ${COL} AS col, ${span(4)} AS row_span, ${span(5)} AS col_span,
+  toUInt8(row < header_rows) AS is_header,
+  headers[col + 1] AS column_header,
+  row_label,
+  fields[1] AS text,
+  toFloat64OrNull(fields[2]) AS number,
   -- The comparison keeps a day outside the range of Date32 from turning into the nearest one inside.
-  if(startsWith(cell.5, '"') AND toString(toDate32OrNull(day)) = day, toDate32OrNull(day), NULL) AS date
+  if(startsWith(fields[2], '"') AND toString(toDate32OrNull(day)) = day, toDate32OrNull(day), NULL) AS date
 FROM (
-  SELECT id, bucket, file_path, toUInt32(place - 1) AS table_index,
-    JSONExtract(packed, 2, 'Tuple(UInt32, String, String, Nullable(UInt32), UInt32, Array(String))') AS about,
-    about.1 AS first_table_index, about.2 AS caption, about.3 AS sheet, about.4 AS page, about.5 AS header_rows, about.6 AS headers,
-    JSONExtract(packed, 3, ${PACKED_ROWS}) AS lines
-  FROM (SELECT id, bucket, file_path, packed_tables.2 AS all_packed FROM ${rows} WHERE ${IS_CURRENT})
-  ARRAY JOIN all_packed AS packed, arrayEnumerate(all_packed) AS place
+  SELECT * EXCEPT lines, toUInt32OrZero(${ROW_PARTS}[1]) AS row, ${ROW_PARTS}[2] AS row_label,
+    ${ROW_CELLS} AS row_cells, ${PLACES} AS col_places
+  FROM (
+    SELECT id, bucket, file_path, toUInt32(place - 1) AS table_index,
+      JSONExtract(${packedHead(2)}, 'Tuple(UInt32, String, String, Nullable(UInt32), UInt32, Array(String))') AS about,
+      about.1 AS first_table_index, about.2 AS caption, about.3 AS sheet, about.4 AS page, about.5 AS header_rows, about.6 AS headers,
+      ${PACKED_ROWS} AS lines
+    FROM (SELECT id, bucket, file_path, packed_tables.2 AS all_packed FROM ${rows} WHERE ${IS_CURRENT})
+    ARRAY JOIN all_packed AS packed, arrayEnumerate(all_packed) AS place
+  )
+  ARRAY JOIN lines AS line
 )
-ARRAY JOIN lines AS line
-ARRAY JOIN line.3 AS cell`,
+ARRAY JOIN row_cells AS fields, col_places AS col_place`,
     ),
   ];
 }

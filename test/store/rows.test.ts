@@ -216,6 +216,19 @@ describe('pages and cells', () => {
     expect((await on.row()).tables).toEqual(tables);
   });
 
+  test('so do spans, gaps, empty cells, line breaks and thousands of rows', async () => {
+    const long = Array.from({ length: 5000 }, (_, row) => [cell(row, 0, `№ ${row}`), cell(row, 1, '', 'À')]).flat();
+    const odd: Table[] = [
+      { page: null, headerRows: 0, cells: [] },
+      { page: null, headerRows: 0, cells: [{ ...cell(0, 0, 'a\tb\nc'), rowSpan: 2, colSpan: 3 }, cell(4, 7, 'Á')] },
+      { page: 3, headerRows: 1, sheet: 'À "b"', cells: long },
+    ];
+    const on = writesOn((await newStore()).store);
+    await on.see(1);
+    await on.extract(2, extraction('Lease', { tables: odd }));
+    expect((await on.row()).tables).toEqual(odd);
+  });
+
   test('a continued table inherits its headers and caption, and values are typed', async () => {
     const { store } = await newStore();
     await writesOn(store).see(1);
