@@ -69,8 +69,8 @@ eventBus:
   # With false, the namespace's EventBus named in existingName is used.
   create: true
   existingName: default
-  # A JetStream version that the Argo Events controller lists.
-  version: 2.10.10
+  # A JetStream version that the ConfigMap of the Argo Events controller lists. Argo Events 1.9.12 has this one.
+  version: 2.10.29
   # 1, 3 or 5.
   replicas: 1
   # Such as { storageClassName: standard, volumeSize: 5Gi }. Without it, waiting events die with the pod.
