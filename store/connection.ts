@@ -12,6 +12,8 @@ const RETRIES = { retries: 3, minTimeout: 250, randomize: true };
 // Parallel parsing refuses a row above 100 MB, and one large spreadsheet is such a row.
 // Merging rows while they are inserted copies it several times, and every read merges anyway.
 const INSERT: ClickHouseSettings = { input_format_parallel_parsing: 0, optimize_on_insert: 0 };
+// Recent versions gather inserts by default, which one process gains nothing from.
+const EMBEDDED_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 0 };
 // The server gathers the small inserts of many pods, and answers once they are stored.
 const SERVER_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 1, wait_for_async_insert: 1 };
 
@@ -63,7 +65,7 @@ export class Connection {
       const { stream } = await this.#client.exec({
         query: `INSERT INTO ${table} FORMAT JSONEachRow`,
         values: Readable.from(lines.flatMap((line) => [line, '\n'])),
-        clickhouse_settings: this.isEmbedded ? INSERT : SERVER_INSERT,
+        clickhouse_settings: this.isEmbedded ? EMBEDDED_INSERT : SERVER_INSERT,
       });
       await text(stream);
     });
