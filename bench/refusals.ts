@@ -22,6 +22,7 @@ const CASES: [code: string, name: string, make: () => Promise<Buffer> | Buffer |
   ['legacy-format', 'renamed.docx', () => noise(Buffer.from('d0cf11e0a1b11ae1', 'hex'))],
   ['needs-password', 'locked.pdf', () => makePdf((_, document) => document.encrypt({ userPassword: 'secret' }))],
   ['corrupt', 'noise.pdf', () => noise('%PDF-1.7\n')],
+  ['corrupt', 'cut.pdf', () => noise('%PDF-1.7\n1 0 obj 0 endobj\n2 0 obj <<>> stream\n').subarray(0, 20 * MEBIBYTE)],
   ['corrupt', 'noise.docx', () => noise('PK\x03\x04')],
   ['too-large', 'large.txt', () => Buffer.alloc(201 * MEBIBYTE, 'text ')],
   ['too-many-pages', 'long.pdf', () => makePdf(...Array.from({ length: 5000 }, () => () => undefined))],

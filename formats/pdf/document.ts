@@ -67,6 +67,10 @@ export function withPage<Result>(
   }
 }
 
+export function corrupt(why: string, cause?: unknown): Refusal {
+  return new Refusal('corrupt', `The PDF file is damaged (${why}). Export or upload it again.`, { cause });
+}
+
 export function needsPassword(): Refusal {
   return new Refusal(
     'needs-password',

@@ -1,8 +1,8 @@
 import type { PDFParse } from 'pdf-parse';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { ReadContext, ReadDocument, ReadPage } from '../reader.ts';
-import { checkPageCount, needsPassword, propertiesOf } from './document.ts';
+import { checkPageCount, corrupt, needsPassword, propertiesOf } from './document.ts';
 
 export async function openWithPdfParse(bytes: Buffer): Promise<PDFParse> {
   const { PDFParse } = await import('pdf-parse');
@@ -12,11 +12,9 @@ export async function openWithPdfParse(bytes: Buffer): Promise<PDFParse> {
 /** The second try, with pdf-parse: plain lines of text, with no layout, tables or OCR. `cause` is why the first failed. */
 export async function readWithFallback(bytes: Buffer, context: ReadContext, cause: string): Promise<ReadDocument> {
   const parser = await openWithPdfParse(bytes);
-  const corrupt = (error?: unknown) =>
-    new Refusal('corrupt', `The PDF file is damaged (${cause}). Export or upload it again.`, { cause: error });
   try {
     const about = await parser.getInfo().catch((error: unknown) => {
-      throw error instanceof Error && error.name === 'PasswordException' ? needsPassword() : corrupt(error);
+      throw error instanceof Error && error.name === 'PasswordException' ? needsPassword() : corrupt(cause, error);
     });
     checkPageCount(about.total, context.settings.maxPages);
 
@@ -42,7 +40,7 @@ export async function readWithFallback(bytes: Buffer, context: ReadContext, caus
         });
       context.progress();
     }
-    if (pages.every(({ method }) => method === 'unread')) throw corrupt();
+    if (pages.every(({ method }) => method === 'unread')) throw corrupt(cause);
 
     const info = (about.info ?? {}) as Record<string, unknown>;
     return {

@@ -3,9 +3,16 @@ import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import { placeBlocks, relatePages, withoutPlace } from '../layout/lay-out-page.ts';
 import type { Block, ReadContext, ReadDocument, ReadPage } from '../reader.ts';
-import { checkPageCount, propertiesOf, Unopenable, unreadPartsOf, withDocument, type PdfDocument } from './document.ts';
+import {
+  checkPageCount,
+  corrupt,
+  propertiesOf,
+  Unopenable,
+  unreadPartsOf,
+  withDocument,
+  type PdfDocument,
+} from './document.ts';
 import { readWithFallback } from './fallback.ts';
-
 import { ocrReasonOf } from './needs-ocr.ts';
 import { readByOcr, type PageReading } from './ocr-page.ts';
 import { isCrash } from './pdfium.ts';
@@ -29,6 +36,8 @@ const UNKNOWN_LETTER = new RegExp(`\\p{L}{2}${UNKNOWN}|${UNKNOWN}\\p{L}{2}`, 'u'
 
 /** The method is in docs/pdf.md. */
 export async function readPdf(bytes: Buffer, context: ReadContext): Promise<ReadDocument> {
+  // Both parsers would search every byte for one.
+  if (!bytes.includes('endobj')) throw corrupt('it holds no whole object');
   try {
     return await withDocument(bytes, (document) => readDocument(document, context));
   } catch (error) {

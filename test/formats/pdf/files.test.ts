@@ -72,6 +72,13 @@ describe('damage', () => {
     await expect(read((await makePdf(prose)).subarray(0, 400))).rejects.toMatchObject({ code: 'corrupt' });
   });
 
+  test('a download that holds only zeros after its header is refused without a search', async () => {
+    await expect(read(Buffer.from('%PDF-1.7\n'.padEnd(5000, '\0')))).rejects.toMatchObject({
+      code: 'corrupt',
+      message: expect.stringContaining('no whole object'),
+    });
+  });
+
   test('a missing page is named, and the others are read', async () => {
     const { pages, issues } = await read(
       edited(await makePdf(prose, prose, prose), /(\/Kids \[ \d+ 0 R) \d+/, '$1 99'),
