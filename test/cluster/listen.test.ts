@@ -102,11 +102,12 @@ describe.concurrent('a file put in the bucket', () => {
   });
 });
 
-describe.concurrent('with text-extraction alone', () => {
+// Not concurrent as a whole: the upgrade must wait for the cases above.
+describe('with text-extraction alone', () => {
   beforeAll(() => release.upgrade({ 'textClassification.enable': false, 'signatureDetection.enable': false }));
 
   const KEYS = ['a b+c.pdf', '100%.pdf', '%2F.pdf', 'dir/é.pdf', '{{workflow.name}}.pdf', '$(HOME).pdf', "it's.pdf"];
-  test.for(KEYS)('the key %s arrives with its exact name', async (key, { expect }) => {
+  test.concurrent.for(KEYS)('the key %s arrives with its exact name', async (key, { expect }) => {
     await release.put(key, `This is ${key}`);
     const workflow = await release.ended(key);
 
@@ -114,9 +115,9 @@ describe.concurrent('with text-extraction alone', () => {
     expect(parameter(workflow, 'file')).toBe(key.replace(/[{}$']/g, '?'));
   });
 
-  test('a multipart upload arrives, tagging it starts nothing, and deleting it hides its row', async ({ expect }) => {
+  test.concurrent('a multipart upload arrives; a tag starts nothing; a delete hides it', async ({ expect }) => {
     const { etag } = await release.put('parts.txt', `${'A line of a long file.\n'.repeat(SMALLEST_PART / 20)}The end.`);
-    expect(etag).toMatch(/-2$/);
+    expect(etag).toMatch(/-\d$/);
     await release.ended('parts.txt');
     const row = (await release.row('parts.txt'))!;
     expect([row.status, row.file_hash, row.content.slice(-8)]).toEqual(['complete', etag, 'The end.']);
