@@ -49,8 +49,7 @@ export async function extract(bytes: Buffer, fileName: string, context: ReadCont
 
   for (const page of document.pages) page.blocks = cleanBlocks(page.blocks);
   const tables = collectTables(document.pages);
-  // A spreadsheet knows its types: what it holds as text is text, even if it looks like a number.
-  if (fileType !== 'XLSX') fillCellValues(tables);
+  fillCellValues(tables);
   context.progress();
   const pages = document.pages.map(renderPage);
   context.progress();

@@ -1,7 +1,7 @@
 import type { OcrLine, OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects, middleX, middleY, widthOf } from './rects.ts';
+import { heightOf, indexRects, centreX, centreY, widthOf } from './rects.ts';
 
 // In heights of the text beside it.
 const SIZE = { min: 0.2, max: 0.7 };
@@ -26,7 +26,7 @@ export function restoreBullets({ marks, letterHeight }: Scan, lines: readonly Oc
     const { x0, x1 } = bullet;
     const rest = line.words.slice(first === text ? 0 : 1);
     // Where it was read as part of the word, it is the word's first character, unless Tesseract skipped it.
-    if (middleX(bullet) > text.x0)
+    if (centreX(bullet) > text.x0)
       rest[0] = { ...text, x0: x1 + size / 4, text: text.text.replace(/^[^\p{L}\p{N}]/u, '') };
     return { ...line, words: [{ ...text, x0, x1, text: '•', confidence: 1 }, ...rest] };
   });
@@ -34,7 +34,7 @@ export function restoreBullets({ marks, letterHeight }: Scan, lines: readonly Oc
 
 function isBullet(mark: Mark, text: OcrWord, size: number): boolean {
   const [width, height] = [widthOf(mark), heightOf(mark)];
-  const level = (middleY(mark) - text.y0) / heightOf(text);
+  const level = (centreY(mark) - text.y0) / heightOf(text);
   return (
     Math.min(width, height) > SIZE.min * size &&
     Math.max(width, height) < Math.min(SIZE.max * size, MAX_ASPECT * Math.min(width, height)) &&

@@ -3,7 +3,7 @@ import type { Rect } from '../placed-words.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { boundsOf, clipped, gapX, heightOf, indexRects, middleX, middleY } from './rects.ts';
+import { boundsOf, clipped, gapX, heightOf, indexRects, centreX, centreY } from './rects.ts';
 
 const BARE_NUMBER = /^([$€£(]?)(\d{2,})\)?$/;
 // In heights of a digit.
@@ -42,15 +42,15 @@ function withPoint(word: OcrWord, marks: readonly Mark[], image: GreyImage): str
   const [, sign = '', number] = BARE_NUMBER.exec(word.text) ?? [];
   const isCharacter = (mark: Mark): boolean =>
     heightOf(mark) > heightOf(word) / 2 &&
-    middleX(mark) > word.x0 &&
-    middleX(mark) < word.x1 &&
-    middleY(mark) > word.y0 &&
-    middleY(mark) < word.y1;
+    centreX(mark) > word.x0 &&
+    centreX(mark) < word.x1 &&
+    centreY(mark) > word.y0 &&
+    centreY(mark) < word.y1;
   const characters = marks.filter(isCharacter).sort((a, b) => a.x0 - b.x0);
   if (!number || characters.length !== word.text.length) return word.text;
 
   const digits = characters.slice(sign.length, sign.length + number.length);
-  const steps = digits.slice(1).map((digit, at) => middleX(digit) - middleX(digits[at]!));
+  const steps = digits.slice(1).map((digit, at) => centreX(digit) - centreX(digits[at]!));
   const place = steps.indexOf(Math.max(...steps)) + 1;
   const [left, right] = [digits[place - 1]!, digits[place]!];
   const least = steps.length > 1 ? MIN_STEP_GAIN * Math.min(...steps) : MIN_STEP * heightOf(right);

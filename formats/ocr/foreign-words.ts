@@ -3,7 +3,7 @@ import type { Languages } from './language-data.ts';
 import { confidenceOf, textOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { gapX, gapY, heightOf, indexRects, middleY, widthOf } from './rects.ts';
+import { gapX, gapY, heightOf, indexRects, centreY, widthOf } from './rects.ts';
 import { sum } from './statistics.ts';
 import { readStrip } from './strips.ts';
 
@@ -92,10 +92,10 @@ function foreignLetters(words: readonly OcrWord[]): number {
 /** Counts the small marks straight above the word's letters. A wide one, such as a tilde, counts as two dots. */
 function dotsOver(word: Rect, marks: readonly Mark[], textHeight: number): number {
   const letters = marks.filter(
-    (mark) => heightOf(mark) > LOWEST_LETTER * textHeight && middleY(mark) > word.y0 && middleY(mark) < word.y1,
+    (mark) => heightOf(mark) > LOWEST_LETTER * textHeight && centreY(mark) > word.y0 && centreY(mark) < word.y1,
   );
   const isOver = (accent: Mark, letter: Mark): boolean =>
-    middleY(accent) > word.y0 &&
+    centreY(accent) > word.y0 &&
     accent.y1 <= letter.y0 &&
     gapY(accent, letter) < heightOf(letter) / 2 &&
     heightOf(accent) > heightOf(letter) / 8 &&

@@ -1,5 +1,5 @@
 import { isLetterLike, type Mark } from './marks.ts';
-import { gapX, gapY, grown, heightOf, indexRects, middleX, middleY, widthOf } from './rects.ts';
+import { gapX, gapY, grown, heightOf, indexRects, centreX, centreY, widthOf } from './rects.ts';
 import { median, sum } from './statistics.ts';
 
 export interface TextMeasure {
@@ -38,13 +38,13 @@ export function measureText(marks: readonly Mark[]): TextMeasure | undefined {
   const sized = letterLike.filter(inScale).map(level);
   const letterHeight = median(sized, heightOf, (mark) => Math.min(heightOf(mark), size));
   const levelled = sample(letters).map(level);
-  const skew = findSkew(levelled, middleY, letterHeight / 2, 0, SKEW.coarse);
+  const skew = findSkew(levelled, centreY, letterHeight / 2, 0, SKEW.coarse);
 
   const slope = Math.tan((skew * Math.PI) / 180);
   // In Latin script more letters rise above their neighbours than hang below them.
   const upsideDown = isMajority(pairs, (pair) => {
     const [a, b] = [level(pair[0]), level(pair[1])];
-    const drop = slope * (middleX(b) - middleX(a));
+    const drop = slope * (centreX(b) - centreX(a));
     const isLevel = (edge: 'y0' | 'y1'): number => Number(Math.abs(b[edge] - a[edge] - drop) < LEVEL * letterHeight);
     return isLevel('y0') - isLevel('y1');
   });
@@ -89,7 +89,7 @@ function findSkew(
   { span, step }: typeof SKEW.fine,
 ): number {
   if (letters.length < MIN_LETTERS_FOR_SKEW) return around;
-  const xs = Float64Array.from(letters, (letter) => middleX(letter) / binSize);
+  const xs = Float64Array.from(letters, (letter) => centreX(letter) / binSize);
   const ys = Float64Array.from(letters, (letter) => levelOf(letter) / binSize);
   const reach = Math.ceil(xs.reduce((most, x, at) => Math.max(most, Math.hypot(x, ys[at]!)), 0)) + 4;
   const bins = new Float64Array(2 * reach);

@@ -1,7 +1,7 @@
 import type { Rect } from '../placed-words.ts';
 import { groupBy } from '../tables/geometry.ts';
 import { textOf, wordsOf, type OcrLine } from './lines.ts';
-import { boundsOf, gapX, gapY, heightOf, middleY, widthOf } from './rects.ts';
+import { boundsOf, gapX, gapY, heightOf, centreY, widthOf } from './rects.ts';
 
 type TextBlock = Rect & { lines: OcrLine[] };
 
@@ -33,7 +33,7 @@ function blockOf(lines: OcrLine[]): TextBlock {
 
 function join(line: OcrLine, blocks: readonly TextBlock[]): boolean {
   const isHome = (block: TextBlock): boolean =>
-    liesUnder(line, block) && middleY(line) > block.y0 && middleY(line) < block.y1;
+    liesUnder(line, block) && centreY(line) > block.y0 && centreY(line) < block.y1;
   const [home] = blocks.filter(isHome).sort((a, b) => widthOf(a) - widthOf(b));
   if (!home)
     return (
@@ -80,9 +80,9 @@ function extendColumn(line: OcrLine, columns: readonly TextBlock[]): boolean {
 }
 
 function addLine(line: OcrLine, block: TextBlock): void {
-  const distance = (other: OcrLine): number => Math.abs(middleY(other) - middleY(line));
+  const distance = (other: OcrLine): number => Math.abs(centreY(other) - centreY(line));
   const nearest = block.lines.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-  const below = block.lines.findIndex((other) => other.words.length > 0 && middleY(other) > middleY(line));
+  const below = block.lines.findIndex((other) => other.words.length > 0 && centreY(other) > centreY(line));
   block.lines.splice(below < 0 ? block.lines.length : below, 0, {
     ...line,
     block: nearest.block,
@@ -94,7 +94,7 @@ function addLine(line: OcrLine, block: TextBlock): void {
 /** After the nearest block above it in its column, or else before the first that ends below it. */
 function insert(block: TextBlock, blocks: TextBlock[]): void {
   const above = blocks.findLastIndex((other) => other.y0 < block.y0 && gapX(other, block) < 0);
-  const below = blocks.findIndex((other) => other.y1 >= middleY(block));
+  const below = blocks.findIndex((other) => other.y1 >= centreY(block));
   blocks.splice(below < 0 ? blocks.length : above >= 0 ? above + 1 : below, 0, block);
 }
 
@@ -117,7 +117,7 @@ function withSentencesWhole(blocks: readonly TextBlock[]): TextBlock[] {
 }
 
 function interrupts(between: readonly TextBlock[], column: TextBlock, next: TextBlock): boolean {
-  const isNextColumn = next.y0 < middleY(column) && next.x0 > column.x0;
+  const isNextColumn = next.y0 < centreY(column) && next.x0 > column.x0;
   const headsIt = (block: TextBlock): boolean => block.y0 < next.y0 && gapX(block, next) < 0;
   return isNextColumn && !SENTENCE_END.test(textOf(column.lines.at(-1)!.words)) && !between.some(headsIt);
 }

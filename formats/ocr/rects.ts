@@ -1,13 +1,13 @@
 import type { Rect } from '../placed-words.ts';
+import { boundsOf, centreX, centreY, widthOf } from '../tables/geometry.ts';
 
-export const widthOf = (rect: Rect): number => rect.x1 - rect.x0;
+export { boundsOf, centreX, centreY, widthOf };
+
 export const heightOf = (rect: Rect): number => rect.y1 - rect.y0;
-export const middleX = (rect: Rect): number => (rect.x0 + rect.x1) / 2;
-export const middleY = (rect: Rect): number => (rect.y0 + rect.y1) / 2;
 
 /** The pixel in its middle. */
 export function middleOf(rect: Rect): Rect {
-  return grown({ x0: middleX(rect), x1: middleX(rect), y0: middleY(rect), y1: middleY(rect) }, 0.5);
+  return grown({ x0: centreX(rect), x1: centreX(rect), y0: centreY(rect), y1: centreY(rect) }, 0.5);
 }
 
 /** Negative where the two overlap in that direction. */
@@ -39,17 +39,6 @@ export function clipped({ x0, y0, x1, y1 }: Rect, image: { width: number; height
     x1: Math.min(image.width, Math.ceil(x1)),
     y1: Math.min(image.height, Math.ceil(y1)),
   };
-}
-
-export function boundsOf(rects: readonly Rect[]): Rect {
-  const bounds = { x0: Infinity, y0: Infinity, x1: -Infinity, y1: -Infinity };
-  for (const { x0, y0, x1, y1 } of rects) {
-    bounds.x0 = Math.min(bounds.x0, x0);
-    bounds.y0 = Math.min(bounds.y0, y0);
-    bounds.x1 = Math.max(bounds.x1, x1);
-    bounds.y1 = Math.max(bounds.y1, y1);
-  }
-  return bounds;
 }
 
 /** Gives a function that finds the rectangles overlapping an area, without looking at all of them. */

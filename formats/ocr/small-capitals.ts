@@ -1,7 +1,7 @@
 import { wordsOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects, middleX, middleY } from './rects.ts';
+import { heightOf, indexRects, centreX, centreY } from './rects.ts';
 
 /** A capital, and then letters of which Tesseract took at least two for capitals. */
 const MOSTLY_CAPITALS = /^([“‘"']?\p{Lu})((?:\p{Ll}*\p{Lu}){2}\p{L}*)([.,;:!?”’"')]*)$/u;
@@ -27,10 +27,10 @@ export function lowerSmallCapitals({ marks, letterHeight }: Scan, lines: readonl
 function stepsDown(word: OcrWord, marks: readonly Mark[]): boolean {
   const isOwn = (mark: Mark): boolean =>
     heightOf(mark) > 0.45 * heightOf(word) &&
-    middleX(mark) > word.x0 &&
-    middleX(mark) < word.x1 &&
-    middleY(mark) > word.y0 &&
-    middleY(mark) < word.y1;
+    centreX(mark) > word.x0 &&
+    centreX(mark) < word.x1 &&
+    centreY(mark) > word.y0 &&
+    centreY(mark) < word.y1;
   const [first, ...rest] = marks.filter(isOwn).sort((a, b) => a.x0 - b.x0);
   // An accent that touches its capital makes it look taller.
   if (!first || rest.length < 2 || /^\P{L}?\p{Lu}\p{M}/u.test(word.text.normalize('NFD'))) return false;

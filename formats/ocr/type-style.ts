@@ -2,7 +2,7 @@ import { quantile } from '../tables/geometry.ts';
 import { textOf, type OcrLine } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects, middleX, middleY } from './rects.ts';
+import { heightOf, indexRects, centreX, centreY } from './rects.ts';
 import { median } from './statistics.ts';
 
 /** In pixels. */
@@ -25,7 +25,7 @@ export function styleMeasurer({ marks, letterHeight }: Scan): (line: OcrLine) =>
   return (line) => {
     const ink = line.words.flatMap((word) =>
       marksAt(word).filter(
-        (mark) => middleY(mark) > word.y0 && middleY(mark) < word.y1 && heightOf(mark) <= heightOf(word) + 4,
+        (mark) => centreY(mark) > word.y0 && centreY(mark) < word.y1 && heightOf(mark) <= heightOf(word) + 4,
       ),
     );
     const usual = median(ink, heightOf, (mark) => mark.area);
@@ -51,6 +51,6 @@ function baselineOf(letters: readonly Mark[]): number {
 
 /** How far each letter rises above the baseline of its neighbours, since a line may be slightly askew or bent. */
 function risesOf(letters: readonly Mark[]): number[] {
-  const inOrder = letters.toSorted((a, b) => middleX(a) - middleX(b));
+  const inOrder = letters.toSorted((a, b) => centreX(a) - centreX(b));
   return inOrder.map((letter, at) => baselineOf(inOrder.slice(Math.max(0, at - 4), at + 5)) - letter.y0);
 }

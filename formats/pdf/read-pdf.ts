@@ -15,6 +15,7 @@ import {
 import { readWithFallback } from './fallback.ts';
 import { ocrReasonOf } from './needs-ocr.ts';
 import { readByOcr, type PageReading } from './ocr-page.ts';
+import { withPastedScans } from './pasted-scans.ts';
 import { isCrash } from './pdfium.ts';
 import { placePage } from './place-page.ts';
 import { checkPictureSizes, isBlank, renderForOcr } from './render.ts';
@@ -102,7 +103,13 @@ async function readPage(
         drawn(() => renderForOcr(document, number, page)),
         context,
       )
-    : { blocks: own, method: 'text', issue: isPartlyGarbled ? PARTLY_GARBLED : undefined };
+    : await withPastedScans(
+        { blocks: own, method: 'text', issue: isPartlyGarbled ? PARTLY_GARBLED : undefined },
+        { document, number, page },
+        context,
+      );
   const comments = page.comments.map((text): Block => ({ kind: 'paragraph', text }));
-  return { ...reading, blocks: reading.blocks.concat(comments), shownAt: reading.method === 'text' ? page.shownAt : 0 };
+  // OCR of a whole page sees it as a viewer does.
+  const shownAt = reason && reading.method === 'ocr' ? 0 : page.shownAt;
+  return { ...reading, blocks: reading.blocks.concat(comments), shownAt };
 }

@@ -37,7 +37,7 @@ export function checkPictureSizes({ pictures }: PdfPage, number: number, limit: 
   );
 }
 
-function render(document: PdfDocument, number: number, pixelCount: number): GreyImage {
+export function render(document: PdfDocument, number: number, pixelCount: number): GreyImage {
   const { pdfium } = document;
   const image = withPage(document, number, (page) => {
     const shape = pdfium.FPDF_GetPageWidthF(page) / pdfium.FPDF_GetPageHeightF(page);

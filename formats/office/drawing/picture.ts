@@ -46,8 +46,10 @@ export async function readPicture(figure: Figure, part: string, reading: Reading
   if (isSmall && (office.sizeOf(picture.target) ?? 0) < HEAVIEST_ICON) return described;
   const bytes = await office.bytes(picture.target);
   try {
-    const { countLetters } = await import('./count-letters.ts');
-    const letters = await countLetters(bytes, reading.context.settings);
+    const { countLetters } = await import('../../image/count-letters.ts');
+    const { openImage } = await import('../../image/open-image.ts');
+    const { pages } = await openImage(bytes, reading.context.settings);
+    const letters = await countLetters(await pages[0]!());
     reading.context.progress();
     if (letters < FEWEST_LETTERS[isSmall ? 'logo' : area < SMALLEST_PAGE ? 'figure' : 'page']) return described;
     const blocks = await recognise(bytes, name, reading);

@@ -78,6 +78,11 @@ describe('cells', () => {
     expect(issues).toEqual([]);
   });
 
+  test('gives a number or date that is stored as text its value, as in a CSV file', async () => {
+    const { tables } = await readSheet([['420000', '$2,500.00', '2026-05-01', '00123', '03/04/2026']]);
+    expect(tables[0]!.cells.map(({ value }) => value)).toEqual([420000, 2500, '2026-05-01', undefined, undefined]);
+  });
+
   test('counts days from 1904 where the workbook does', async () => {
     const row = [styled(43538, 1), { attributes: 't="d" s="1"', content: '<v>2023-03-15</v>' }];
     const { tables } = await read(xlsx({ Data: sheet([row]) }, { styles: numberStyles(14) }, 'date1904="true"'));

@@ -77,8 +77,9 @@ export class Sheet {
     return this;
   }
 
-  async picture(png: Buffer) {
-    this.page.drawImage(await this.page.doc.embedPng(png), { width: WIDTH, height: HEIGHT });
+  /** From the bottom left corner. */
+  async picture(png: Buffer, scale = 1) {
+    this.page.drawImage(await this.page.doc.embedPng(png), { width: scale * WIDTH, height: scale * HEIGHT });
     return this;
   }
 }

@@ -1,7 +1,5 @@
-import type { ExtractionSettings } from '../../../core/extraction.ts';
-import { toGrey, toSharp, type GreyImage } from '../../image/grey-image.ts';
-import { openImage } from '../../image/open-image.ts';
-import type { Rect } from '../../placed-words.ts';
+import { toGrey, toSharp, type GreyImage } from './grey-image.ts';
+import type { Rect } from '../placed-words.ts';
 
 /** In pixels. The small print of a whole page still has edges at this size. */
 const LONGEST_SIDE = 1400;
@@ -17,11 +15,10 @@ const EDGES_PER_LETTER = 3;
 /** A photograph has up to this much that looks like writing, among far more that does not. */
 const BY_CHANCE = { letters: 200, share: 0.25 };
 
-/** A rough count, for a small part of what OCR costs. Throws a `Refusal` for a picture that cannot be decoded. */
-export async function countLetters(picture: Buffer, settings: ExtractionSettings): Promise<number> {
-  const { pages } = await openImage(picture, settings);
+/** A rough count, for a small part of what OCR costs. */
+export async function countLetters(picture: GreyImage): Promise<number> {
   const resize = { fit: 'inside', withoutEnlargement: true } as const;
-  const image = await toGrey(toSharp(await pages[0]!()).resize(LONGEST_SIDE, LONGEST_SIDE, resize));
+  const image = await toGrey(toSharp(picture).resize(LONGEST_SIDE, LONGEST_SIDE, resize));
   let [all, onGround] = [0, 0];
   for (let y0 = 1; y0 < image.height; y0 += TILE) {
     for (let x0 = 2; x0 < image.width - 2; x0 += TILE) {
