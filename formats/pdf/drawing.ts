@@ -1,5 +1,5 @@
 import type { PlacedRule, Rect } from '../placed-words.ts';
-import { widthOf } from '../tables/geometry.ts';
+import { boundsOf, widthOf } from '../tables/geometry.ts';
 import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
 import { followedBy, moved, movedRect, rectAround, type Matrix, type Point, type View } from './view.ts';
 
@@ -68,7 +68,7 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
   const [isFilled, isStroked] = [pdfium.integerAt(fillMode), pdfium.integerAt(strokeMode)];
   const fill = isFilled && pdfium.FPDFPageObj_GetFillColor(path, ...pdfium.out) ? colourOf(pdfium) : undefined;
   const strokes = strokesOf(pdfium, path, matrix);
-  const bounds = rectAround(strokes.flat());
+  const bounds = boundsOf(strokes.map(rectAround));
   if (bounds.x1 < 0 || bounds.y1 < 0 || bounds.x0 > view.width || bounds.y0 > view.height) return;
 
   let isFigure = false;
@@ -78,7 +78,7 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
   for (const stroke of strokes) {
     const rect = rectAround(stroke);
     const isCurved = stroke.some(({ curved }) => curved);
-    const sides = stroke.slice(1).flatMap((to, index) => (to.curved ? [] : (ruleOf(stroke[index]!, to) ?? [])));
+    const sides = straightSidesOf(stroke);
     const isSlanted = sides.length < stroke.length - 1 && thicknessOf(rect) > 2 * THICKEST_RULE;
     isFigure ||= isCurved || (isSlanted && isStroked !== 0);
     if (isFilled && isCurved && lengthOf(rect) < TALLEST_LETTER * Math.max(view.width, view.height)) drawing.outlines++;
@@ -105,6 +105,15 @@ function strokesOf(pdfium: Pdfium, path: number, matrix: Matrix): Stroke[] {
     strokes.at(-1)!.push({ x: point.x, y: point.y, curved: type === SEGMENT.curve });
   }
   return strokes.filter((stroke) => stroke.length > 1);
+}
+
+function straightSidesOf(stroke: Stroke): Rect[] {
+  const sides: Rect[] = [];
+  for (let index = 1; index < stroke.length; index++) {
+    const side = !stroke[index]!.curved && ruleOf(stroke[index - 1]!, stroke[index]!);
+    if (side) sides.push(side);
+  }
+  return sides;
 }
 
 function ruleOf(from: Point, to: Point): Rect | undefined {

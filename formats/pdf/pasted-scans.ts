@@ -17,7 +17,8 @@ const SMALLEST_SHARE = 0.25;
 const WORDS_OF_BACKGROUND = 10;
 /** The labels of a chart are not worth seconds of OCR. A dozen lines of text are. */
 const LETTERS = { toName: 200, toRead: 1000 };
-const PREVIEW_PIXELS = 2e6;
+/** About 110 dpi. */
+const PREVIEW_PIXELS = 1.2e6;
 
 const UNREAD: Degradation = {
   code: 'unread-image',
