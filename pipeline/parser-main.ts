@@ -17,9 +17,9 @@ function progress(): void {
 async function perform({ task, request }: ToParser): Promise<void> {
   try {
     const result = await PARSER_TASKS[task](request as never, progress);
-    send({ kind: 'done', result, residentBytes: process.memoryUsage.rss() });
+    send({ kind: 'done', result, memory: process.memoryUsage() });
   } catch (error) {
-    send({ kind: 'threw', error: packError(error), residentBytes: process.memoryUsage.rss() });
+    send({ kind: 'threw', error: packError(error), memory: process.memoryUsage() });
   }
 }
 

@@ -10,8 +10,8 @@ export interface ToParser {
 
 export type FromParser =
   | { kind: 'progress' }
-  | { kind: 'done'; result: unknown; residentBytes: number }
-  | { kind: 'threw'; error: SentError; residentBytes: number };
+  | { kind: 'done'; result: unknown; memory: NodeJS.MemoryUsage }
+  | { kind: 'threw'; error: SentError; memory: NodeJS.MemoryUsage };
 
 /** An error loses its class and fields on the way between processes. */
 type SentError =

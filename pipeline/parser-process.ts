@@ -10,6 +10,7 @@ export type ParserLimits = Settings['parser'];
 const KEPT_STDERR_CHARACTERS = 4000;
 /** V8 lets garbage pile up to its own limit, and buffers and native memory come on top. */
 const HEAP_SHARE = 0.65;
+const LARGEST_KEPT_HEAP = 256 * 2 ** 20;
 /** A parser that is subverted by a file finds no credentials in its environment. */
 const SECRET_VARIABLE = /^(AWS_|CLICKHOUSE_|S3_)/;
 
@@ -53,8 +54,9 @@ export class ParserProcess {
       const onMessage = (message: FromParser): void => {
         if (message.kind === 'progress') return void silence.refresh();
         settle();
-        // What one file left behind must not count against the next.
-        if (message.residentBytes > this.#limits.memoryBytes / 3) void this.stop();
+        // What one file left behind must not count against the next, nor lie idle while its result is stored.
+        const { rss, heapTotal } = message.memory;
+        if (rss > this.#limits.memoryBytes / 3 || heapTotal > LARGEST_KEPT_HEAP) void this.stop();
         if (message.kind === 'done') resolve(message.result);
         else reject(unpackError(message.error));
       };
