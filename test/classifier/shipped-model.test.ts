@@ -18,7 +18,7 @@ test('the model was built from the current examples, cues and features (else: np
 
 describe('the example documents', () => {
   const expected = {
-    'budget.xlsx': [],
+    'budget.xlsx': ['report'],
     'email.txt': ['email'],
     'invoice.pdf': ['invoice'],
     'lease.pdf': ['contract', 'lease'],
