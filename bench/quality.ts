@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { packageFile } from '../core/package-files.ts';
+import { COMMAND } from './measure-node.ts';
 
 const SCORER = packageFile('../shared/score/score');
-const DOCAI = packageFile('dist/cli/main.js');
 
 type Figure = { name: string; atLeast?: number; atMost?: number };
 
@@ -50,12 +50,16 @@ function measure(suite: string): Report {
   try {
     run(SCORER, ['inputs', suite, inputs]);
     // A file that fails gives exit code 1 and a row, which is scored as wrong.
-    run(process.execPath, [DOCAI, 'ingest', inputs, '--data-dir', dataDir, '--steps', 'text-extraction'], {
+    run(process.execPath, [COMMAND, 'ingest', inputs, '--data-dir', dataDir, '--steps', 'text-extraction'], {
       succeeds: [0, 1],
     });
-    run(process.execPath, [DOCAI, 'sql', 'SELECT * FROM documents', '--data-dir', dataDir, '--format', 'JSONEachRow'], {
-      stdout: rowsFile,
-    });
+    run(
+      process.execPath,
+      [COMMAND, 'sql', 'SELECT * FROM documents', '--data-dir', dataDir, '--format', 'JSONEachRow'],
+      {
+        stdout: rowsFile,
+      },
+    );
     return report.parse(JSON.parse(run(SCORER, [suite, rows, '--json'])));
   } finally {
     closeSync(rowsFile);

@@ -1,9 +1,10 @@
 import { crop, type GreyImage } from '../image/grey-image.ts';
 import type { Rect } from '../placed-words.ts';
+import { boundsOf, centreX, centreY, gapX } from '../tables/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { boundsOf, clipped, gapX, heightOf, indexRects, centreX, centreY } from './rects.ts';
+import { clipped, heightOf, indexRects } from './rects.ts';
 
 const BARE_NUMBER = /^([$€£(]?)(\d{2,})\)?$/;
 // In heights of a digit.

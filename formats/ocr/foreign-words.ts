@@ -1,9 +1,10 @@
 import type { Rect } from '../placed-words.ts';
+import { centreY, gapY, overlapX, widthOf } from '../tables/geometry.ts';
 import type { Languages } from './language-data.ts';
 import { confidenceOf, textOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { gapX, gapY, heightOf, indexRects, centreY, widthOf } from './rects.ts';
+import { heightOf, indexRects } from './rects.ts';
 import { sum } from './statistics.ts';
 import { readStrip } from './strips.ts';
 
@@ -100,7 +101,7 @@ function dotsOver(word: Rect, marks: readonly Mark[], textHeight: number): numbe
     gapY(accent, letter) < heightOf(letter) / 2 &&
     heightOf(accent) > heightOf(letter) / 8 &&
     accent.area < letter.area / 2 &&
-    -gapX(accent, letter) > widthOf(accent) / 3;
+    overlapX(accent, letter) > widthOf(accent) / 3;
   const accents = marks.filter((accent) => letters.some((letter) => isOver(accent, letter)));
   return sum(accents, (accent) => (widthOf(accent) > 2 * heightOf(accent) ? 2 : 1));
 }

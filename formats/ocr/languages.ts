@@ -1,9 +1,8 @@
 import { detectLanguage } from '../language.ts';
-import { groupBy } from '../tables/geometry.ts';
+import { boundsOf, groupBy } from '../tables/geometry.ts';
 import type { Language, Languages } from './language-data.ts';
 import { confidenceOf, textOf, wordsOf, type OcrLine } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
-import { boundsOf } from './rects.ts';
 import { readStrip } from './strips.ts';
 
 /** A shorter line is taken to be in the language of its paragraph or page. */

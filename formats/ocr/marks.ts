@@ -1,6 +1,7 @@
 import type { GreyImage } from '../image/grey-image.ts';
 import type { Rect } from '../placed-words.ts';
-import { heightOf, widthOf } from './rects.ts';
+import { widthOf } from '../tables/geometry.ts';
+import { heightOf } from './rects.ts';
 
 /** A connected patch of ink: mostly one letter. */
 export interface Mark extends Rect {

@@ -1,5 +1,6 @@
+import { centreX, centreY, gapX, gapY, widthOf } from '../tables/geometry.ts';
 import { isLetterLike, type Mark } from './marks.ts';
-import { gapX, gapY, grown, heightOf, indexRects, centreX, centreY, widthOf } from './rects.ts';
+import { grown, heightOf, indexRects } from './rects.ts';
 import { median, sum } from './statistics.ts';
 
 export interface TextMeasure {

@@ -1,8 +1,9 @@
+import { gapX, overlapY, widthOf } from '../tables/geometry.ts';
 import type { Language } from './language-data.ts';
 import { confidenceOf, textOf, wordsOf, type OcrLine } from './lines.ts';
 import { isLetterLike, type Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { gapX, gapY, grown, heightOf, indexRects, middleOf, widthOf } from './rects.ts';
+import { grown, heightOf, indexRects, middleOf } from './rects.ts';
 import { rowsAcross, rowsDown, SHORT_ROW, type Row } from './rows.ts';
 import { readStrip } from './strips.ts';
 
@@ -65,7 +66,7 @@ function tangledLines(lines: readonly OcrLine[], letterHeight: number): Set<OcrL
   const isTangled = ({ words, textHeight }: OcrLine): boolean =>
     words.some((word) => word.confidence < TANGLED.confidence && heightOf(word) > TANGLED.height * textHeight);
   const sharesRow = (a: OcrLine, b: OcrLine): boolean =>
-    gapX(a, b) < 0 && -gapY(a, b) > Math.min(heightOf(a), heightOf(b)) / 2;
+    gapX(a, b) < 0 && overlapY(a, b) > Math.min(heightOf(a), heightOf(b)) / 2;
   const doubtfulTurned = lines.filter((line) => line.turned && confidenceOf(line.words) < SURELY_TURNED);
   const crossed = level.filter(isTangled).flatMap((line) => linesAt(line).filter((other) => sharesRow(line, other)));
   return new Set([...doubtfulTurned, ...crossed]);

@@ -1,7 +1,7 @@
 import type { Rect } from '../placed-words.ts';
-import { groupBy } from '../tables/geometry.ts';
+import { boundsOf, centreY, gapX, gapY, groupBy, overlapX, overlapY, widthOf } from '../tables/geometry.ts';
 import { textOf, wordsOf, type OcrLine } from './lines.ts';
-import { boundsOf, gapX, gapY, heightOf, centreY, widthOf } from './rects.ts';
+import { heightOf } from './rects.ts';
 
 type TextBlock = Rect & { lines: OcrLine[] };
 
@@ -48,12 +48,12 @@ function join(line: OcrLine, blocks: readonly TextBlock[]): boolean {
 }
 
 function liesUnder(line: Rect, block: Rect): boolean {
-  return -gapX(block, line) > 0.8 * widthOf(line);
+  return overlapX(block, line) > 0.8 * widthOf(line);
 }
 
 /** Adds its words to the nearest line beside it, in its column or in a block of one line. */
 function joinRow(line: OcrLine, blocks: readonly TextBlock[]): boolean {
-  const isLevel = (word: Rect): boolean => -gapY(word, line) > Math.max(heightOf(word), heightOf(line)) / 2;
+  const isLevel = (word: Rect): boolean => overlapY(word, line) > Math.max(heightOf(word), heightOf(line)) / 2;
   const [row] = blocks
     .filter(
       (block) => gapY(block, line) < 0 && (block.lines.length === 1 || gapX(block, line) < WORD_GAP * heightOf(line)),

@@ -1,21 +1,11 @@
 import type { Rect } from '../placed-words.ts';
-import { boundsOf, centreX, centreY, widthOf } from '../tables/geometry.ts';
-
-export { boundsOf, centreX, centreY, widthOf };
+import { centreX, centreY, intersects } from '../tables/geometry.ts';
 
 export const heightOf = (rect: Rect): number => rect.y1 - rect.y0;
 
 /** The pixel in its middle. */
 export function middleOf(rect: Rect): Rect {
   return grown({ x0: centreX(rect), x1: centreX(rect), y0: centreY(rect), y1: centreY(rect) }, 0.5);
-}
-
-/** Negative where the two overlap in that direction. */
-export const gapX = (a: Rect, b: Rect): number => Math.max(a.x0, b.x0) - Math.min(a.x1, b.x1);
-export const gapY = (a: Rect, b: Rect): number => Math.max(a.y0, b.y0) - Math.min(a.y1, b.y1);
-
-function overlaps(a: Rect, b: Rect): boolean {
-  return gapX(a, b) < 0 && gapY(a, b) < 0;
 }
 
 export function grown({ x0, y0, x1, y1 }: Rect, byX: number, byY = byX): Rect {
@@ -52,7 +42,7 @@ export function indexRects<Item extends Rect>(items: readonly Item[], cellSize: 
   for (const item of items) eachCell(item, (key) => cells.get(key)?.push(item) ?? cells.set(key, [item]));
   return (area) => {
     const found = new Set<Item>();
-    eachCell(area, (key) => cells.get(key)?.forEach((item) => overlaps(item, area) && found.add(item)));
+    eachCell(area, (key) => cells.get(key)?.forEach((item) => intersects(item, area) && found.add(item)));
     return [...found];
   };
 }

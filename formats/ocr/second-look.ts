@@ -1,7 +1,6 @@
-import { splitWhere } from '../tables/geometry.ts';
+import { boundsOf, gapX, overlapX, splitWhere, widthOf } from '../tables/geometry.ts';
 import { confidenceOf, textOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
-import { boundsOf, gapX, widthOf } from './rects.ts';
 import { sum } from './statistics.ts';
 import { readStrip, type Retouch } from './strips.ts';
 
@@ -75,7 +74,8 @@ function placesOf(words: readonly OcrWord[]): OcrWord[][] {
   const places: OcrWord[][] = [];
   for (const word of words.toSorted((a, b) => a.x0 - b.x0)) {
     const place = places.at(-1);
-    const isShared = (other: OcrWord): boolean => -gapX(word, other) >= 0.3 * Math.min(widthOf(word), widthOf(other));
+    const isShared = (other: OcrWord): boolean =>
+      overlapX(word, other) >= 0.3 * Math.min(widthOf(word), widthOf(other));
     if (place?.some(isShared)) place.push(word);
     else places.push([word]);
   }

@@ -1,7 +1,8 @@
+import { centreX, centreY } from '../tables/geometry.ts';
 import { wordsOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects, centreX, centreY } from './rects.ts';
+import { heightOf, indexRects } from './rects.ts';
 
 /** A capital, and then letters of which Tesseract took at least two for capitals. */
 const MOSTLY_CAPITALS = /^([“‘"']?\p{Lu})((?:\p{Ll}*\p{Lu}){2}\p{L}*)([.,;:!?”’"')]*)$/u;

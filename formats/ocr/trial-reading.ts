@@ -1,8 +1,9 @@
+import { widthOf } from '../tables/geometry.ts';
 import type { Language, Languages } from './language-data.ts';
 import { languageOf } from './languages.ts';
 import { confidenceOf, textOf, type OcrWord } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, widthOf } from './rects.ts';
+import { heightOf } from './rects.ts';
 import { rowsAcross, rowsDown, type Row } from './rows.ts';
 import { readStrip, type Turn } from './strips.ts';
 

@@ -1,8 +1,8 @@
-import { quantile } from '../tables/geometry.ts';
+import { centreX, centreY, quantile } from '../tables/geometry.ts';
 import { textOf, type OcrLine } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects, centreX, centreY } from './rects.ts';
+import { heightOf, indexRects } from './rects.ts';
 import { median } from './statistics.ts';
 
 /** In pixels. */

@@ -1,5 +1,5 @@
+import { boundsOf, gapX } from '../tables/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
-import { boundsOf, gapX } from './rects.ts';
 
 /** Tesseract often reads the two strokes of a double quote one by one, or one of them twice. */
 const OPENING_STROKES = /^(?:[‘’'“”"*]?[“"][‘“"]?|[‘'][‘'])(?=[\p{L}\p{N}]|$)/u;

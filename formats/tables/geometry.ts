@@ -103,4 +103,5 @@ export function between<T>(sorted: readonly T[], positionOf: (item: T) => number
   );
 }
 
+export const gapX = (a: Span, b: Span): number => -overlapX(a, b);
 export const gapY = (a: Rect, b: Rect): number => -overlapY(a, b);
