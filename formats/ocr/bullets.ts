@@ -2,7 +2,7 @@ import { centreX, centreY, widthOf } from '../tables/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects } from './rects.ts';
+import { heightOf } from './rects.ts';
 
 // In heights of the text beside it.
 const SIZE = { min: 0.2, max: 0.7 };
@@ -12,8 +12,7 @@ const MIN_FILL = 0.68;
 const MAX_ASPECT = 1.35;
 
 /** Tesseract has no bullet among its characters: it skips one, or reads `e`, `¢` or `®`. So they are found in the ink. */
-export function restoreBullets({ marks, letterHeight }: Scan, lines: readonly OcrLine[]): OcrLine[] {
-  const marksAt = indexRects(marks, 2 * letterHeight);
+export function restoreBullets({ marksAt }: Scan, lines: readonly OcrLine[]): OcrLine[] {
   return lines.map((line) => {
     const [first, second] = line.words;
     const text = first && first.text.length > 1 ? first : (second ?? first);

@@ -1,10 +1,10 @@
 import { crop, type GreyImage } from '../image/grey-image.ts';
 import type { Rect } from '../placed-words.ts';
-import { boundsOf, centreX, centreY, gapX } from '../tables/geometry.ts';
+import { boundsOf, centreX, gapX } from '../tables/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
-import type { Mark } from './marks.ts';
+import { characterMarks, type Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { clipped, heightOf, indexRects } from './rects.ts';
+import { clipped, heightOf } from './rects.ts';
 
 const BARE_NUMBER = /^([$€£(]?)(\d{2,})\)?$/;
 // In heights of a digit.
@@ -20,8 +20,7 @@ const MIN_STEP_GAIN = 1.3;
 const FAINT_INK = 205;
 
 /** Tesseract overlooks small decimal points, and is sure of `325` where the page says `32.5`. */
-export function restoreDecimalPoints({ image, marks, letterHeight }: Scan, lines: readonly OcrLine[]): OcrLine[] {
-  const marksAt = indexRects(marks, 2 * letterHeight);
+export function restoreDecimalPoints({ image, marksAt }: Scan, lines: readonly OcrLine[]): OcrLine[] {
   const mended = (word: OcrWord): OcrWord => ({ ...word, text: withPoint(word, marksAt(word), image) });
   return lines.map((line) => {
     const words: OcrWord[] = [];
@@ -41,13 +40,7 @@ export function restoreDecimalPoints({ image, marks, letterHeight }: Scan, lines
 /** Only where each character has a mark of its own. Before three digits it could be a comma that has lost its tail. */
 function withPoint(word: OcrWord, marks: readonly Mark[], image: GreyImage): string {
   const [, sign = '', number] = BARE_NUMBER.exec(word.text) ?? [];
-  const isCharacter = (mark: Mark): boolean =>
-    heightOf(mark) > heightOf(word) / 2 &&
-    centreX(mark) > word.x0 &&
-    centreX(mark) < word.x1 &&
-    centreY(mark) > word.y0 &&
-    centreY(mark) < word.y1;
-  const characters = marks.filter(isCharacter).sort((a, b) => a.x0 - b.x0);
+  const characters = characterMarks(word, marks, 0.5);
   if (!number || characters.length !== word.text.length) return word.text;
 
   const digits = characters.slice(sign.length, sign.length + number.length);

@@ -4,7 +4,7 @@ import type { Languages } from './language-data.ts';
 import { confidenceOf, textOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects } from './rects.ts';
+import { heightOf, isWithinHeightOf } from './rects.ts';
 import { sum } from './statistics.ts';
 import { readStrip } from './strips.ts';
 
@@ -35,12 +35,11 @@ export async function readForeignWords(
   lines: readonly OcrLine[],
   languages: Languages,
 ): Promise<OcrLine[]> {
-  const marksAt = indexRects(scan.marks, 2 * scan.letterHeight);
   const hasOtherScripts = languages.some(({ shipped }) => !shipped);
   const showsSign = (word: OcrWord, line: OcrLine): boolean => {
     if (hasOtherScripts && word.confidence < MIN_CONFIDENCE) return true;
     if (!/\p{L}{2}/u.test(word.text) || (word.confidence >= KNOWN_WORD && !/\p{Lu}/u.test(word.text))) return false;
-    return MISREAD_LETTER.test(word.text) || dotsOver(word, marksAt(word), line.textHeight) > dotsIn(word.text);
+    return MISREAD_LETTER.test(word.text) || dotsOver(word, scan.marksAt(word), line.textHeight) > dotsIn(word.text);
   };
   const replacements = await readSuspects(scan, suspectsIn(lines, showsSign), languages, TOLERANCE.withSign);
   // A cedilla, or an accent in place of a dot, leaves no sign. But foreign names seldom come alone.
@@ -92,9 +91,7 @@ function foreignLetters(words: readonly OcrWord[]): number {
 
 /** Counts the small marks straight above the word's letters. A wide one, such as a tilde, counts as two dots. */
 function dotsOver(word: Rect, marks: readonly Mark[], textHeight: number): number {
-  const letters = marks.filter(
-    (mark) => heightOf(mark) > LOWEST_LETTER * textHeight && centreY(mark) > word.y0 && centreY(mark) < word.y1,
-  );
+  const letters = marks.filter((mark) => heightOf(mark) > LOWEST_LETTER * textHeight && isWithinHeightOf(word, mark));
   const isOver = (accent: Mark, letter: Mark): boolean =>
     centreY(accent) > word.y0 &&
     accent.y1 <= letter.y0 &&

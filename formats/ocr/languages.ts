@@ -30,18 +30,12 @@ export async function readInOwnLanguage(
   const guess = (some: readonly OcrLine[]): Promise<Language | undefined> =>
     languageOf(textOf(wordsOf(some)), languages);
   const ofPage = await guess(lines);
-  const wanted = new Map<OcrLine, Language>();
+  const reread = new Map<OcrLine, OcrLine>();
   for (const paragraph of groupBy(lines, (line) => line.paragraph).values()) {
     const ofParagraph = (await guess(paragraph)) ?? ofPage;
     for (const line of paragraph) {
       const language = (await guess([line])) ?? ofParagraph;
-      if (language && language !== line.language && !line.turned) wanted.set(line, language);
-    }
-  }
-
-  const reread = new Map<OcrLine, OcrLine>();
-  for (const [language, own] of groupBy(wanted.keys(), (line) => wanted.get(line)!)) {
-    for (const line of own) {
+      if (!language || language === line.language || line.turned) continue;
       const words = (await readStrip(scan.image, boundsOf(line.words), language))?.words ?? [];
       if (confidenceOf(words) > confidenceOf(line.words) - TOLERANCE) reread.set(line, { ...line, language, words });
     }

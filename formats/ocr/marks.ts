@@ -1,7 +1,7 @@
 import type { GreyImage } from '../image/grey-image.ts';
 import type { Rect } from '../placed-words.ts';
-import { widthOf } from '../tables/geometry.ts';
-import { heightOf } from './rects.ts';
+import { centreX, widthOf } from '../tables/geometry.ts';
+import { heightOf, isWithinHeightOf } from './rects.ts';
 
 /** A connected patch of ink: mostly one letter. */
 export interface Mark extends Rect {
@@ -87,6 +87,16 @@ export function isLetterLike(mark: Mark): boolean {
     fill <= LETTER_FILL.max &&
     mark.runs >= MIN_RUNS_PER_ROW * heightOf(mark)
   );
+}
+
+/** From left to right, the marks centred in a word that are higher than this share of it. */
+export function characterMarks(word: Rect, marks: readonly Mark[], minHeight: number): Mark[] {
+  const isCharacter = (mark: Mark): boolean =>
+    heightOf(mark) > minHeight * heightOf(word) &&
+    centreX(mark) > word.x0 &&
+    centreX(mark) < word.x1 &&
+    isWithinHeightOf(word, mark);
+  return marks.filter(isCharacter).sort((a, b) => a.x0 - b.x0);
 }
 
 function rootOf(mark: GrowingMark): GrowingMark {

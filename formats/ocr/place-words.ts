@@ -4,7 +4,7 @@ import { charactersIn, textOf, type OcrLine } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
 import { scaled } from './rects.ts';
 import { median } from './statistics.ts';
-import { styleMeasurer, type TypeStyle } from './type-style.ts';
+import { measureStyle, type TypeStyle } from './type-style.ts';
 
 type StyledLine = OcrLine & TypeStyle;
 
@@ -21,8 +21,7 @@ const BOLD = 1.25;
 
 /** The page in the form that the layout also takes from a PDF's text layer. */
 export function placeWords(scan: Scan, read: readonly OcrLine[]): Omit<PlacedPage, 'source'> {
-  const measure = styleMeasurer(scan);
-  const lines = read.map((line): StyledLine => ({ ...line, ...measure(line) }));
+  const lines = read.map((line): StyledLine => ({ ...line, ...measureStyle(scan, line) }));
   const body = { em: usual(lines, 'em') || scan.letterHeight, weight: usual(lines, 'weight') };
   const isBold = (line: StyledLine): boolean => line.weight > BOLD * body.weight;
   const scale = BODY_SIZE / body.em;

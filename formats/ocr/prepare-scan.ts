@@ -4,6 +4,7 @@ import { boundsOf, widthOf } from '../tables/geometry.ts';
 import { takeDashedRules } from './dashed-rules.ts';
 import { findMarks, isLetterLike, type Mark } from './marks.ts';
 import { measureText } from './measure-text.ts';
+import { indexRects } from './rects.ts';
 import { takeDarkBands, takeRules } from './rules.ts';
 import type { Turn } from './strips.ts';
 
@@ -11,6 +12,8 @@ import type { Turn } from './strips.ts';
 export interface Scan {
   image: GreyImage;
   marks: Mark[];
+  /** The marks that overlap an area. */
+  marksAt: (area: Rect) => Mark[];
   rules: Rect[];
   letterHeight: number;
 }
@@ -55,7 +58,11 @@ export async function turnScan(scan: Scan, turn: Turn): Promise<Scan> {
     [width, height] = [height, width];
   }
   const turned = await toGrey(toSharp(image).rotate(turn));
-  return { image: turned, marks: findMarks(turned), rules, letterHeight };
+  return scanOf(turned, findMarks(turned), rules, letterHeight);
+}
+
+function scanOf(image: GreyImage, marks: Mark[], rules: Rect[], letterHeight: number): Scan {
+  return { image, marks, marksAt: indexRects(marks, 2 * letterHeight), rules, letterHeight };
 }
 
 function scaleFor({ width, height }: GreyImage, letterHeight: number, turn: number): number {
@@ -73,5 +80,5 @@ function scaleFor({ width, height }: GreyImage, letterHeight: number, turn: numb
 function withoutRules(image: GreyImage, marks: Mark[], letterHeight: number): Scan {
   const rules = takeDarkBands(image, marks, letterHeight).concat(takeRules(image, letterHeight));
   const left = rules.length > 0 ? findMarks(image) : marks;
-  return { image, marks: takeDashedRules(image, left, letterHeight), rules, letterHeight };
+  return scanOf(image, takeDashedRules(image, left, letterHeight), rules, letterHeight);
 }

@@ -1,7 +1,7 @@
 import type { Rect } from '../placed-words.ts';
 import { boundsOf, centreY, gapX, gapY, groupBy, overlapX, overlapY, widthOf } from '../tables/geometry.ts';
 import { textOf, wordsOf, type OcrLine } from './lines.ts';
-import { heightOf } from './rects.ts';
+import { heightOf, isWithinHeightOf } from './rects.ts';
 
 type TextBlock = Rect & { lines: OcrLine[] };
 
@@ -32,8 +32,7 @@ function blockOf(lines: OcrLine[]): TextBlock {
 }
 
 function join(line: OcrLine, blocks: readonly TextBlock[]): boolean {
-  const isHome = (block: TextBlock): boolean =>
-    liesUnder(line, block) && centreY(line) > block.y0 && centreY(line) < block.y1;
+  const isHome = (block: TextBlock): boolean => liesUnder(line, block) && isWithinHeightOf(block, line);
   const [home] = blocks.filter(isHome).sort((a, b) => widthOf(a) - widthOf(b));
   if (!home)
     return (

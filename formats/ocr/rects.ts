@@ -8,6 +8,11 @@ export function middleOf(rect: Rect): Rect {
   return grown({ x0: centreX(rect), x1: centreX(rect), y0: centreY(rect), y1: centreY(rect) }, 0.5);
 }
 
+/** The middle of `item` lies between the top and the bottom of `area`. */
+export function isWithinHeightOf(area: Rect, item: Rect): boolean {
+  return centreY(item) > area.y0 && centreY(item) < area.y1;
+}
+
 export function grown({ x0, y0, x1, y1 }: Rect, byX: number, byY = byX): Rect {
   return { x0: x0 - byX, y0: y0 - byY, x1: x1 + byX, y1: y1 + byY };
 }

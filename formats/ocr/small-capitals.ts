@@ -1,8 +1,7 @@
-import { centreX, centreY } from '../tables/geometry.ts';
 import { wordsOf, type OcrLine, type OcrWord } from './lines.ts';
-import type { Mark } from './marks.ts';
+import { characterMarks, type Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects } from './rects.ts';
+import { heightOf } from './rects.ts';
 
 /** A capital, and then letters of which Tesseract took at least two for capitals. */
 const MOSTLY_CAPITALS = /^([“‘"']?\p{Lu})((?:\p{Ll}*\p{Lu}){2}\p{L}*)([.,;:!?”’"')]*)$/u;
@@ -10,8 +9,7 @@ const MOSTLY_CAPITALS = /^([“‘"']?\p{Lu})((?:\p{Ll}*\p{Lu}){2}\p{L}*)([.,;:!
 const MIN_STEP = 0.14;
 
 /** Small capitals stand for lower case. Tesseract gives them in either, as in `RuBENS`. */
-export function lowerSmallCapitals({ marks, letterHeight }: Scan, lines: readonly OcrLine[]): OcrLine[] {
-  const marksAt = indexRects(marks, 2 * letterHeight);
+export function lowerSmallCapitals({ marksAt }: Scan, lines: readonly OcrLine[]): OcrLine[] {
   const small = new Set(
     wordsOf(lines).filter((word) => MOSTLY_CAPITALS.test(word.text) && stepsDown(word, marksAt(word))),
   );
@@ -26,13 +24,7 @@ export function lowerSmallCapitals({ marks, letterHeight }: Scan, lines: readonl
 }
 
 function stepsDown(word: OcrWord, marks: readonly Mark[]): boolean {
-  const isOwn = (mark: Mark): boolean =>
-    heightOf(mark) > 0.45 * heightOf(word) &&
-    centreX(mark) > word.x0 &&
-    centreX(mark) < word.x1 &&
-    centreY(mark) > word.y0 &&
-    centreY(mark) < word.y1;
-  const [first, ...rest] = marks.filter(isOwn).sort((a, b) => a.x0 - b.x0);
+  const [first, ...rest] = characterMarks(word, marks, 0.45);
   // An accent that touches its capital makes it look taller.
   if (!first || rest.length < 2 || /^\P{L}?\p{Lu}\p{M}/u.test(word.text.normalize('NFD'))) return false;
   return rest.every((letter) => letter.y0 - first.y0 > MIN_STEP * heightOf(first));

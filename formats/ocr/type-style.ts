@@ -1,8 +1,8 @@
-import { centreX, centreY, quantile } from '../tables/geometry.ts';
+import { centreX, quantile } from '../tables/geometry.ts';
 import { textOf, type OcrLine } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, indexRects } from './rects.ts';
+import { heightOf, isWithinHeightOf } from './rects.ts';
 import { median } from './statistics.ts';
 
 /** In pixels. */
@@ -19,26 +19,21 @@ const CAPITAL_HEIGHT = 0.71;
 const X_HEIGHT = 0.5;
 const TALL_LETTER = /[\p{Lu}\p{Lo}\p{N}bdfhklß]/gu;
 
-/** Measures lines by their ink. Tesseract's own estimate is mostly that of the whole block, and it knows no weights. */
-export function styleMeasurer({ marks, letterHeight }: Scan): (line: OcrLine) => TypeStyle {
-  const marksAt = indexRects(marks, 2 * letterHeight);
-  return (line) => {
-    const ink = line.words.flatMap((word) =>
-      marksAt(word).filter(
-        (mark) => centreY(mark) > word.y0 && centreY(mark) < word.y1 && heightOf(mark) <= heightOf(word) + 4,
-      ),
-    );
-    const usual = median(ink, heightOf, (mark) => mark.area);
-    const letters = ink.filter((mark) => heightOf(mark) > usual / 2);
-    if (line.turned || letters.length === 0) return { em: line.textHeight, baseline: line.y1, weight: 0 };
+/** Measures a line by its ink. Tesseract's own estimate is mostly that of the whole block, and it knows no weights. */
+export function measureStyle({ marksAt }: Scan, line: OcrLine): TypeStyle {
+  const ink = line.words.flatMap((word) =>
+    marksAt(word).filter((mark) => isWithinHeightOf(word, mark) && heightOf(mark) <= heightOf(word) + 4),
+  );
+  const usual = median(ink, heightOf, (mark) => mark.area);
+  const letters = ink.filter((mark) => heightOf(mark) > usual / 2);
+  if (line.turned || letters.length === 0) return { em: line.textHeight, baseline: line.y1, weight: 0 };
 
-    const text = textOf(line.words);
-    const tallShare = (text.match(TALL_LETTER)?.length ?? 0) / Math.max(1, text.match(/[\p{L}\p{N}]/gu)?.length ?? 0);
-    // The middle one of the tall letters, so that brackets and a drop capital do not count.
-    const rise = quantile(risesOf(letters), tallShare > 0 ? 1 - tallShare / 2 : 0.5);
-    const em = Math.max(1, rise / (tallShare > 0 ? CAPITAL_HEIGHT : X_HEIGHT));
-    return { em, baseline: baselineOf(letters), weight: median(letters, (mark) => mark.area / mark.runs) / em };
-  };
+  const text = textOf(line.words);
+  const tallShare = (text.match(TALL_LETTER)?.length ?? 0) / Math.max(1, text.match(/[\p{L}\p{N}]/gu)?.length ?? 0);
+  // The middle one of the tall letters, so that brackets and a drop capital do not count.
+  const rise = quantile(risesOf(letters), tallShare > 0 ? 1 - tallShare / 2 : 0.5);
+  const em = Math.max(1, rise / (tallShare > 0 ? CAPITAL_HEIGHT : X_HEIGHT));
+  return { em, baseline: baselineOf(letters), weight: median(letters, (mark) => mark.area / mark.runs) / em };
 }
 
 /** Fewer than half of the letters hang below it, even in a word like `jump`. */

@@ -47,6 +47,7 @@ export async function withPastedScans(
   };
 
   const preview = render(document, number, PREVIEW_PIXELS);
+  let fullSize: GreyImage | undefined;
   const reading = { ...own, blocks: [...own.blocks] };
   for (const box of boxes) {
     const letters = await countLetters(cutOut(preview, box));
@@ -57,7 +58,8 @@ export async function withPastedScans(
     }
     context.beforeOcr();
     const { recogniseImage } = await import('../ocr/recognise-page.ts');
-    const scan = await recogniseImage(cutOut(renderForOcr(document, number, page), box), context);
+    fullSize ??= renderForOcr(document, number, page);
+    const scan = await recogniseImage(cutOut(fullSize, box), context);
     for (const block of scan.blocks) if (block.kind === 'table') block.table.box = box;
     reading.blocks.push(...scan.blocks);
     reading.issue ??= scan.issue;
