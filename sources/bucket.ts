@@ -3,6 +3,7 @@ import https from 'node:https';
 import { Client, InvalidBucketNameError, S3Error } from 'minio';
 import type { DocumentKey, FileFacts, Location } from '../core/document.ts';
 import { Failure, FileChanged, messageOf, UsageError } from '../core/errors.ts';
+import { isUnder, stemOf } from '../core/prefix.ts';
 import { retrying } from '../core/retrying.ts';
 import type { Settings } from '../core/settings.ts';
 import { listKeys } from './bucket-keys.ts';
@@ -103,8 +104,10 @@ export class BucketSource implements WritableSource {
   async *pages(bucket: string, prefix: string): AsyncGenerator<Listing> {
     let token: string | undefined;
     do {
-      const { objects, next } = await this.#retrying(bucket, () => listKeys(this.#client, bucket, prefix, token));
-      const files = objects.filter(({ key, size }) => !isFolderMarker(key, size));
+      const { objects, next } = await this.#retrying(bucket, () =>
+        listKeys(this.#client, bucket, stemOf(prefix), token),
+      );
+      const files = objects.filter(({ key, size }) => isUnder(key, prefix) && !isFolderMarker(key, size));
       yield { ...emptyListing(), files: files.map(({ key, hash }) => ({ bucket, path: key, listed: { hash } })) };
       token = next;
     } while (token);

@@ -1,5 +1,6 @@
 import type { Status } from '../core/document.ts';
 import type { FileType } from '../core/extraction.ts';
+import { IS_UNDER_PREFIX } from '../core/prefix.ts';
 import type { Names } from './names.ts';
 import {
   CLASSES,
@@ -33,7 +34,7 @@ export interface DocumentFilter {
 
 export const CONDITIONS: Record<keyof DocumentFilter, string> = {
   bucket: 'bucket = {bucket:String}',
-  prefix: 'startsWith(file_path, {prefix:String})',
+  prefix: IS_UNDER_PREFIX,
   class: `positionCaseInsensitiveUTF8(${CLASSES}, toJSONString({class:String})) > 0`,
   type: 'properties.2 = {type:String}',
   language: `${LANGUAGE} = {language:String}`,

@@ -1,3 +1,4 @@
+import { IS_UNDER_PREFIX } from '../core/prefix.ts';
 import type { Relation } from './names.ts';
 import type { Scope } from './states.ts';
 import type { Store } from './store.ts';
@@ -35,7 +36,7 @@ export async function purge(
   const { connection, names } = store;
   const at = await store.clock();
   const parameters = { bucket, prefix, overwritten, indexOnly };
-  const inScope = "({bucket:String} = '' OR bucket = {bucket:String}) AND startsWith(file_path, {prefix:String})";
+  const inScope = `({bucket:String} = '' OR bucket = {bucket:String}) AND ${IS_UNDER_PREFIX}`;
   const gone = `FROM ${names.of('store')} FINAL WHERE ${inScope} AND NOT (${IS_CURRENT})`;
   // A row that was never seen is a late write to one that was purged.
   const doomed = `WITH (bucket, file_path) IN (

@@ -1,5 +1,6 @@
 import type { DocumentKey, Location, Status } from '../core/document.ts';
 import type { Issue, IssueCode } from '../core/issues.ts';
+import { IS_UNDER_PREFIX } from '../core/prefix.ts';
 import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Store } from './store.ts';
@@ -118,7 +119,7 @@ async function* paged<Row extends Location>(
   select: (rest: string, parameters: Record<string, unknown>) => Promise<Row[]>,
 ): AsyncGenerator<Row[]> {
   const buckets = bucket === undefined ? await allBuckets(store) : [bucket];
-  const rest = `bucket = {bucket:String} AND startsWith(file_path, {prefix:String}) AND file_path > {after:String} AND ${IS_CURRENT}
+  const rest = `bucket = {bucket:String} AND ${IS_UNDER_PREFIX} AND file_path > {after:String} AND ${IS_CURRENT}
     ORDER BY bucket, file_path LIMIT ${limit}`;
   for (const bucket of buckets) {
     for (let after: string | undefined = ''; after !== undefined;) {

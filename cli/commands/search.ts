@@ -1,6 +1,3 @@
-import { statSync } from 'node:fs';
-import { join, sep } from 'node:path';
-import { LOCAL_BUCKET } from '../../core/document.ts';
 import { UsageError } from '../../core/errors.ts';
 import { searchOptions } from '../../search/options.ts';
 import { piecesOf } from '../../search/passage.ts';
@@ -19,12 +16,9 @@ export const run: Run<Options> = async (words, { json, under, signed, unsigned, 
   const place = under === undefined ? undefined : locationOf(under);
   if (place && (given.bucket ?? place.bucket) !== place.bucket)
     throw new UsageError('--under and --bucket name two buckets. Write a prefix in a bucket as s3://bucket/prefix.');
-  // A folder must not match its neighbours whose names begin the same.
-  const isFolder = place?.bucket === LOCAL_BUCKET && statSync(place.path, { throwIfNoEntry: false })?.isDirectory();
-  const prefix = isFolder ? join(place.path, sep) : place?.path;
   const parsed = searchOptions.safeParse({
     ...given,
-    ...(place && { bucket: place.bucket, prefix }),
+    ...(place && { bucket: place.bucket, prefix: place.path }),
     signed: (signed ?? unsigned) && String(Boolean(signed)),
   });
   if (!parsed.success)

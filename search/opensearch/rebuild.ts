@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isUnder, stemOf } from '../../core/prefix.ts';
 import type { Settings } from '../../core/settings.ts';
 import { catalogRows, dropIssue, entryCounts, entryRows, type CatalogRow } from '../../store/catalog.ts';
 import { allBuckets, allStates, type DocumentState, type Scope } from '../../store/states.ts';
@@ -126,7 +127,9 @@ class Pass {
     const { bucket, prefix = '', dryRun } = this.#options;
     const all = INDEX_KINDS.map((kind) => this.#target[kind]);
     await this.#indices.refresh(this.#target);
-    for await (const page of this.#groups(all, prefix ? { prefix: { file_path: prefix } } : { match_all: {} })) {
+    const stem = stemOf(prefix);
+    for await (const found of this.#groups(all, stem ? { prefix: { file_path: stem } } : { match_all: {} })) {
+      const page = found.filter(({ key }) => isUnder(key.file_path, prefix));
       const rows = await catalogRows(
         this.#store,
         page.map(({ key }) => ({ bucket, path: key.file_path })),

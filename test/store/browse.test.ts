@@ -50,7 +50,7 @@ test('a list has the documents that its filter holds for, however their rows lie
     ...[{ class: 'Lease' }, { signed: true }, { signed: false }, { review: true }, { review: false }],
     ...[{ language: 'fr' }, { from: '2025-01-01' }, { to: '2021-01-01' }],
     { type: 'PDF', class: 'lease', signed: true },
-    { bucket: 'inbox', prefix: '1', review: true },
+    { bucket: 'inbox', prefix: '1*', review: true },
   ];
   for (const filter of filters) {
     const matching = await connection.select<{ id: string }>(

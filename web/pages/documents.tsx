@@ -128,7 +128,7 @@ const Filters: FC<{ given: Record<string, string>; overview: Overview }> = ({ gi
         Dated to <input type="date" name="to" value={given.to} />
       </label>
       <label>
-        Path starts with <input name="prefix" value={given.prefix} />
+        In folder <input name="prefix" value={given.prefix} />
       </label>
     </form>
   );
