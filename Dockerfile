@@ -1,6 +1,7 @@
 ARG BASE=node:24-slim
 
 FROM $BASE AS dependencies
+ARG NPM_CONFIG_REGISTRY
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 # Pods use a ClickHouse server, and the embedded engine weighs over 500 MB.
@@ -9,6 +10,7 @@ RUN npm uninstall chdb --package-lock-only --no-audit --no-fund && npm ci --omit
 RUN find node_modules/onnxruntime-node/bin -mindepth 3 -maxdepth 3 ! -path "*/linux/$(node -p process.arch)" -exec rm -r {} +
 
 FROM dependencies AS build
+ARG NPM_CONFIG_REGISTRY
 RUN npm install --no-audit --no-fund
 COPY . /source
 RUN npx tsc -p /source/tsconfig.build.json --outDir /app/dist && chmod +x /app/dist/cli/main.js
@@ -24,7 +26,9 @@ RUN ln -s /app/dist/cli/main.js /usr/local/bin/docai
 ENV NODE_ENV=production DOCAI_MODELS_DIR=/app/embedding-models DOCAI_MODELS_DOWNLOAD=false
 # "english multilingual" adds 460 MiB.
 ARG MODELS=english
-RUN docai models pull $MODELS
+ARG HF_ENDPOINT
+# The token is a secret and not an argument, because the image's history shows arguments.
+RUN --mount=type=secret,id=HF_TOKEN HF_TOKEN="$(cat /run/secrets/HF_TOKEN 2>/dev/null)" docai models pull $MODELS
 # The user "node", by number: Kubernetes cannot check a name against runAsNonRoot.
 USER 1000:1000
 ENTRYPOINT ["docai"]

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 const MINUTE = 60_000;
 
 /** The folders of test/ that need more than Node.js, or long, with the minutes that one test may take. */
-const APART = { browser: 5, services: 10, package: 10, cluster: 15, faults: 30, chaos: 45 };
+const APART = { chart: 1, server: 5, browser: 5, services: 10, package: 10, cluster: 15, faults: 30, chaos: 45 };
 
 // chdb crashes in worker threads.
 const within = (minutes: number) => ({ pool: 'forks', testTimeout: minutes * MINUTE, hookTimeout: minutes * MINUTE });

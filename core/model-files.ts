@@ -10,7 +10,7 @@ import { retrying } from './retrying.ts';
 import type { Settings } from './settings.ts';
 
 export interface ModelFile {
-  /** In the hub's repository. It is saved under its last part. */
+  /** The file's path in the hub's repository. It is saved under the last part of that path. */
   path: string;
   bytes: number;
   sha256: string;
@@ -19,14 +19,14 @@ export interface ModelFile {
 }
 
 export interface ModelFiles {
-  /** Of its folder. */
+  /** The name of the model's folder. */
   name: string;
   repository: string;
   commit: string;
   files: ModelFile[];
 }
 
-/** Any command may be the first to need a model. */
+/** Progress is an event, because any command may be the first to need a model. */
 export const downloads: EventEmitter<{ progress: [file: ModelFile, bytes: number] }> = new EventEmitter();
 
 type PullSettings = Pick<Settings, 'models' | 'retries'>;
@@ -71,7 +71,7 @@ export async function pullModel(model: ModelFiles, settings: PullSettings, { ver
       try {
         await mkdir(folder, { recursive: true });
         if (file.isShipped) await copyFile(packageFile(file.path), target);
-        else await download(url, target, file);
+        else await download(url, target, file, settings.models.hubToken);
       } catch (error) {
         // Another process may have finished the same part file.
         if (await isWhole(target, file, true)) return;
@@ -85,10 +85,14 @@ export async function pullModel(model: ModelFiles, settings: PullSettings, { ver
 }
 
 /** Goes on where an earlier try stopped. Racing processes write the same bytes to the same places. */
-async function download(url: string, target: string, file: ModelFile): Promise<void> {
+async function download(url: string, target: string, file: ModelFile, token: string | undefined): Promise<void> {
   const part = `${target}.part`;
   let position = await sizeOf(part);
   if (position < file.bytes) {
+    // Node's own fetch ignores the proxy variables. Few runs download anything, so the others do not load this one.
+    const { EnvHttpProxyAgent, fetch } = await import('undici');
+    // Proxies commonly allow tunnels to port 443 alone, so a plain http: mirror is asked for without one.
+    const dispatcher = new EnvHttpProxyAgent({ proxyTunnel: false });
     const stalled = new AbortController();
     const silence = setTimeout(
       () => stalled.abort(new Error(`no answer in ${SILENCE_LIMIT_MS / 1000} s`)),
@@ -96,8 +100,11 @@ async function download(url: string, target: string, file: ModelFile): Promise<v
     );
     const handle = await open(part, constants.O_WRONLY | constants.O_CREAT);
     try {
-      const headers = position > 0 ? { range: `bytes=${position}-` } : undefined;
-      const response = await fetch(url, { headers, signal: stalled.signal });
+      const headers = {
+        ...(position > 0 && { range: `bytes=${position}-` }),
+        ...(token && { authorization: `Bearer ${token}` }),
+      };
+      const response = await fetch(url, { headers, dispatcher, signal: stalled.signal });
       if (!response.ok) throw new Error(`${new URL(url).origin} answered ${response.status}`);
       if (response.status !== 206) position = 0;
       for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
@@ -109,7 +116,7 @@ async function download(url: string, target: string, file: ModelFile): Promise<v
       }
     } finally {
       clearTimeout(silence);
-      await handle.close();
+      await Promise.all([handle.close(), dispatcher.destroy()]);
     }
   }
   if (await isWhole(part, file, true)) return rename(part, target);

@@ -45,6 +45,11 @@ const variables = z.object({
   DOCAI_MODELS_DIR: z.string().optional(),
   DOCAI_MODELS_DOWNLOAD: flag.default(true),
   HF_ENDPOINT: httpUrl.prefault('https://huggingface.co'),
+  HF_TOKEN: z
+    .string()
+    .trim()
+    .regex(/^[!-~]*$/, 'must be one word of ASCII characters')
+    .optional(),
   XDG_CACHE_HOME: z.string().optional(),
   DOCAI_TABLE_NAME: sqlName.default('documents'),
   DOCAI_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
@@ -159,6 +164,7 @@ const settings = variables.transform((env) => ({
     dir: modelsDirOf(env),
     download: env.DOCAI_MODELS_DOWNLOAD,
     hub: withoutCredentials(env.HF_ENDPOINT),
+    hubToken: env.HF_TOKEN,
   },
   indexing: { model: env.DOCAI_EMBEDDING_MODEL, maxChunks: env.DOCAI_MAX_CHUNKS },
   opensearch: env.OPENSEARCH_URL && {

@@ -54,6 +54,19 @@ test('every link in the docs and in the alerts leads to a file and a heading', (
   expect(broken).toEqual([]);
 });
 
+test('the docs extend and build the image in ways that the Dockerfile allows', () => {
+  const dockerfile = read('Dockerfile');
+  const docs = PAGES.map(read).join('\n');
+  const extensions = [...docs.matchAll(/```dockerfile\n([^`]+)```/g)].map(([, lines]) => lines).join('');
+  // An image that moves the models folder loses the models that are in it.
+  expect(extensions).not.toContain('DOCAI_MODELS_DIR');
+  expect(extensions).toContain(`${/DOCAI_MODELS_DIR=(\S+)/.exec(dockerfile)![1]}/tessdata/`);
+  // Docker itself declares the proxy variables.
+  const buildArguments = docs.match(/(?<=--build-arg )(?!HTTPS?_PROXY)\w+/g)!;
+  expect(buildArguments).toContain('HF_ENDPOINT');
+  for (const name of buildArguments) expect(dockerfile).toContain(`\nARG ${name}`);
+});
+
 test("the chart's schema and reference are as `npm run chart` makes them", async () => {
   for (const [path, text] of await generatedFiles()) expect(readFileSync(path, 'utf8')).toBe(text);
 });

@@ -79,7 +79,7 @@ batches:
   gatherSeconds: 3
   # Batches at once. One place is kept for fresh uploads. Raise it when you add nodes.
   maxConcurrent: 4
-  # Parser processes in a pod. Each needs a core and parserMemory.
+  # Parser processes in a pod. Each needs a core, and raises the pod's memory limit.
   jobs: 1
 
 # Compares the bucket with the database, and repairs whatever events have missed.
@@ -111,8 +111,8 @@ eventBus:
   # With false, the namespace's EventBus named in existingName is used.
   create: true
   existingName: default
-  # A JetStream version that the ConfigMap of the Argo Events controller lists. Argo Events 1.9.12 has this one.
-  version: 2.10.29
+  # A JetStream version that the ConfigMap of the Argo Events controller lists. Every installation lists "latest", and pins it to one image.
+  version: latest
   # 1, 3 or 5.
   replicas: 1
   # Such as { storageClassName: standard, volumeSize: 5Gi }. Without it, waiting events die with the pod.
@@ -121,6 +121,8 @@ eventBus:
 workflows:
   # That of your Argo workflow controller, if it has one.
   instanceID: ''
+  # Must equal initlessPod.enabled of your Argo workflow controller (4.1 and later), which decides what containers a pod has.
+  initlessPods: false
   # Files that have a Workflow of their own at once. The others wait their turn.
   maxConcurrent: 10
   # Further tries of a step after a fault of the system. A bad file is never tried again.
@@ -147,11 +149,10 @@ setupSteps:
 textExtraction:
   enable: true
   deadlineSeconds: 14400
-  # The parser is stopped at this size. Keep it below the pod's limit by twice maxFileSize and 200 MiB.
+  # A parser is stopped at this size. Unless you set a memory limit, the pod's follows from this, maxFileSize and batches.jobs.
   parserMemory: 2GiB
   resources:
     requests: { cpu: 500m, memory: 768Mi }
-    limits: { memory: 3Gi }
 
 ocr:
   # With false, a scan is degraded with needs-ocr.
@@ -183,7 +184,6 @@ signatureDetection:
     existingSecret: ''
   resources:
     requests: { cpu: 250m, memory: 384Mi }
-    limits: { memory: 3Gi }
 
 indexing:
   enable: true
@@ -195,7 +195,6 @@ indexing:
   parserMemory: 2GiB
   resources:
     requests: { cpu: 500m, memory: 384Mi }
-    limits: { memory: 3Gi }
 
 opensearch:
   # Adds a copy of the search index in OpenSearch, such as https://opensearch.search.svc:9200.
@@ -227,6 +226,8 @@ web:
   authProxy: false
   # Where uploads go in a bucket.
   uploadPrefix: uploads/
+  # Parser processes that draw pages, each of textExtraction.parserMemory.
+  jobs: 1
   ingress:
     enable: false
     className: ''
@@ -238,7 +239,6 @@ web:
     annotations: {}
   resources:
     requests: { cpu: 100m, memory: 384Mi }
-    limits: { memory: 3Gi }
 
 # docai doctor, which helm test runs.
 doctor:

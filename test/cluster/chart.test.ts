@@ -1,25 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseAllDocuments } from 'yaml';
 import { packageFile } from '../../core/package-files.ts';
+import { EVERY_OPTION, objectsIn, render } from '../chart/render.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { run } from './support/release.ts';
-
-const render = (values: string, ...words: string[]) =>
-  run('helm', ['template', 'docai', packageFile('helm/docai'), '-f', packageFile(`charts-values/${values}`), ...words]);
-
-const EVERY_OPTION = [
-  'caCertificates.existingSecret=authorities,signatureDetection.trustStore.existingSecret=roots,extraBuckets={second,third}',
-  `image.registry=mirror.example.com,image.digest=sha256:${'0'.repeat(64)},image.pullSecrets={pull},workflows.instanceID=blue`,
-  'nodeSelector.pool=documents,tolerations[0].operator=Exists,doctor.postSync=true,opensearch.url=https://search:9200',
-  'web.enable=true,web.existingSecret=web,web.readTokenKey=read,web.ingress.enable=true,web.ingress.host=docai.example.com',
-  'monitoring.serviceMonitor=true,monitoring.alerts=true,monitoring.dashboard=true,monitoring.labels.team=data',
-  'networkPolicy.enable=true,networkPolicy.egress[0].ports[0].port=443',
-  ...['web', 'webhook', 'metrics'].map((peer) => `networkPolicy.${peer}From[0].ipBlock.cidr=10.0.0.0/8`),
-].flatMap((values) => ['--set', values]);
-
-const objectsIn = (manifests: string) => parseAllDocuments(manifests).flatMap((document) => document.toJS() ?? []);
 
 test.for(readdirSync(packageFile('charts-values')))(
   '%s renders the same each time, and the cluster accepts it',
@@ -36,23 +21,6 @@ test.for(readdirSync(packageFile('charts-values')))(
   },
 );
 
-test('placement, the image and the instance id reach everything that makes a pod', async () => {
-  const objects = objectsIn(await render('dev.yaml', ...EVERY_OPTION));
-  const ofKind = (pattern: RegExp) => objects.filter(({ kind }) => pattern.test(kind));
-  const makers = [
-    ...ofKind(/^(Deployment|Pod|Job|CronWorkflow|Event|Sensor)/),
-    ...ofKind(/^WorkflowTemplate/).filter(({ spec }) => spec.entrypoint),
-  ];
-  expect(makers).toHaveLength(13);
-  for (const maker of makers)
-    expect(JSON.stringify(maker)).toMatch(/"pool":"documents".*"operator":"Exists".*"name":"pull"/);
-  expect([...new Set(JSON.stringify(objects).match(/(?<="image":")[^"]+/g))]).toEqual([
-    `mirror.example.com/localhost/docai:dev@sha256:${'0'.repeat(64)}`,
-  ]);
-  for (const { metadata } of ofKind(/Workflow/))
-    expect(metadata.labels['workflows.argoproj.io/controller-instanceid']).toBe('blue');
-});
-
 test("the alerts fire when they should, and the dashboard's queries are valid", async () => {
   const objects = objectsIn(await render('dev.yaml', '--namespace', 'prod', ...EVERY_OPTION));
   const { panels } = JSON.parse(objects.find(({ data }) => data?.['docai.json']).data['docai.json']);
@@ -68,22 +36,4 @@ test("the alerts fire when they should, and the dashboard's queries are valid", 
   const promtool = (...words: string[]) => run(process.env.PROMTOOL ?? 'promtool', words);
   expect(await promtool('test', 'rules', join(folder, 'tests.yaml'))).toContain('SUCCESS');
   expect(await promtool('check', 'rules', join(folder, 'panels.yaml'))).toContain('8 rules found');
-});
-
-test('a large number in a values file reaches the pods in full', async () => {
-  const file = join(temporaryFolder({ 'values.yaml': 'maxFileSize: 209715200' }), 'values.yaml');
-  expect(await render('dev.yaml', '-f', file)).toContain('{ name: DOCAI_MAX_FILE_SIZE, value: "209715200" }');
-});
-
-test.for([
-  ['bucket=', 'Set bucket'],
-  ['clickhouse.url=http://ann:secret@db:8123', 'Credentials go in clickhouse.existingSecret'],
-  ['events.source=webhook', 'needs events.webhook.existingSecret'],
-  ['dispatch=batched', 'needs controller.existingSecret'],
-  ['textClassification.labels[0].description=x', 'needs a name'],
-  ['web.enable=true', 'needs web.existingSecret'],
-  ['textExtraction.enabled=false', "additional properties 'enabled' not allowed"],
-  ['tableName=my-docs', 'tableName must be'],
-])('%s stops the install and names the fix', async ([value, message]) => {
-  await expect(render('dev.yaml', '--set', value!)).rejects.toThrow(message);
 });

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderOf, pullModel } from '../../core/model-files.ts';
 import { readSettings } from '../../core/settings.ts';
 import { chosenModel } from '../../search/models.ts';
@@ -20,7 +20,7 @@ const MODEL = {
   files: [{ path: 'onnx/w.bin', bytes: WEIGHTS.length, sha256 }],
 };
 
-async function hub(answer: RequestListener) {
+async function hub(answer: RequestListener, env: Record<string, string> = {}) {
   const server = createServer(answer).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
@@ -28,7 +28,7 @@ async function hub(answer: RequestListener) {
   const HF_ENDPOINT = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     folder: join(dir, 'tiny'),
-    settings: readSettings({ HF_ENDPOINT, DOCAI_MODELS_DIR: dir, DOCAI_RETRIES: '0' }),
+    settings: readSettings({ HF_ENDPOINT, DOCAI_MODELS_DIR: dir, DOCAI_RETRIES: '0', ...env }),
   };
 }
 
@@ -58,6 +58,41 @@ test('racing downloads both end well, and a damaged file is fetched again', asyn
   writeFileSync(join(folder, 'w.bin'), Buffer.alloc(WEIGHTS.length));
   await pullModel(MODEL, settings, { verify: true });
   expect(readFileSync(join(folder, 'w.bin'))).toEqual(WEIGHTS);
+});
+
+test('a download goes through HTTP_PROXY, unless NO_PROXY names the hub', async () => {
+  const asked: string[] = [];
+  const answerAs = (name: string) =>
+    hub(({ url }, response) => {
+      asked.push(`${name} ${url}`);
+      response.end(WEIGHTS);
+    });
+  const [proxy, mirror] = [await answerAs('proxy'), await answerAs('mirror')];
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('http_proxy', undefined).stubEnv('no_proxy', undefined).stubEnv('NO_PROXY', '');
+  vi.stubEnv('HTTP_PROXY', proxy.settings.models.hub);
+  await pullModel(MODEL, mirror.settings);
+  vi.stubEnv('NO_PROXY', '127.0.0.1');
+  await pullModel({ ...MODEL, name: 'second' }, mirror.settings);
+  const path = '/a/b/resolve/c/onnx/w.bin';
+  expect(asked).toEqual([`proxy ${mirror.settings.models.hub}${path}`, `mirror ${path}`]);
+});
+
+test('HF_TOKEN goes to the hub, and not to the host that it redirects to', async () => {
+  const tokens: unknown[] = [];
+  const storage = await hub(({ headers }, response) => {
+    tokens.push(headers.authorization);
+    response.end(WEIGHTS);
+  });
+  const { settings } = await hub(
+    ({ headers }, response) => {
+      tokens.push(headers.authorization);
+      response.writeHead(302, { location: storage.settings.models.hub }).end();
+    },
+    { HF_TOKEN: 'hf_secret\n' },
+  );
+  await pullModel(MODEL, settings);
+  expect(tokens).toEqual(['Bearer hf_secret', undefined]);
 });
 
 test('a command that is the first to need the model shows how it is fetched', async () => {

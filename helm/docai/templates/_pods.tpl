@@ -27,14 +27,19 @@ imagePullSecrets:
 {{- end }}
 {{- end -}}
 
-{{/* For a Workflow's spec. Argo adds two containers to each pod, which the level "restricted" checks too. */}}
+{{/*
+For a Workflow's spec. The level "restricted" also checks the containers that Argo adds to each pod. A patch can reach them only by
+name, and makes the pod invalid if it names one that is not there.
+*/}}
 {{- define "docai.workflowPods" -}}
 {{- $secured := dict "securityContext" (include "docai.containerSecurity" . | fromYaml) -}}
+{{- $patch := dict "initContainers" (list (merge (dict "name" "init") $secured)) "containers" (list (merge (dict "name" "wait") $secured)) -}}
+{{- if .Values.workflows.initlessPods }}{{ $patch = dict "containers" (list (merge (dict "name" "supervisor") $secured)) }}{{ end -}}
 {{ include "docai.placement" . }}
 podMetadata:
   labels:
     {{- include "docai.podLabels" (list . "step") | nindent 4 }}
-podSpecPatch: {{ dict "initContainers" (list (merge (dict "name" "init") $secured)) "containers" (list (merge (dict "name" "wait") $secured)) | toJson | quote }}
+podSpecPatch: {{ toJson $patch | quote }}
 {{- end -}}
 
 {{/* Takes the root and the resources. */}}

@@ -9,6 +9,9 @@ An Argo template that runs "docai step". Takes:
 */}}
 {{- define "docai.stepTemplate" -}}
 {{- $root := .root -}}
+{{- $jobs := ternary $root.Values.batches.jobs 1 (hasKey .inputs "batch") -}}
+{{- $resources := .values.resources -}}
+{{- with .values.parserMemory }}{{ $resources = include "docai.parserResources" (list $root $resources $jobs . $.step) | fromYaml }}{{ end -}}
 name: {{ .name | default .step }}
 inputs:
   parameters:
@@ -34,7 +37,7 @@ securityContext:
 volumes:
   {{- include "docai.volumes" $root | nindent 2 }}
 container:
-  {{- include "docai.container" (list $root .values.resources) | nindent 2 }}
+  {{- include "docai.container" (list $root $resources) | nindent 2 }}
   command: [docai, step, {{ .step }}]
   args:
     {{- range $name, $flag := .inputs }}
@@ -47,7 +50,7 @@ container:
   env:
     {{- include "docai.settingsEnv" $root | indent 4 }}
     {{- with .values.parserMemory }}{{ include "docai.variables" (dict "DOCAI_PARSER_MEMORY" .) | indent 4 }}{{ end }}
-    {{- include "docai.variables" (dict "DOCAI_JOBS" $root.Values.batches.jobs) | indent 4 }}
+    {{- include "docai.variables" (dict "DOCAI_JOBS" $jobs) | indent 4 }}
     {{- range .uses }}{{ include (printf "docai.%sEnv" .) $root | indent 4 }}{{ end }}
 {{- end -}}
 

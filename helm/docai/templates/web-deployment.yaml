@@ -1,4 +1,6 @@
 {{- if .Values.web.enable -}}
+{{- $parserMemory := .Values.textExtraction.parserMemory -}}
+{{- $resources := include "docai.parserResources" (list . .Values.web.resources .Values.web.jobs $parserMemory "web") | fromYaml -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,11 +23,12 @@ spec:
         {{- include "docai.volumes" . | nindent 8 }}
       containers:
         - name: web
-          {{- include "docai.container" (list . .Values.web.resources) | nindent 10 }}
+          {{- include "docai.container" (list . $resources) | nindent 10 }}
           command: [docai, serve, --host=0.0.0.0, --port=8080, --data-dir=/tmp/docai]
           env:
             {{- include "docai.fullEnv" . | indent 12 }}
             {{- with .Values.web }}
+            {{- include "docai.variables" (dict "DOCAI_JOBS" .jobs "DOCAI_PARSER_MEMORY" $parserMemory) | indent 12 }}
             {{- include "docai.variables" (dict "DOCAI_AUTH_PROXY" .authProxy "DOCAI_UPLOAD_PREFIX" (.uploadPrefix | default "/")) | indent 12 }}
             {{- if .existingSecret }}
             {{- include "docai.secretVariable" (list "DOCAI_API_TOKEN" .existingSecret .tokenKey) | indent 12 }}
