@@ -48,7 +48,7 @@ async function readLongFile(): Promise<{ pages: number; mebibytes: number; secon
   const scratch = mkdtempSync(join(tmpdir(), 'docai-bench-'));
   const script = `
     const { extract } = await import(process.argv[1]);
-    const context = { settings: JSON.parse(process.argv[3]), progress() {}, beforeOcr() {} };
+    const context = { settings: JSON.parse(process.argv[3]), progress() {} };
     const { pages } = await extract((await import('node:fs')).readFileSync(process.argv[2]), 'long.pdf', context);
     const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
     console.log(JSON.stringify({ pages: pages.length, mebibytes: maxRSS / 1024, seconds: (userCPUTime + systemCPUTime) / 1e6 }));`;

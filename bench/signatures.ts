@@ -43,7 +43,7 @@ export function measureFalseAlarms(): Promise<Measured> {
 
 export function measureSignatureTimes(): Promise<Measured> {
   const { extraction, signatures } = readSettings(process.env);
-  const context: SignatureContext = { settings: extraction, signatures, progress() {}, beforeOcr() {} };
+  const context: SignatureContext = { settings: extraction, signatures, progress() {} };
   const recognise = (file: Buffer) => recogniseSignatures(file, '', context);
   return Workbench.use(async (bench) => {
     const [scans = [], pdfs = []] = ['handwritten', 'layout'].map((suite) => {

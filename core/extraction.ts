@@ -1,25 +1,8 @@
 import type { Degradation } from './issues.ts';
+import type { Box, Page } from './page-model.ts';
 
-export const FILE_TYPES = [
-  'PDF',
-  'DOCX',
-  'XLSX',
-  'PPTX',
-  'JPEG',
-  'PNG',
-  'TIFF',
-  'BMP',
-  'MD',
-  'TXT',
-  'CSV',
-  'ADOC',
-  'XML',
-  'JSON',
-] as const;
-export type FileType = (typeof FILE_TYPES)[number];
-
-/** In fractions of the page as a viewer shows it, from its top left. */
-export type Box = [x0: number, y0: number, x1: number, y1: number];
+/** The name of a format, such as `PDF`. formats/index.ts declares which ones there are. */
+export type FileType = string;
 
 export interface Cell {
   row: number;
@@ -30,6 +13,12 @@ export interface Cell {
   text: string;
   /** What the cell plainly holds: a number (7.5% is 0.075), a truth value, or a date or time in ISO 8601. */
   value?: number | boolean | string;
+  /** An amount's ISO 4217 code where the text plainly names one, such as `EUR` for `€`, and otherwise its sign as printed. */
+  currency?: string;
+  /** Absent where the format has no geometry. */
+  box?: Box;
+  /** From 0 to 1. Only a cell that OCR has read has one. */
+  confidence?: number;
 }
 
 export interface Table {
@@ -44,22 +33,6 @@ export interface Table {
   sheet?: string;
   /** The index, in the document's tables, of the part that this one continues after a page break. */
   continues?: number;
-}
-
-export type ReadMethod = 'text' | 'ocr' | 'unread';
-
-/** A page, slide or sheet. A format that has none gives one, numbered null. */
-export interface Page {
-  number: number | null;
-  /** A sheet's name. */
-  name?: string;
-  /** GitHub-flavoured Markdown. */
-  text: string;
-  method: ReadMethod;
-  /** Why the file's own text was not used, such as `no-text-layer`. */
-  reason?: string;
-  /** Of OCR, from 0 to 1. */
-  confidence?: number;
 }
 
 /** Keys of `metadata` that come from the file. */
@@ -84,6 +57,14 @@ export interface Extraction {
   tables: Table[];
   properties: DocumentProperties;
   issues: Degradation[];
+}
+
+/** A page that has been read, with all that is needed to assemble its document without reading the page again. */
+export interface PageDraft {
+  /** From 1. A format that is not read page by page has only page 1, which is the whole file. */
+  number: number;
+  /** It survives JSON. Only the version of the reader that wrote it can use it. */
+  data: unknown;
 }
 
 /** What the steps after text-extraction work on. */

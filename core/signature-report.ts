@@ -1,4 +1,4 @@
-import type { Box } from './extraction.ts';
+import type { Box } from './page-model.ts';
 
 export type Verdict = 'signed' | 'partly-signed' | 'unsigned' | 'invalid' | 'review' | 'unchecked';
 

@@ -25,19 +25,34 @@ const OTHER_PARTS: [RegExp, string, string][] = [
   [/\.fdseq/, 'an XPS document', 'Convert it to PDF.'],
 ];
 
-/** Tells the Office formats apart by the names of their parts. Nothing is unpacked. */
-export function typeOfZip(bytes: Buffer, extension: string): FileType {
-  const directory = directoryOf(bytes);
-  const names = (directory ?? bytes).toString('latin1', 0, NAMES_SEARCHED);
-  const officeType = OFFICE_PARTS.find(([part]) => part.test(names))?.[1];
-  if (officeType) return officeType;
-  const [, seemsToBe, advice] = OTHER_PARTS.find(([part]) => part.test(names)) ?? [];
-  if (seemsToBe && advice) throw unknownType(seemsToBe, advice);
+export function isZip(head: string): boolean {
+  return head.startsWith('PK\x03\x04') || head.startsWith(END_OF_DIRECTORY);
+}
 
+/** Whether the file is a ZIP archive or an OLE compound file. Either may hold files of any other type. */
+export function isContainer(head: string): boolean {
+  return isZip(head) || head.startsWith('\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1');
+}
+
+/** Tells the Office formats apart by the names of a ZIP file's parts. Nothing is unpacked. */
+export function officeTypeOf(bytes: Buffer, extension: string): FileType | undefined {
+  const names = namesOf(bytes);
+  const officeType = OFFICE_PARTS.find(([part]) => part.test(names))?.[1];
+  if (officeType || OTHER_PARTS.some(([part]) => part.test(names))) return officeType;
   // A package that is cut short or names its parts oddly is for its reader to judge.
-  const claimed = OFFICE_EXTENSIONS[extension];
-  if (claimed && (!directory || names.includes('[Content_Types].xml'))) return claimed;
-  throw unknownType('a ZIP archive', 'Unpack it and upload the files in it.');
+  return !directoryOf(bytes) || names.includes('[Content_Types].xml') ? OFFICE_EXTENSIONS[extension] : undefined;
+}
+
+/** The names of its parts tell what to advise for a ZIP file that no format reads. */
+export function refusalOfZip(bytes: Buffer): Refusal {
+  const names = namesOf(bytes);
+  const [, seemsToBe = 'a ZIP archive', advice = 'Unpack it and upload the files in it.'] =
+    OTHER_PARTS.find(([part]) => part.test(names)) ?? [];
+  return unknownType(seemsToBe, advice);
+}
+
+function namesOf(bytes: Buffer): string {
+  return (directoryOf(bytes) ?? bytes).toString('latin1', 0, NAMES_SEARCHED);
 }
 
 function directoryOf(bytes: Buffer): Buffer | undefined {

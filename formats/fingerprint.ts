@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Page } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 
 /** What Markdown adds for headings, bullets and tables, and every gap. Signs and decimal points stay. */
 const LAYOUT = /^(?:#{1,6}|[ \t]*[-*+•]) |^\|[-:| ]+\|$|<br>|\\?\||\s/gm;

@@ -1,5 +1,5 @@
-import type { DocumentProperties, Page } from '../core/extraction.ts';
-import { contentOf } from '../core/extraction.ts';
+import { contentOf, type DocumentProperties } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 
 const SAMPLE_LENGTH = 10_000;
 /** The detector reads only a few hundred bytes of what it is given, so passages of that size vote. */

@@ -5,8 +5,17 @@ import { oneLine } from './clean-text.ts';
 const PLACES_PER_CELL = 20;
 const FREE_PLACES = 10_000;
 
-/** A GitHub pipe table of cells sorted by row. A spanning cell's text is in its first place only. */
-export function pipeTable(cells: readonly Cell[], headerRows: number): string {
+interface Grid {
+  width: number;
+  /** Giving every cell its place would take room that grows with the square of their number. */
+  isScattered: boolean;
+  rows(): Generator<Cell[]>;
+  /** A text for each column. A spanning cell's text is in its first place only. */
+  textsOf(row: Cell[], write: (text: string) => string): string[];
+}
+
+/** `cells` are sorted by row. */
+export function gridOf(cells: readonly Cell[]): Grid {
   const places = placesOfColumns(cells);
   const width = places.size;
   const budget = FREE_PLACES + PLACES_PER_CELL * cells.length;
@@ -17,20 +26,34 @@ export function pipeTable(cells: readonly Cell[], headerRows: number): string {
     rowCount += 1;
     placesWithoutPadding += row.reduce((last, cell) => Math.max(last, places.get(cell.col) ?? 0), 0) + 1;
   }
-  if (placesWithoutPadding > budget) return cellList(cells);
-  const padded = rowCount * width <= budget;
+  const isPadded = rowCount * width <= budget;
+  return {
+    width,
+    isScattered: placesWithoutPadding > budget,
+    rows: () => rowsOf(cells),
+    textsOf(row, write) {
+      const texts = new Array<string>(isPadded ? width : 0);
+      for (const cell of row) {
+        const place = places.get(cell.col) ?? 0;
+        texts[place] = texts[place] ? `${texts[place]} ${write(cell.text)}` : write(cell.text);
+      }
+      return texts;
+    },
+  };
+}
 
-  // GitHub's syntax demands a header, so a table without one gets a blank one.
-  const lines = (cells[0]?.row ?? 0) < headerRows ? [] : [line(new Array<string>(width))];
-  for (const row of rowsOf(cells)) {
-    const texts = new Array<string>(padded || lines.length === 0 ? width : 0);
-    for (const cell of row) {
-      const place = places.get(cell.col) ?? 0;
-      texts[place] = texts[place] ? `${texts[place]} ${escaped(cell.text)}` : escaped(cell.text);
-    }
+/** A GitHub pipe table of cells that are sorted by row. */
+export function pipeTable(cells: readonly Cell[], headerRows: number): string {
+  const grid = gridOf(cells);
+  if (grid.isScattered) return cellList(cells);
+  // GitHub's syntax demands a header of the full width, so a table without one gets a blank one.
+  const lines = (cells[0]?.row ?? 0) < headerRows ? [] : [line(new Array<string>(grid.width))];
+  for (const row of grid.rows()) {
+    const texts = grid.textsOf(row, escaped);
+    if (lines.length === 0) texts.length = grid.width;
     lines.push(line(texts));
   }
-  lines.splice(1, 0, line(new Array<string>(width).fill('---')));
+  lines.splice(1, 0, line(new Array<string>(grid.width).fill('---')));
   return lines.join('\n');
 }
 

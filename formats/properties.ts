@@ -1,4 +1,5 @@
-import type { DocumentProperties, FileType, Page } from '../core/extraction.ts';
+import type { DocumentProperties, FileType } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 import { cleanText, oneLine } from './clean-text.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { detectLanguage } from './language.ts';

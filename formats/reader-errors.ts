@@ -1,7 +1,7 @@
-import { Failure, FileChanged, messageOf, OcrDeferred, Refusal, UsageError } from '../core/errors.ts';
+import { Failure, FileChanged, messageOf, Refusal, UsageError } from '../core/errors.ts';
 import type { FileType } from '../core/extraction.ts';
 
-const OWN_ERRORS = [Refusal, Failure, UsageError, OcrDeferred, FileChanged];
+const OWN_ERRORS = [Refusal, Failure, UsageError, FileChanged];
 const OUT_OF_MEMORY =
   /allocation failed|failed to allocate|(?:cannot|could not) allocate|out of memory|bad_alloc|Invalid string length|ENOMEM|ERR_STRING_TOO_LONG|ERR_MEMORY_ALLOCATION_FAILED/i;
 const MISSING_MODULE =

@@ -1,5 +1,7 @@
-import type { DocumentProperties, ExtractionSettings, Page, Table } from '../core/extraction.ts';
+import type { DocumentProperties, ExtractionSettings, Table } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 import type { Degradation } from '../core/issues.ts';
+import type { PageSchedule } from './page-schedule.ts';
 
 /** A table as a reader finds it. Its page and its place among the document's tables are added later. */
 export type FoundTable = Omit<Table, 'page' | 'continues'> & {
@@ -17,7 +19,7 @@ export type Block =
   /** Text that keeps its own lines and markup. `tables` are the ones already written in it. */
   | { kind: 'verbatim'; text: string; tables?: FoundTable[] };
 
-export type ReadPage = Omit<Page, 'text'> & { blocks: Block[] };
+export type ReadPage = Omit<Page, 'text' | 'blocks' | 'words'> & { blocks: Block[] };
 
 export interface ReadDocument {
   pages: ReadPage[];
@@ -29,9 +31,14 @@ export interface ReadContext {
   settings: ExtractionSettings;
   /** Call once per page, or per few thousand rows: a reader that stays silent past the time limit is killed. */
   progress(): void;
-  /** Call before any work on OCR. It throws `OcrDeferred` when this file has to wait for the quick ones. */
-  beforeOcr(): void;
+}
+
+export interface ReaderContext extends ReadContext {
+  pages: PageSchedule;
 }
 
 /** Throws a `Refusal` for a file that cannot be read. */
-export type Reader = (bytes: Buffer, context: ReadContext) => ReadDocument | Promise<ReadDocument>;
+export type Reader = (bytes: Buffer, context: ReaderContext) => ReadDocument | Promise<ReadDocument>;
+
+/** Reads through `context.pages`, and gives no document while that lacks some of the pages. */
+export type PagedReader = (bytes: Buffer, context: ReaderContext) => Promise<ReadDocument | undefined>;

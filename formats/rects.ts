@@ -1,4 +1,4 @@
-import type { Box } from '../core/extraction.ts';
+import type { Box } from '../core/page-model.ts';
 import type { Rect } from './placed-words.ts';
 import { centreX, centreY, intersects } from './geometry.ts';
 

@@ -1,5 +1,4 @@
 import { Refusal } from '../core/errors.ts';
-import { FILE_TYPES } from '../core/extraction.ts';
 
 const ADVICE_BY_MEDIA_TYPE: [RegExp, string, string][] = [
   [/^image\//, 'an image', 'Convert it to PNG, JPEG or TIFF.'],
@@ -20,5 +19,5 @@ export function unknownBinary(mediaType: string | null): Refusal {
   const ifText = 'If it is text, save it as UTF-8 with a byte-order mark.';
   return kind && advice
     ? unknownType(`${kind} (${mediaType})`, `${advice} ${ifText}`)
-    : unknownType('binary data of no known type', `Convert it to one of ${FILE_TYPES.join(', ')}. ${ifText}`);
+    : unknownType('binary data of no known type', `Convert it to PDF, or to an Office, image or text file. ${ifText}`);
 }

@@ -12,7 +12,8 @@ import { readWhole } from './convert.ts';
 import { ParserPool } from './parser-pool.ts';
 
 export { Failure, Refusal, UsageError } from '../core/errors.ts';
-export type { Box, Cell, DocumentProperties, FileType, Page, Table } from '../core/extraction.ts';
+export type { Cell, DocumentProperties, FileType, Table } from '../core/extraction.ts';
+export type { Box, Page } from '../core/page-model.ts';
 export type { Issue, Status, Verdict };
 
 export interface Options {

@@ -2,7 +2,6 @@ import { contentOf, type Extraction, type ExtractionSettings, type FileType } fr
 import { OcrDeferred } from '../core/errors.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { SignatureSettings } from '../core/signature-report.ts';
-import type { ReadContext } from '../formats/reader.ts';
 import type { BuiltIndex, IndexRequest } from '../search/build-index.ts';
 import type { Parsers } from '../steps/step.ts';
 import { packExtraction, type PackedExtraction } from '../store/packed-tables.ts';
@@ -23,15 +22,10 @@ async function extractFrom(
   { bytes, fileName, settings, deferOcr }: ExtractionRequest,
   progress: () => void,
 ): Promise<Extraction> {
-  const { extract } = await import('../formats/extract.ts');
-  const context: ReadContext = {
-    settings,
-    progress,
-    beforeOcr() {
-      if (deferOcr) throw new OcrDeferred();
-    },
-  };
-  return extract(bytes, fileName, context);
+  const { extractPart } = await import('../formats/extract.ts');
+  const result = await extractPart(bytes, fileName, { settings, progress }, { drafts: [], mayOcr: !deferOcr });
+  if ('awaitingOcr' in result) throw new OcrDeferred();
+  return result.extraction;
 }
 
 export const PARSER_TASKS = {
@@ -59,7 +53,7 @@ export const PARSER_TASKS = {
     progress: () => void,
   ): ReturnType<Parsers['recogniseSignatures']> {
     const { recogniseSignatures } = await import('../signatures/recognise-signatures.ts');
-    return recogniseSignatures(bytes, fileName, { settings, signatures, progress, beforeOcr() {} });
+    return recogniseSignatures(bytes, fileName, { settings, signatures, progress });
   },
 
   async pageImage({

@@ -1,4 +1,4 @@
-import type { Page } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 
 export type TextPage = Pick<Page, 'number' | 'text'>;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { STATUSES } from '../core/document.ts';
-import { FILE_TYPES } from '../core/extraction.ts';
+import { FILE_TYPES } from '../formats/index.ts';
 import { FAILURE_CODES } from '../core/issues.ts';
 
 export const SEARCH_MODES = ['hybrid', 'keyword', 'semantic'] as const;

@@ -1,6 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 import { messageOf } from '../core/errors.ts';
-import type { Box } from '../core/extraction.ts';
+import type { Box } from '../core/page-model.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { DigitalSignature, SignatureSettings } from '../core/signature-report.ts';
 import type { ReadContext } from '../formats/reader.ts';

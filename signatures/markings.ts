@@ -21,7 +21,6 @@ export interface Markings {
 const image = async (): Promise<ShowFile> => (await import('./handwritten/show-image.ts')).showImage;
 const office = () => import('./office/show-office.ts');
 
-/** The other formats are text alone. */
 const VIEWERS: Partial<Record<FileType, () => Promise<ShowFile>>> = {
   PDF: async () => (await import('./pdf/show-pdf.ts')).showPdf,
   DOCX: async () => (await office()).showDocx,
@@ -33,6 +32,11 @@ const VIEWERS: Partial<Record<FileType, () => Promise<ShowFile>>> = {
   BMP: image,
 };
 const WHOLE_PAGE = { width: 1, height: 1 };
+
+/** Whether the pages of this format can be searched for handwritten signatures. */
+export function canBeShown(type: FileType): boolean {
+  return type in VIEWERS;
+}
 
 export async function findMarkings(
   bytes: Buffer,

@@ -2,12 +2,36 @@ import { messageOf } from '../core/errors.ts';
 import type { FileType } from '../core/extraction.ts';
 import type { Degradation } from '../core/issues.ts';
 import { UNCHECKED, type DigitalSignature, type SignatureReport } from '../core/signature-report.ts';
-import { detectFileType } from '../formats/file-type.ts';
+import { detectFormat } from '../formats/file-type.ts';
+import type { Format } from '../formats/format.ts';
 import { nothingFound, type Findings, type FoundSignature, type SignatureContext } from './findings.ts';
-import { findMarkings, isTaken } from './markings.ts';
+import { canBeShown, findMarkings, isTaken } from './markings.ts';
 import { mayHoldSignatureField } from './pdf/may-hold-signature-field.ts';
 import { leadsToStore, loadTrustStore } from './trust-store.ts';
 import { verdictOf } from './verdict.ts';
+
+type DigitalSearch = (bytes: Buffer, context: SignatureContext) => Promise<Findings>;
+
+const inOffice =
+  (type: 'DOCX' | 'XLSX' | 'PPTX'): DigitalSearch =>
+  async (bytes, context) =>
+    (await import('./office/find-office-signatures.ts')).findOfficeSignatures(bytes, type, context);
+
+const DIGITAL_SEARCHES: Partial<Record<FileType, DigitalSearch>> = {
+  PDF: async (bytes, context) =>
+    mayHoldSignatureField(bytes)
+      ? (await import('./pdf/find-pdf-signatures.ts')).findPdfSignatures(bytes, context)
+      : nothingFound(),
+  DOCX: inOffice('DOCX'),
+  XLSX: inOffice('XLSX'),
+  PPTX: inOffice('PPTX'),
+  XML: async (bytes, context) => (await import('./xml/find-xml-signatures.ts')).findXmlSignatures(bytes, context),
+};
+
+/** A format that nobody has written a search for must not pass as `unsigned`. */
+export function canBeJudged({ type, cannotBeSigned }: Pick<Format, 'type' | 'cannotBeSigned'>): boolean {
+  return cannotBeSigned ?? (type in DIGITAL_SEARCHES || canBeShown(type));
+}
 
 /** Takes a file of any type and in any state. A bad file gives issues, never an exception. */
 export async function recogniseSignatures(
@@ -16,10 +40,11 @@ export async function recogniseSignatures(
   context: SignatureContext,
 ): Promise<{ report: SignatureReport; issues: Degradation[] }> {
   // A file that is refused has no signatures to read, and text-extraction tells why.
-  const type = await detectFileType(bytes, fileName).catch(() => undefined);
-  if (!type) return { report: UNCHECKED, issues: [] };
+  const format = await detectFormat(bytes, fileName).catch(() => undefined);
+  if (!format || !canBeJudged(format)) return { report: UNCHECKED, issues: [] };
+  const { type } = format;
 
-  const findings = await findDigital(bytes, type, context).catch(unreadFile);
+  const findings = await (DIGITAL_SEARCHES[type]?.(bytes, context).catch(unreadFile) ?? nothingFound());
   const digital = findings.digital.map((signature) => withTrust(signature, context));
   const { handwritten, possible, blankLines, issues: unchecked } = await findMarkings(bytes, type, findings, context);
   const verdict = verdictOf({
@@ -40,17 +65,6 @@ export async function recogniseSignatures(
     },
     issues: [...findings.issues, ...digital.filter(({ intact }) => intact === null).map(issueOf), ...unchecked],
   };
-}
-
-async function findDigital(bytes: Buffer, type: FileType, context: SignatureContext): Promise<Findings> {
-  if (type === 'PDF' && mayHoldSignatureField(bytes)) {
-    return (await import('./pdf/find-pdf-signatures.ts')).findPdfSignatures(bytes, context);
-  }
-  if (type === 'DOCX' || type === 'XLSX' || type === 'PPTX') {
-    return (await import('./office/find-office-signatures.ts')).findOfficeSignatures(bytes, type, context);
-  }
-  if (type === 'XML') return (await import('./xml/find-xml-signatures.ts')).findXmlSignatures(bytes, context);
-  return nothingFound();
 }
 
 function withTrust({ certificates, ...signature }: FoundSignature, { signatures }: SignatureContext): DigitalSignature {

@@ -1,4 +1,4 @@
-import type { Box } from '../core/extraction.ts';
+import type { Box } from '../core/page-model.ts';
 import type { BlankLine, HandwrittenSignature } from '../core/signature-report.ts';
 import type { SignatureContext } from './findings.ts';
 

@@ -1,6 +1,7 @@
 // What the pages and the API read of documents.
 import type { Location, Status } from '../core/document.ts';
-import type { Cell, Page, Table } from '../core/extraction.ts';
+import type { Cell, Table } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 import type { Doubt } from '../core/review.ts';
 import type { Verdict } from '../core/signature-report.ts';
 import { conditionsOf, currentRows, type DocumentFilter } from './document-filter.ts';

@@ -39,7 +39,10 @@ const RESULT_COLUMNS: { [Name in StepName]: (at: number, completion: Completion<
   'text-extraction': (at, { result, fileType }) => ({
     properties: [at, result?.fileType ?? fileType ?? '', toJson(result?.properties ?? {})],
     page_texts: [at, result?.pages.map(({ text }) => text) ?? []],
-    page_facts: [at, result?.pages.map((page) => toJson({ ...page, text: undefined })) ?? []],
+    page_facts: [
+      at,
+      result?.pages.map((page) => toJson({ ...page, text: undefined, blocks: undefined, words: undefined })) ?? [],
+    ],
     packed_tables: [at, result?.packedTables ?? []],
   }),
   classification: (at, { result }) => ({

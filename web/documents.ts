@@ -1,15 +1,14 @@
 // What the pages and the API share about documents.
 import { z } from 'zod';
 import type { Location } from '../core/document.ts';
-import type { FileType } from '../core/extraction.ts';
+import { formatOf } from '../formats/index.ts';
 import { listDocuments, type ListedDocument } from '../store/browse.ts';
 import type { DocumentFilter } from '../store/document-filter.ts';
 import { stateOf, type DocumentState } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
 import { Problem } from './problem.ts';
 
-const DRAWN_TYPES: readonly string[] = ['PDF', 'JPEG', 'PNG', 'TIFF', 'BMP'] satisfies FileType[];
-export const canBeDrawn = (type: string): type is FileType => DRAWN_TYPES.includes(type);
+export const canBeDrawn = (type: string): boolean => formatOf(type)?.render !== undefined;
 
 export const cursorOf = ({ bucket, file_path }: ListedDocument): string =>
   Buffer.from(`${bucket}/${file_path}`).toString('base64url');

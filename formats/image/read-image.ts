@@ -1,14 +1,32 @@
 import { Refusal } from '../../core/errors.ts';
-import type { Degradation } from '../../core/issues.ts';
-import type { ReadContext, ReadDocument, ReadPage } from '../reader.ts';
-import { openImage, type ImageFile } from './open-image.ts';
+import type { Degradation, RefusalCode } from '../../core/issues.ts';
+import type { ReadDocument, ReaderContext, ReadPage } from '../reader.ts';
+import { openImage, type DecodePage } from './open-image.ts';
 
-type Reading = Pick<ReadDocument, 'pages' | 'issues'>;
+interface ImagePage {
+  page: Omit<ReadPage, 'number'>;
+  issue?: Degradation;
+  /** Why the page could not be decoded. The file is refused only if that is so for all its pages. */
+  refusal?: { code: RefusalCode; message: string };
+}
+
+const NEEDS_OCR: Degradation = {
+  code: 'needs-ocr',
+  message: 'The page is an image, and OCR is turned off. Set ocr.enable to read it.',
+};
 
 /** Reads a JPEG, PNG, BMP or TIFF file by OCR. */
-export async function readImage(bytes: Buffer, context: ReadContext): Promise<ReadDocument> {
+export async function readImage(bytes: Buffer, context: ReaderContext): Promise<ReadDocument | undefined> {
   const file = await openImage(bytes, context.settings);
-  const { pages, issues } = context.settings.ocr.enable ? await recognise(file, context) : leaveUnread(file);
+  const drafts = await context.pages.readEach(file.pages.length, (number) =>
+    readPage(file.pages[number - 1]!, context),
+  );
+  if (!drafts) return undefined;
+  const refusal = drafts.every((draft) => draft.refusal) && drafts.at(-1)?.refusal;
+  if (refusal) throw new Refusal(refusal.code, refusal.message);
+
+  const pages = drafts.map(({ page }, index) => ({ number: index + 1, ...page }));
+  const issues = drafts.flatMap(({ issue }, index): Degradation[] => (issue ? [{ ...issue, page: index + 1 }] : []));
   if (file.cutShort) {
     issues.push({
       code: 'unread-page',
@@ -19,34 +37,20 @@ export async function readImage(bytes: Buffer, context: ReadContext): Promise<Re
   return { pages, properties: { pages: pages.length }, issues };
 }
 
-function leaveUnread(file: ImageFile): Reading {
-  const pages = file.pages.map((_, index) => unreadPage(index + 1, 'needs-ocr'));
-  const message = 'The page is an image, and OCR is turned off. Set ocr.enable to read it.';
-  return { pages, issues: pages.map((_, index) => ({ code: 'needs-ocr', message, page: index + 1 })) };
-}
-
-async function recognise(file: ImageFile, context: ReadContext): Promise<Reading> {
-  context.beforeOcr();
+async function readPage(decode: DecodePage, context: ReaderContext): Promise<ImagePage> {
+  if (!context.settings.ocr.enable || !context.pages.askForOcr())
+    return { page: { blocks: [], method: 'unread', reason: 'needs-ocr' }, issue: NEEDS_OCR };
   const { recogniseImage } = await import('../ocr/recognise-page.ts');
-  const pages: ReadPage[] = [];
-  const issues: Degradation[] = [];
-  let damagedPages = 0;
-  for (const decode of file.pages) {
-    const number = pages.length + 1;
-    try {
-      const { blocks, confidence, issue } = await recogniseImage(await decode(), context);
-      pages.push({ number, blocks, method: 'ocr', reason: 'no-text-layer', confidence });
-      if (issue) issues.push({ ...issue, page: number });
-    } catch (error) {
-      if (!(error instanceof Refusal) || ++damagedPages === file.pages.length) throw error;
-      pages.push(unreadPage(number, 'corrupt'));
-      issues.push({ code: 'unread-page', message: error.message, page: number });
-    }
-    context.progress();
+  try {
+    const { blocks, confidence, issue } = await recogniseImage(await decode(), context);
+    return { page: { blocks, method: 'ocr', reason: 'no-text-layer', confidence }, issue };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { code, message } = error;
+    return {
+      page: { blocks: [], method: 'unread', reason: 'corrupt' },
+      issue: { code: 'unread-page', message },
+      refusal: { code, message },
+    };
   }
-  return { pages, issues };
-}
-
-function unreadPage(number: number, reason: string): ReadPage {
-  return { number, blocks: [], method: 'unread', reason };
 }

@@ -29,7 +29,6 @@ export interface RecognisedPage extends Verdict {
 
 /** Reads the first page of any encoded image. Throws a `Refusal` for one that is damaged or too large. */
 export async function recognisePage(image: Buffer, context: ReadContext): Promise<RecognisedPage> {
-  context.beforeOcr();
   const { pages } = await openImage(image, context.settings);
   return recogniseImage(await pages[0]!(), context);
 }

@@ -1,4 +1,4 @@
-import type { Block, ReadContext, ReadDocument } from '../reader.ts';
+import type { Block, ReaderContext, ReadDocument } from '../reader.ts';
 import { append, comment, plainText } from './blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
@@ -15,7 +15,7 @@ import { attribute, type XmlElement } from './xml.ts';
 const PAGE_NUMBER = /^\d{1,4}$/;
 
 /** One page without a number: headers, body, notes and footers. `outer` is the file that this one is embedded in. */
-export async function readDocx(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<ReadDocument> {
+export async function readDocx(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<ReadDocument> {
   const reading = await Reading.open(bytes, context, outer);
   const savedPages = await readSavedPageCount(reading);
   checkPageCount(savedPages ?? 0, 'pages', context.settings.maxPages);

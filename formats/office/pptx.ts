@@ -1,4 +1,4 @@
-import type { ReadContext, ReadDocument } from '../reader.ts';
+import type { ReaderContext, ReadDocument } from '../reader.ts';
 import { append } from './blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
@@ -10,7 +10,7 @@ import { Deck } from './slides/deck.ts';
 import { attribute, child, children } from './xml.ts';
 
 /** A page per slide. `outer` is the file that this one is embedded in. */
-export async function readPptx(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<ReadDocument> {
+export async function readPptx(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<ReadDocument> {
   const reading = await Reading.open(bytes, context, outer);
   const { office } = reading;
   const main = await office.mainPart('ppt/presentation.xml');

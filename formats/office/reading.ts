@@ -1,24 +1,24 @@
 import type { Degradation, DegradationCode } from '../../core/issues.ts';
-import type { Block, ReadContext, ReadPage } from '../reader.ts';
+import type { Block, ReaderContext, ReadPage } from '../reader.ts';
 import { Damage, OfficePackage } from './package.ts';
 
 /** One pass over one Office file: its parts, and what could not be read so far. */
 export class Reading {
   readonly office: OfficePackage;
-  readonly context: ReadContext;
+  readonly context: ReaderContext;
   /** How many files this one is embedded in. */
   readonly depth: number;
   readonly #issues = new Map<string, Degradation>();
   #pageNumber: number | null = null;
   #scans: (number | 'unread')[] = [];
 
-  private constructor(office: OfficePackage, context: ReadContext, depth: number) {
+  private constructor(office: OfficePackage, context: ReaderContext, depth: number) {
     this.office = office;
     this.context = context;
     this.depth = depth;
   }
 
-  static async open(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<Reading> {
+  static async open(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<Reading> {
     const office = await OfficePackage.open(bytes, context, outer?.office.unpacked);
     return new Reading(office, context, outer ? outer.depth + 1 : 0);
   }

@@ -1,4 +1,4 @@
-import type { Block, ReadContext, ReadDocument } from '../reader.ts';
+import type { Block, ReaderContext, ReadDocument } from '../reader.ts';
 import { checkPageCount } from './limits.ts';
 import { hiddenByMerge } from './merges.ts';
 import { Damage, type OfficePackage } from './package.ts';
@@ -16,7 +16,7 @@ import { attribute, child, children, numberAttribute } from './xml.ts';
 const REPEATED = new Set(['x:row', 'x:mergeCell', 'x:hyperlink']);
 
 /** A page per sheet, hidden ones included. `outer` is the file that this one is embedded in. */
-export async function readXlsx(bytes: Buffer, context: ReadContext, outer?: Reading): Promise<ReadDocument> {
+export async function readXlsx(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<ReadDocument> {
   const reading = await Reading.open(bytes, context, outer);
   const { office } = reading;
   const main = await office.mainPart('xl/workbook.xml');

@@ -1,7 +1,7 @@
 import { shareOf } from '../../core/collections.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { GreyImage } from '../image/grey-image.ts';
-import type { Block, ReadContext, ReadPage } from '../reader.ts';
+import type { Block, ReaderContext, ReadPage } from '../reader.ts';
 import type { OcrReason } from './needs-ocr.ts';
 
 /** A page with no number yet. */
@@ -21,7 +21,7 @@ export async function readByOcr(
   own: Block[],
   reason: OcrReason,
   draw: () => GreyImage,
-  context: ReadContext,
+  context: ReaderContext,
 ): Promise<PageReading> {
   if (!context.settings.ocr.enable) {
     const cause =
@@ -31,7 +31,7 @@ export async function readByOcr(
     return { blocks: own, method, reason: 'needs-ocr', issue: { code: 'needs-ocr', message } };
   }
 
-  context.beforeOcr();
+  if (!context.pages.askForOcr()) return { blocks: [], method: 'unread' };
   const { recogniseImage } = await import('../ocr/recognise-page.ts');
   const { blocks, confidence, issue } = await recogniseImage(draw(), context);
   const seen = blocks.flatMap(wordsOf);

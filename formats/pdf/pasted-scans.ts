@@ -1,9 +1,9 @@
 import { count } from '../../core/collections.ts';
-import type { Box } from '../../core/extraction.ts';
+import type { Box } from '../../core/page-model.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { GreyImage } from '../image/grey-image.ts';
 import { areaOf, clipped, middleOf, turnedBox } from '../rects.ts';
-import type { ReadContext } from '../reader.ts';
+import type { ReaderContext } from '../reader.ts';
 import { intersects } from '../geometry.ts';
 import type { PdfDocument } from './document.ts';
 import type { PageReading } from './ocr-page.ts';
@@ -32,7 +32,7 @@ const NEEDS_OCR: Degradation = {
 export async function withPastedScans(
   own: PageReading,
   { document, number, page }: { document: PdfDocument; number: number; page: PdfPage },
-  context: ReadContext,
+  context: ReaderContext,
 ): Promise<PageReading> {
   const boxes = largePicturesOf(page);
   if (boxes.length === 0) return own;
@@ -55,7 +55,7 @@ export async function withPastedScans(
       reading.issue ??= letters < LETTERS.toRead ? UNREAD : NEEDS_OCR;
       continue;
     }
-    context.beforeOcr();
+    if (!context.pages.askForOcr()) break;
     const { recogniseImage } = await import('../ocr/recognise-page.ts');
     fullSize ??= renderForOcr(document, number, page);
     const scan = await recogniseImage(cutOut(fullSize, box), context);

@@ -1,8 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import { placeBlocks, relatePages, withoutPlace } from '../layout/lay-out-page.ts';
-import type { Block, ReadContext, ReadDocument, ReadPage } from '../reader.ts';
+import type { Block, ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 import { turnedBox } from '../rects.ts';
 import {
   checkPageCount,
@@ -36,7 +35,7 @@ const PARTLY_GARBLED: Degradation = {
 const UNKNOWN_LETTER = new RegExp(`\\p{L}{2}${UNKNOWN}|${UNKNOWN}\\p{L}{2}`, 'u');
 
 /** The method is in docs/pdf.md. */
-export async function readPdf(bytes: Buffer, context: ReadContext): Promise<ReadDocument> {
+export async function readPdf(bytes: Buffer, context: ReaderContext): Promise<ReadDocument | undefined> {
   // Both parsers would search every byte for one.
   if (!bytes.includes('endobj')) throw corrupt('it holds no whole object');
   try {
@@ -47,20 +46,19 @@ export async function readPdf(bytes: Buffer, context: ReadContext): Promise<Read
   }
 }
 
-async function readDocument(document: PdfDocument, context: ReadContext): Promise<ReadDocument> {
+async function readDocument(document: PdfDocument, context: ReaderContext): Promise<ReadDocument | undefined> {
   const { pdfium, handle, pageCount } = document;
   checkPageCount(pageCount, context.settings.maxPages);
+  const drafts = await context.pages.readEach(pageCount, (number) => readPage(document, number, context));
+  if (!drafts) return undefined;
   const pages: ReadPage[] = [];
   const turns: number[] = [];
   const issues = unreadPartsOf(document);
-  for (let number = 1; number <= pageCount; number++) {
-    const { issue, shownAt = 0, ...page } = await readPage(document, number, context);
+  for (const { issue, shownAt = 0, ...page } of drafts) {
+    const number = pages.length + 1;
     pages.push({ number, ...page });
     turns.push(shownAt);
     if (issue) issues.push({ ...issue, page: number });
-    context.progress();
-    // PDFium never waits, so the report of progress would not get out.
-    await setImmediate();
   }
   if (pages.every(({ reason }) => reason === DAMAGED_PAGE.reason))
     throw new Unopenable('none of its pages can be read');
@@ -78,7 +76,7 @@ async function readDocument(document: PdfDocument, context: ReadContext): Promis
 async function readPage(
   document: PdfDocument,
   number: number,
-  context: ReadContext,
+  context: ReaderContext,
 ): Promise<PageReading & { shownAt?: number }> {
   const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;

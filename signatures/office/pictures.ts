@@ -1,5 +1,5 @@
 import { Refusal } from '../../core/errors.ts';
-import type { Box } from '../../core/extraction.ts';
+import type { Box } from '../../core/page-model.ts';
 import { findFigures, PICTURES } from '../../formats/office/drawing/figures.ts';
 import { FORMATS_WITHOUT_PIXELS, sourceOfPicture } from '../../formats/office/drawing/picture.ts';
 import type { OfficePackage } from '../../formats/office/package.ts';

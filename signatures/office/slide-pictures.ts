@@ -1,4 +1,4 @@
-import type { Box } from '../../core/extraction.ts';
+import type { Box } from '../../core/page-model.ts';
 import { centreX, centreY, widthOf } from '../../formats/geometry.ts';
 import { EMU_PER_INCH } from '../../formats/office/drawing/figures.ts';
 import type { OfficePackage } from '../../formats/office/package.ts';

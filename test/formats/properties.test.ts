@@ -5,7 +5,11 @@ import { readFile } from './read-file.ts';
 
 function propertiesOf(properties: ReadDocument['properties'], blocks: Block[] = []) {
   const page = { number: 1, method: 'text' } as const;
-  return completeProperties({ pages: [{ ...page, blocks }], properties, issues: [] }, [{ ...page, text: '' }], 'PDF');
+  return completeProperties(
+    { pages: [{ ...page, blocks }], properties, issues: [] },
+    [{ ...page, text: '', blocks: [], words: [] }],
+    'PDF',
+  );
 }
 const OPENING: Block[] = [
   { kind: 'heading', level: 2, text: 'Draft' },

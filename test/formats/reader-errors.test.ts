@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { OcrDeferred, Refusal } from '../../core/errors.ts';
+import { Refusal } from '../../core/errors.ts';
 import { blame } from '../../formats/reader-errors.ts';
 
 test.each([
@@ -12,7 +12,6 @@ test.each([
 
 test.each([
   new Refusal('needs-password', 'Locked.'),
-  new OcrDeferred(),
   Object.assign(new Error('no such file'), { syscall: 'open' }),
   Object.assign(new Error('not installed'), { code: 'ERR_MODULE_NOT_FOUND' }),
 ])('%s passes unchanged', (error) => {

@@ -15,7 +15,7 @@ const newStore = useEmbeddedStores();
 const extraction = (text: string, changes: Partial<Extraction> = {}) =>
   packExtraction({
     fileType: 'PDF',
-    pages: [{ number: 1, text, method: 'text' }],
+    pages: [{ number: 1, text, method: 'text', blocks: [], words: [] }],
     tables: [],
     properties: {},
     issues: [],
@@ -248,8 +248,8 @@ describe('pages and cells', () => {
   test('each page says how it was read', async () => {
     const { store } = await newStore();
     const pages: Extraction['pages'] = [
-      { number: 1, text: 'Typed', method: 'text' },
-      { number: 2, text: 'Scanned', method: 'ocr', reason: 'no-text-layer', confidence: 0.91 },
+      { number: 1, text: 'Typed', method: 'text', blocks: [], words: [] },
+      { number: 2, text: 'Scanned', method: 'ocr', reason: 'no-text-layer', confidence: 0.91, blocks: [], words: [] },
     ];
     await writesOn(store).see(1);
     await writesOn(store).extract(2, extraction('', { pages }));

@@ -12,6 +12,5 @@ export function readContext(settings: Partial<ExtractionSettings> = {}): ReadCon
       ...settings,
     },
     progress() {},
-    beforeOcr() {},
   };
 }

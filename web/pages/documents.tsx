@@ -2,7 +2,7 @@ import type { Hono } from 'hono';
 import type { FC } from 'hono/jsx';
 import { z } from 'zod';
 import { LOCAL_BUCKET, STATUSES } from '../../core/document.ts';
-import { FILE_TYPES } from '../../core/extraction.ts';
+import { FILE_TYPES } from '../../formats/index.ts';
 import type { Settings } from '../../core/settings.ts';
 import { searchOptions } from '../../search/options.ts';
 import { piecesOf } from '../../search/passage.ts';

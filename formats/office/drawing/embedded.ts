@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
 import type { FileType } from '../../../core/extraction.ts';
-import { typeOfZip } from '../../container-type.ts';
-import type { Block, ReadContext, ReadDocument } from '../../reader.ts';
+import { officeTypeOf, refusalOfZip } from '../../container-type.ts';
+import type { Block, ReaderContext, ReadDocument } from '../../reader.ts';
 import type { Reading } from '../reading.ts';
 import { attribute, type XmlElement } from '../xml.ts';
 
-type OfficeReader = (bytes: Buffer, context: ReadContext, outer: Reading) => Promise<ReadDocument>;
+type OfficeReader = (bytes: Buffer, context: ReaderContext, outer: Reading) => Promise<ReadDocument>;
 
 const READERS: Partial<Record<FileType, () => Promise<OfficeReader>>> = {
   DOCX: async () => (await import('../docx.ts')).readDocx,
@@ -34,7 +34,9 @@ export async function readEmbedded(object: XmlElement, part: string, reading: Re
   if (office.wasOpened(target)) return [];
   const bytes = await office.bytes(target);
   try {
-    const load = bytes.toString('latin1', 0, 2) === 'PK' ? READERS[typeOfZip(bytes, posix.extname(name))] : undefined;
+    const isZip = bytes.toString('latin1', 0, 2) === 'PK';
+    const load = isZip ? READERS[officeTypeOf(bytes, posix.extname(name)) ?? ''] : undefined;
+    if (isZip && !load) return leaveUnread(refusalOfZip(bytes).message);
     if (!load || reading.depth >= DEEPEST_EMBEDDING)
       return leaveUnread('Save it as a file of its own, and upload that.');
     const { pages, issues } = await (await load())(bytes, context, reading);

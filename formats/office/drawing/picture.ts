@@ -85,7 +85,7 @@ async function recognise(bytes: Buffer, name: string, reading: Reading): Promise
     );
     return [];
   }
-  context.beforeOcr();
+  if (!context.pages.askForOcr()) return [];
   const { recognisePage } = await import('../../ocr/recognise-page.ts');
   const { blocks, confidence, issue } = await recognisePage(bytes, context);
   context.progress();

@@ -1,7 +1,6 @@
 import sharp from 'sharp';
 import { afterAll, describe, expect, test } from 'vitest';
-import { OcrDeferred } from '../../../core/errors.ts';
-import { extract } from '../../../formats/extract.ts';
+import { extractPart } from '../../../formats/extract.ts';
 import { stopOcr } from '../../../formats/ocr/recognise-page.ts';
 import { readContext } from '../../support/read-context.ts';
 import { print, scan } from '../ocr/scans.ts';
@@ -171,12 +170,7 @@ describe('pictures', async () => {
   ]);
   const withoutOcr = { ocr: { enable: false, languages: ['eng'] } };
   const deferring = (file: Part) =>
-    extract(zip(filesOf(file)), 'file.docx', {
-      ...readContext(),
-      beforeOcr: () => {
-        throw new OcrDeferred();
-      },
-    });
+    extractPart(zip(filesOf(file)), 'file.docx', readContext(), { drafts: [], mayOcr: false });
 
   test('reads a pasted scan in its place', async () => {
     const { content, pages, issues } = await read(inDocument(page));
@@ -198,7 +192,7 @@ describe('pictures', async () => {
   });
 
   test('lets a file with a scan wait for the quick ones', async () => {
-    await expect(deferring(inDocument(page))).rejects.toBeInstanceOf(OcrDeferred);
+    expect(await deferring(inDocument(page))).toEqual({ awaitingOcr: [1] });
   });
 
   test('spends no OCR on a logo or a photograph', async () => {
@@ -208,7 +202,7 @@ describe('pictures', async () => {
       .jpeg()
       .toBuffer();
     for (const file of [inDocument(image(logo), [4, 2]), inDocument(page, [1, 0.5]), inDocument(image(photograph))]) {
-      expect(await deferring(file)).toMatchObject({ issues: [], pages: [{ text: 'Before\n\nAfter' }] });
+      expect(await deferring(file)).toMatchObject({ extraction: { issues: [], pages: [{ text: 'Before\n\nAfter' }] } });
     }
   });
 

@@ -1,6 +1,6 @@
 import { PDFString } from '@cantoo/pdf-lib';
 import { afterAll, describe, expect, test } from 'vitest';
-import { OcrDeferred } from '../../../core/errors.ts';
+import { extractPart } from '../../../formats/extract.ts';
 import { stopOcr } from '../../../formats/ocr/recognise-page.ts';
 import { readContext } from '../../support/read-context.ts';
 import { makePdf, PROSE, read, scanOf, type Sheet } from './make-pdf.ts';
@@ -120,18 +120,14 @@ describe('with OCR', () => {
       makePdf(async (sheet) => (await sheet.picture(paper)).text('Thank you for coming', 60, 200)),
       readContext(),
     );
-    expect(pages).toEqual([{ number: 1, method: 'text', text: 'Thank you for coming' }]);
+    expect(pages).toMatchObject([{ number: 1, method: 'text', text: 'Thank you for coming' }]);
   });
 
   test('only a file that needs it waits for the quick ones', async () => {
-    const context = {
-      ...readContext(),
-      beforeOcr() {
-        throw new OcrDeferred();
-      },
-    };
-    expect((await read(makePdf(prose), context)).content).toBe(PROSE.join(' '));
-    await expect(read(makePdf(prose, scanned), context)).rejects.toBeInstanceOf(OcrDeferred);
+    const withoutOcr = async (pdf: Promise<Buffer>) =>
+      extractPart(await pdf, 'file.pdf', readContext(), { drafts: [], mayOcr: false });
+    expect(await withoutOcr(makePdf(prose))).toMatchObject({ extraction: { pages: [{ text: PROSE.join(' ') }] } });
+    expect(await withoutOcr(makePdf(prose, scanned))).toEqual({ awaitingOcr: [2] });
   });
 
   test('a picture past the limit is refused', async () => {

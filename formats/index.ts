@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import type { Format } from './format.ts';
+import { bmp, jpeg, png, tiff } from './image/format.ts';
+import { OCR_VERSION } from './ocr/version.ts';
+import { docx, pptx, xlsx } from './office/format.ts';
+import { pdf } from './pdf/format.ts';
+import { asciiDoc, csv, json, markdown, plainText, xml } from './text/format.ts';
+
+/** The first format that recognises a file reads it. A PDF may start with other bytes, and text with any, so they come last. */
+export const FORMATS = [
+  jpeg,
+  png,
+  tiff,
+  bmp,
+  docx,
+  xlsx,
+  pptx,
+  pdf,
+  markdown,
+  asciiDoc,
+  csv,
+  xml,
+  json,
+  plainText,
+] as const;
+
+export type KnownFileType = (typeof FORMATS)[number]['type'];
+
+export const FILE_TYPES: readonly KnownFileType[] = FORMATS.map(({ type }) => type).sort();
+
+export function formatOf(fileType: string | undefined): Format | undefined {
+  return FORMATS.find(({ type }) => type === fileType);
+}
+
+/**
+ * The version that text-extraction stores for one document. A file of no known type gets one that follows the list of
+ * formats, so that `backfill` tries it again once a format has been added.
+ */
+export function readerVersion(fileType: string | undefined, usedOcr: boolean): string {
+  const format = formatOf(fileType);
+  if (!format) return `formats-${createHash('sha256').update(FILE_TYPES.join()).digest('hex').slice(0, 8)}`;
+  return `${format.type.toLowerCase()}-${format.version}${usedOcr ? `+ocr-${OCR_VERSION}` : ''}`;
+}
