@@ -1,4 +1,5 @@
 import { Failure } from '../core/errors.ts';
+import { ExpiringCache } from '../core/expiring-cache.ts';
 import type { Settings } from '../core/settings.ts';
 import { choiceFor, modelChoices, modelPart } from '../store/models.ts';
 import type { Store } from '../store/store.ts';
@@ -21,15 +22,14 @@ const FRESH_FOR_MS = 10_000;
 const VERSION_SUFFIX_LENGTH = 8;
 
 interface Known {
-  at: number;
   choices: Promise<Map<string, string>>;
   definitions: Promise<Definitions | undefined>;
-  /** By version. They are large, so only those in use since the last look are kept. */
+  /** By version. They are large, so one is dropped when it was not used since the choices were last read. */
   models: Map<string, Promise<ModelInUse>>;
   earlierModels?: Known['models'];
 }
 
-const known = new WeakMap<Store, Known>();
+const known = new ExpiringCache<Store, Known>(FRESH_FOR_MS);
 
 export async function loadDefinitions({ labelsFile }: ModelContext['settings']): Promise<Definitions | undefined> {
   if (labelsFile === undefined) return undefined;
@@ -39,17 +39,12 @@ export async function loadDefinitions({ labelsFile }: ModelContext['settings']):
 
 /** The bucket's own model, else the one for all buckets, else the shipped one; with the labels file applied. */
 export async function modelFor({ store, settings, bucket }: ModelContext): Promise<ModelInUse> {
-  let now = known.get(store);
-  if (!now || performance.now() - now.at > FRESH_FOR_MS) {
-    now = {
-      at: performance.now(),
-      choices: modelChoices(store),
-      definitions: loadDefinitions(settings),
-      models: new Map(),
-      earlierModels: now?.models,
-    };
-    known.set(store, now);
-  }
+  const now = known.getOrMake(store, (expired) => ({
+    choices: modelChoices(store),
+    definitions: loadDefinitions(settings),
+    models: new Map(),
+    earlierModels: expired?.models,
+  }));
   try {
     const [choices, definitions] = await Promise.all([now.choices, now.definitions]);
     const version = choiceFor(choices, bucket);
@@ -62,12 +57,12 @@ export async function modelFor({ store, settings, bucket }: ModelContext): Promi
   }
 }
 
-/** Those that it has learned, and those that only the labels file has. */
+/** The labels that a model has learned, and those that only the labels file has. */
 export function labelsOf({ labels, cues = [] }: ModelInUse): string[] {
   return [...new Set([...labels, ...cues.map(({ label }) => label)])].sort();
 }
 
-/** For a process that has just chosen another. */
+/** Makes this process use a model that it has just chosen at once, without waiting for its cache to expire. */
 export function forgetModels(store: Store): void {
   known.delete(store);
 }

@@ -5,6 +5,7 @@ import type { Readable } from 'node:stream';
 import PQueue from 'p-queue';
 import { addressOf, type DocumentKey, type Location } from '../core/document.ts';
 import { Refusal } from '../core/errors.ts';
+import { KeyedLock } from '../core/keyed-lock.ts';
 import type { Settings } from '../core/settings.ts';
 import { detectFileType } from '../formats/file-type.ts';
 import { dueJobs } from '../pipeline/plan.ts';
@@ -22,7 +23,9 @@ export class Uploads {
   readonly #services: Services;
   /** Telling a type takes the whole file in memory. */
   readonly #typeChecks = new PQueue({ concurrency: 1 });
-  readonly #turns = new Map<string, Promise<unknown>>();
+  /** Uploads of the same bytes, or to the same name, go one after another, so that each sees what the last has stored. */
+  readonly #sameBytes = new KeyedLock();
+  readonly #sameName = new KeyedLock();
 
   constructor(services: Services) {
     this.#services = services;
@@ -39,8 +42,9 @@ export class Uploads {
         .catch((error) => {
           throw error instanceof Refusal ? new Problem(415, error.message, { code: error.code }) : error;
         });
-      const keys = [`${location.bucket} ${sha256}`, addressOf(location)];
-      return await this.#inTurn(keys, () => this.#store(file, location, sha256, overwrite));
+      return await this.#sameBytes.holding(`${location.bucket} ${sha256}`, () =>
+        this.#sameName.holding(addressOf(location), () => this.#store(file, location, sha256, overwrite)),
+      );
     } finally {
       await rm(file, { force: true });
     }
@@ -72,12 +76,5 @@ export class Uploads {
           .catch(() => {});
       throw error;
     }
-  }
-
-  /** Uploads of the same bytes or to the same name go one after another. */
-  #inTurn<Result>(keys: string[], work: () => Promise<Result>): Promise<Result> {
-    const turn = Promise.allSettled(keys.flatMap((key) => this.#turns.get(key) ?? [])).then(work);
-    for (const key of keys) this.#turns.set(key, turn);
-    return turn.finally(() => keys.forEach((key) => this.#turns.get(key) === turn && this.#turns.delete(key)));
   }
 }

@@ -1,5 +1,6 @@
 import type { DocumentKey } from '../../core/document.ts';
 import { messageOf } from '../../core/errors.ts';
+import { ExpiringCache } from '../../core/expiring-cache.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { EntrySet } from '../../core/search-index.ts';
 import type { Settings } from '../../core/settings.ts';
@@ -7,15 +8,15 @@ import { entryRow } from '../../store/entry-sets.ts';
 import { Indices } from './indices.ts';
 import { catalogWrite, entryWrite } from './writes.ts';
 
-/** During an outage, each document of a batch would else wait for its own time-out. */
+/** After a failed write OpenSearch is left alone this long, so that not every document of a batch waits for a time-out. */
 const LEFT_ALONE_MS = 30_000;
 
-const outages = new WeakMap<Settings, { until: number; issue: Degradation }>();
+const outages = new ExpiringCache<Settings, Degradation>(LEFT_ALONE_MS);
 
 /** Writes a set that indexing has just made. The sweep adds what other steps find, such as the class. */
 export async function projectFresh(document: DocumentKey, set: EntrySet, settings: Settings): Promise<Degradation[]> {
   const outage = outages.get(settings);
-  if (outage && performance.now() < outage.until) return [outage.issue];
+  if (outage) return [outage];
   const { id, bucket, path: file_path } = document;
   try {
     await Indices.use(settings, async (indices) => {
@@ -31,7 +32,6 @@ export async function projectFresh(document: DocumentKey, set: EntrySet, setting
     return [];
   } catch (error) {
     const message = `It is missing from OpenSearch until the next sweep, or "docai rebuild opensearch --only-missing". ${messageOf(error)}`;
-    outages.set(settings, { until: performance.now() + LEFT_ALONE_MS, issue: { code: 'not-projected', message } });
-    return [outages.get(settings)!.issue];
+    return [outages.set(settings, { code: 'not-projected', message })];
   }
 }
