@@ -1,3 +1,5 @@
+import type { Box } from './page-model.ts';
+
 /** Chunks are passages. Above them stand the summaries of sections and tables, and the document's profile. */
 export type EntryKind = 'chunk' | 'section' | 'table' | 'profile';
 export type Level = 'passage' | 'document';
@@ -12,6 +14,8 @@ export interface Entry {
   headings: string[];
   firstPage: number | null;
   lastPage: number | null;
+  /** Where it stands on its pages. Absent where the format has no geometry. */
+  boxes?: { page: number; box: Box }[];
   /** Its words without case, accents or punctuation, for finding phrases. */
   words: string;
   termCount: number;

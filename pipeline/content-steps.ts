@@ -1,7 +1,7 @@
 import type { StepName } from '../core/step-state.ts';
 import type { ContentStep } from '../steps/step.ts';
 
-const STEPS: { [Name in StepName]: () => Promise<ContentStep<Name>> } = {
+const STEPS: Record<StepName, () => Promise<ContentStep>> = {
   'text-extraction': async () => (await import('../steps/text-extraction.ts')).textExtraction,
   classification: async () => (await import('../steps/classification.ts')).classification,
   'signature-recognition': async () => (await import('../steps/signature-recognition.ts')).signatureRecognition,
@@ -9,6 +9,6 @@ const STEPS: { [Name in StepName]: () => Promise<ContentStep<Name>> } = {
 };
 
 /** A step's code is loaded only when it is needed. */
-export function loadStep<Name extends StepName>(name: Name): Promise<ContentStep<Name>> {
+export function loadStep(name: StepName): Promise<ContentStep> {
   return STEPS[name]();
 }

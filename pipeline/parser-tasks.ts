@@ -4,7 +4,7 @@ import type { Degradation } from '../core/issues.ts';
 import type { SignatureSettings } from '../core/signature-report.ts';
 import type { BuiltIndex, IndexRequest } from '../search/build-index.ts';
 import type { Parsers } from '../steps/step.ts';
-import { packExtraction, type PackedExtraction } from '../store/packed-tables.ts';
+import { packExtraction, type PackedExtraction } from '../store/packed-pages.ts';
 
 // What a parser process can do. Results cross a process boundary, so the large ones leave as strings.
 

@@ -10,10 +10,10 @@ import { limitVersion, NEEDS_TEXT, type Outcome, type StepName } from '../core/s
 import type { Source } from '../sources/source.ts';
 import type { ContentStep, StepInput } from '../steps/step.ts';
 import type { CanWait } from '../store/grouped-inserts.ts';
-import { stampOf, type Completion } from '../store/partial-rows.ts';
+import { stampOf } from '../store/partial-rows.ts';
+import { resultToCopy } from '../store/results/read-results.ts';
 import type { DocumentState, StoredOutcome } from '../store/states.ts';
-import type { Store } from '../store/store.ts';
-import { resultOf } from '../store/twins.ts';
+import type { Completion, Store } from '../store/store.ts';
 import { loadStep } from './content-steps.ts';
 import type { ParserPool } from './parser-pool.ts';
 import { limitFor } from './plan.ts';
@@ -152,12 +152,12 @@ class DocumentRun {
     }
   }
 
-  async step<Name extends StepName>(name: Name): Promise<{ succeeded: boolean; report: Promise<StepReport> }> {
+  async step(name: StepName): Promise<{ succeeded: boolean; report: Promise<StepReport> }> {
     const { store, signal, pod, settings } = this.#dependencies;
     const step = await loadStep(name);
     const argoRetries = pod && !pod.isBatch;
     let latest: Try = { attempts: 0, startedAt: new Date(), workflow: pod?.workflow };
-    const attempt = (count: number): Promise<Completion<Name>> => {
+    const attempt = (count: number): Promise<Completion> => {
       latest = { ...latest, attempts: argoRetries ? pod.attempt : count, startedAt: new Date() };
       return this.#complete(name, step, latest);
     };
@@ -165,7 +165,7 @@ class DocumentRun {
       const completion = await retrying(attempt, { retries: argoRetries ? 0 : settings.retries, signal });
       const { state, issues, version, changed, figures } = completion.outcome;
       // The next step reads a copied text back.
-      const canWait = completion.copy ? undefined : this.#canWait;
+      const canWait = completion.outcome.copied ? undefined : this.#canWait;
       const report = store.writeCompletion(this.#document, completion, canWait).then(
         () => ({ step: name, state, version, changed, figures, issue: state === 'Refused' ? issues[0] : undefined }),
         (error) => this.#giveUp(name, latest, error),
@@ -196,11 +196,12 @@ class DocumentRun {
     return { step, state: 'Failed', issue };
   }
 
-  async #complete<Name extends StepName>(name: Name, step: ContentStep<Name>, attempt: Try): Promise<Completion<Name>> {
+  async #complete(name: StepName, step: ContentStep, attempt: Try): Promise<Completion> {
     const version = await step.version(this.#input);
     const earlier = this.#document.outcomes[name];
-    const ended = (outcome: Pick<Outcome, 'state' | 'issues' | 'digest'> & Partial<Outcome>): Completion<Name> => ({
+    const ended = (outcome: Pick<Outcome, 'state' | 'issues' | 'digest'> & Partial<Outcome>): Completion => ({
       step: name,
+      storage: step.storage,
       outcome: {
         ...outcome,
         ...attempt,
@@ -217,12 +218,13 @@ class DocumentRun {
       this.#faultOfReadingAhead = undefined;
       if (fault) throw fault.error;
       const twin = this.#mayCopy(name) ? await this.#twinFor(name, version) : undefined;
-      const copy = twin && !step.adaptsCopies ? await resultOf(this.#dependencies.store, twin, name) : undefined;
+      const copy =
+        twin && !step.adaptsCopies ? await resultToCopy(this.#dependencies.store, twin, name, step.storage) : undefined;
       if (copy) {
         const { digest, figures } = twin!.outcomes[name]!;
         return {
           ...ended({ state: 'Succeeded', issues: copy.issues, digest, figures, copied: true }),
-          copy: copy.columns,
+          result: copy.result,
         };
       }
       const { result, issues, essence, figures } = await step.run({ ...this.#input, twin });

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Settings } from '../core/settings.ts';
 import { NEEDS_TEXT, type StepName } from '../core/step-state.ts';
+import { inheritCorrections } from '../store/corrections.ts';
 import type { DocumentState } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
 import { isOutdated } from './plan.ts';
@@ -44,10 +45,10 @@ export class Twins {
     if (this.#twins) return this.#twins;
     const { id, bucket } = this.#document;
     if (!this.#release) await this.#takeTurn(`${bucket}/${sha256}`);
+    const others = (await this.#store.rowsWith({ bucket, sha256 })).filter((row) => row.id !== id);
+    await inheritCorrections(this.#store, this.#document, others);
     // The extension tells the text formats apart, so the same bytes may be read in another way.
-    this.#twins = (await this.#store.rowsWith({ bucket, sha256 })).filter(
-      (row) => row.id !== id && extensionOf(row) === extensionOf(this.#document),
-    );
+    this.#twins = others.filter((row) => extensionOf(row) === extensionOf(this.#document));
     return this.#twins;
   }
 

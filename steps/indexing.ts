@@ -4,6 +4,8 @@ import { withoutVectors } from '../search/index-issues.ts';
 import { POLICY } from '../search/chunks.ts';
 import { chosenModel, modelOnDisk, type ModelOnDisk } from '../search/models.ts';
 import { storedChunks } from '../store/entry-sets.ts';
+import type { EntrySet } from '../core/search-index.ts';
+import { indexResult } from '../store/results/index-result.ts';
 import type { ContentStep, StepInput } from './step.ts';
 
 /** A run of ten thousand files must not wait for the hub ten thousand times. */
@@ -22,7 +24,8 @@ function usableModel({ settings }: StepInput): Promise<ModelOnDisk | Failure> {
   return asked.get(settings)!.model;
 }
 
-export const indexing: ContentStep<'indexing'> = {
+export const indexing: ContentStep<EntrySet> = {
+  storage: indexResult,
   version: ({ settings }) => `${chosenModel(settings).name}/${POLICY}`,
   adaptsCopies: true,
 

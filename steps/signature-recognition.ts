@@ -1,7 +1,10 @@
 import { signaturesVersion } from '../signatures/version.ts';
+import type { SignatureReport } from '../core/signature-report.ts';
+import { signatureResult } from '../store/results/signature-result.ts';
 import type { ContentStep } from './step.ts';
 
-export const signatureRecognition: ContentStep<'signature-recognition'> = {
+export const signatureRecognition: ContentStep<SignatureReport> = {
+  storage: signatureResult,
   version: ({ settings }) => signaturesVersion(settings.signatures),
 
   async run(input) {

@@ -3,10 +3,10 @@ import type { ExtractedText } from '../core/extraction.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { Settings } from '../core/settings.ts';
 import type { SignatureReport } from '../core/signature-report.ts';
-import type { Figures, StepName } from '../core/step-state.ts';
+import type { Figures } from '../core/step-state.ts';
 import type { BuiltIndex, IndexRequest } from '../search/build-index.ts';
-import type { PackedExtraction } from '../store/packed-tables.ts';
-import type { StepResults } from '../store/partial-rows.ts';
+import type { PackedExtraction } from '../store/packed-pages.ts';
+import type { ResultStorage } from '../store/results/storage.ts';
 import type { Store } from '../store/store.ts';
 
 /** Work on a file's bytes. It runs in a child process, so that a bad file hurts only itself. */
@@ -35,8 +35,8 @@ export interface StepInput extends StepContext {
   parsers: Parsers;
 }
 
-export interface StepOutput<Name extends StepName> {
-  result: StepResults[Name];
+export interface StepOutput<Result> {
+  result: Result;
   issues: Degradation[];
   /** What must differ for a new result to count as changed. */
   essence: string[];
@@ -44,10 +44,11 @@ export interface StepOutput<Name extends StepName> {
 }
 
 /** A step returns its result, or throws. Skipping, timing, retries and writing are the runner's. */
-export interface ContentStep<Name extends StepName> {
+export interface ContentStep<Result = unknown> {
+  storage: ResultStorage<Result>;
   /** Names the code or model that makes the result. Change it when results change. */
   version(context: StepContext): string | Promise<string>;
   /** Its result also depends on the file's name, so it is given a twin to copy from, and runs all the same. */
   adaptsCopies?: true;
-  run(input: StepInput): Promise<StepOutput<Name>>;
+  run(input: StepInput): Promise<StepOutput<Result>>;
 }

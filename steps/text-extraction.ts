@@ -1,6 +1,9 @@
+import type { PackedExtraction } from '../store/packed-pages.ts';
+import { textResult } from '../store/results/text-result.ts';
 import type { ContentStep } from './step.ts';
 
-export const textExtraction: ContentStep<'text-extraction'> = {
+export const textExtraction: ContentStep<Omit<PackedExtraction, 'issues'>> = {
+  storage: textResult,
   version: () => '2',
 
   async run(input) {

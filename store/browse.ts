@@ -1,15 +1,16 @@
 // What the pages and the API read of documents.
 import type { Location, Status } from '../core/document.ts';
 import type { Cell, Table } from '../core/extraction.ts';
-import type { Page } from '../core/page-model.ts';
+import type { Block, Page } from '../core/page-model.ts';
 import type { Doubt } from '../core/review.ts';
 import type { Verdict } from '../core/signature-report.ts';
-import { conditionsOf, currentRows, type DocumentFilter } from './document-filter.ts';
-import { cluesOf } from './filter-clues.ts';
+import { CLASSES, DOUBT_LIST, FILE_TYPE, LANGUAGE, OF_DOCUMENT, parametersOf, STATUS, VERDICT } from './derived.ts';
+import { currentRows, type DocumentFilter } from './document-filter.ts';
 import { inParameterChunks } from './parameters.ts';
 import { statesOf, type DocumentState } from './states.ts';
 import type { Store } from './store.ts';
-import { CLASSES, DOUBT_LIST, LANGUAGE, STATUS, TABLE_HEADS, VERDICT } from './views.ts';
+import { blockSlices } from './views/pages.ts';
+import { TABLE_HEADS } from './views/tables.ts';
 
 export interface ListedDocument {
   id: string;
@@ -29,8 +30,6 @@ export interface ListedDocument {
 const LOCATION = 'bucket, file_path AS path';
 const AFTER = '(bucket > {afterBucket:String} OR (bucket = {afterBucket:String} AND file_path > {afterPath:String}))';
 const FIRST = 'ORDER BY bucket, file_path LIMIT {limit:UInt32}';
-/** Looking at a clue's documents costs little, and some of them will not match. */
-const CANDIDATES_PER_RESULT = 2;
 
 /** In the order of bucket and path, which is the table's own. */
 export async function listDocuments(
@@ -38,28 +37,12 @@ export async function listDocuments(
   filter: DocumentFilter,
   { after = { bucket: '', path: '' }, limit }: { after?: Location; limit: number },
 ): Promise<ListedDocument[]> {
-  const { connection, names } = store;
-  const locate = (query: string, count: number) =>
-    connection.select<Location>(query, { ...filter, afterBucket: after.bucket, afterPath: after.path, limit: count });
-  const scope = [AFTER, ...conditionsOf({ bucket: filter.bucket, prefix: filter.prefix })].join(' AND ');
-  const found: ListedDocument[] = [];
-  // Every match meets every clue. So none lies between a clue's documents, or after its last.
-  for (const clue of cluesOf(filter)) {
-    const wanted = CANDIDATES_PER_RESULT * limit;
-    const candidates = await locate(
-      `SELECT DISTINCT ${LOCATION} FROM ${names.of('store')} WHERE ${scope} AND (${clue}) ${FIRST}`,
-      wanted,
-    );
-    found.push(...(await listedAt(store, candidates, filter)));
-    if (candidates.length < wanted || found.length >= limit) return found.slice(0, limit);
-    after = candidates.at(-1)!;
-  }
-  // A whole block is merged before the limit can end the reading.
-  const rest = await locate(
-    `${currentRows(names, LOCATION, filter)} AND ${AFTER} ${FIRST} SETTINGS max_block_size = 1024`,
-    limit - found.length,
+  // A whole block is merged before the limit can end the reading, so the blocks are kept small.
+  const locations = await store.connection.select<Location>(
+    `${currentRows(store.names, LOCATION, filter)} AND ${AFTER} ${FIRST} SETTINGS max_block_size = 1024`,
+    { ...filter, afterBucket: after.bucket, afterPath: after.path, limit },
   );
-  return [...found, ...(await listedAt(store, rest))];
+  return listedAt(store, locations);
 }
 
 /** Those of the documents at these places that pass the filter. */
@@ -68,8 +51,8 @@ export function listedAt(
   locations: readonly Location[],
   filter: DocumentFilter = {},
 ): Promise<ListedDocument[]> {
-  const columns = `id, bucket, file_path, properties.2 AS file_type, JSONExtractString(properties.3, 'title') AS title,
-    ${STATUS} AS status, JSONExtract(${CLASSES}, 'Array(String)') AS classes, ${LANGUAGE} AS language, ${VERDICT} AS verdict,
+  const columns = `id, bucket, file_path, ${FILE_TYPE} AS file_type, JSONExtractString(properties.3, 'title') AS title,
+    ${STATUS} AS status, ${CLASSES} AS classes, ${LANGUAGE} AS language, ${VERDICT} AS verdict,
     JSONExtract(properties.3, 'pages', 'Nullable(UInt32)') AS pages, ${DOUBT_LIST} AS doubts,
     formatDateTime(fromUnixTimestamp64Milli(seen.3), '%FT%TZ', 'UTC') AS uploaded_at`;
   const keys = 'bucket = {locatedIn:String} AND file_path IN {paths:Array(String)}';
@@ -110,14 +93,12 @@ export async function currentTwin(store: Store, bucket: string, sha256: string):
   return [...(await statesOf(store, keys)).values()].find(({ isCurrent }) => isCurrent);
 }
 
-const OF_DOCUMENT = 'bucket = {bucket:String} AND file_path = {path:String} AND id = {id:UUID}';
 type Key = Location & { id: string };
-const parametersOf = ({ id, bucket, path }: Key) => ({ id, bucket, path });
 
 export type TableHead = Omit<Table, 'cells'>;
 
 export interface Outline {
-  pages: Omit<Page, 'text'>[];
+  pages: Omit<Page, 'text' | 'blocks' | 'words'>[];
   tables: TableHead[];
   /** The beginning of the page that was asked for. */
   text: string;
@@ -140,6 +121,27 @@ export async function outlineOf(
     tables: row?.heads.map((head) => JSON.parse(head) as TableHead) ?? [],
     text: row?.text ?? '',
   };
+}
+
+/** The first blocks of a page, up to the one that passes `characters`. `place` counts the pages from 1. */
+export async function blocksOfPage(
+  { connection, names }: Store,
+  key: Key,
+  place: number,
+  characters: number,
+): Promise<Block[]> {
+  // A table whose cells are stored is drawn from those, so its text, which can be very long, is not sent.
+  const rows = await connection.select<{ facts: string; text: string }>(
+    `SELECT JSONMergePatch(block, '{"text":null,"at":null,"page":null,"place":null}') AS facts, text FROM (
+       SELECT block, JSONExtractUInt(block, 'place') AS block_place,
+         if(JSONHas(block, 'table'), '', leftUTF8(JSONExtractString(block, 'text'), {characters:UInt32})) AS text,
+         sum(lengthUTF8(text)) OVER (ORDER BY block_place) - lengthUTF8(text) AS before
+       FROM (${blockSlices(names, OF_DOCUMENT)}) ARRAY JOIN JSONExtractArrayRaw(data) AS block
+       WHERE ${OF_DOCUMENT} AND JSONExtractUInt(block, 'at') + 1 = {place:UInt32})
+     WHERE before < {characters:UInt32} ORDER BY block_place`,
+    { ...parametersOf(key), place, characters },
+  );
+  return rows.map(({ facts, text }) => ({ ...(JSON.parse(facts) as Block), text }));
 }
 
 /** Of a current document, by table and row. */

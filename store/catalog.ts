@@ -4,9 +4,9 @@ import type { IssueCode } from '../core/issues.ts';
 import type { EntryKind, Profile } from '../core/search-index.ts';
 import type { StepName } from '../core/step-state.ts';
 import { inParameterChunks } from './parameters.ts';
+import { issuesOf } from './results/read-results.ts';
 import type { DocumentState } from './states.ts';
 import type { Store } from './store.ts';
-import { resultOf } from './twins.ts';
 
 /** Of `documents_catalog`, with the columns that code looks at. */
 export interface CatalogRow extends Omit<Profile, 'date'> {
@@ -62,13 +62,13 @@ export async function entryRows({ connection, names }: Store, rows: CatalogRow[]
   return entries.map((entry) => ({ ...entry, file_path: paths.get(entry.id)! }));
 }
 
-/** Writes a step's result again without an issue that is over. An outcome that started later still wins. */
+/** Writes a step's outcome again without an issue that is over. An outcome that started later still wins. */
 export async function dropIssue(store: Store, document: DocumentState, step: StepName, code: IssueCode): Promise<void> {
-  const stored = await resultOf(store, document, step);
+  const stored = await issuesOf(store, document, step);
   if (!stored) return;
   const { state, version, digest, stamp } = document.outcomes[step]!;
   const times = { startedAt: new Date(stamp / 1000), finishedAt: new Date() };
-  const issues = stored.issues.filter((issue) => issue.code !== code);
+  const issues = stored.filter((issue) => issue.code !== code);
   const outcome = { state, version, digest, attempts: 1, issues, ...times };
-  await store.writeCompletion(document, { step, outcome, copy: stored.columns, replaces: stamp });
+  await store.writeCompletion(document, { step, outcome, replaces: stamp });
 }

@@ -4,7 +4,7 @@ import type { Status } from '../core/document.ts';
 import type { StepName } from '../core/step-state.ts';
 import { currentRows } from './document-filter.ts';
 import type { Store } from './store.ts';
-import { CLASSES, DOUBT_LIST, FAILURE_CAUSE, LANGUAGE, STATUS } from './views.ts';
+import { CLASS, DOUBT_LIST, FAILURE_CAUSE, LANGUAGE, STATUS } from './derived.ts';
 
 /** Documents that are alike in all of these. */
 export interface Group {
@@ -32,7 +32,7 @@ export const isSlowToCount = (groups: Group[]): boolean => documentsIn(groups) >
 
 /** It has no parameters, since the embedded engine runs all queries that have some one after another. */
 export function census({ connection, names }: Store): Promise<Group[]> {
-  const columns = `bucket, ${STATUS} AS status, JSONExtractString(${CLASSES}, 1) AS class, ${LANGUAGE} AS language,
+  const columns = `bucket, ${STATUS} AS status, ${CLASS} AS class, ${LANGUAGE} AS language,
     if(status = 'failed', ${FAILURE_CAUSE}, '') AS cause, toBool(notEmpty(${DOUBT_LIST})) AS isDoubtful, seen.1 AS seen_at,
     intDiv(arrayMax(outcome -> outcome.1, mapValues(outcomes)), 3600000000) * 3600 AS last_hour`;
   return connection.select(

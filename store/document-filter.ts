@@ -7,12 +7,13 @@ import {
   DOCUMENT_DATE,
   DOUBT_CONDITIONS,
   FAILURE_CAUSE,
+  FILE_TYPE,
   IS_CURRENT,
   LANGUAGE,
   SIGNATURE,
   STATUS,
   STEP_STATES,
-} from './views.ts';
+} from './derived.ts';
 
 /** Every one that is given must hold. */
 export interface DocumentFilter {
@@ -35,8 +36,8 @@ export interface DocumentFilter {
 export const CONDITIONS: Record<keyof DocumentFilter, string> = {
   bucket: 'bucket = {bucket:String}',
   prefix: IS_UNDER_PREFIX,
-  class: `positionCaseInsensitiveUTF8(${CLASSES}, toJSONString({class:String})) > 0`,
-  type: 'properties.2 = {type:String}',
+  class: `arrayExists(name -> lowerUTF8(name) = lowerUTF8({class:String}), ${CLASSES})`,
+  type: `${FILE_TYPE} = {type:String}`,
   language: `${LANGUAGE} = {language:String}`,
   signed: `${SIGNATURE} = {signed:Bool}`,
   from: `${DOCUMENT_DATE} >= {from:String}`,

@@ -1,9 +1,7 @@
 import type { DocumentKey } from '../core/document.ts';
 import { DIMENSIONS, levelOf, type Entry, type EntrySet } from '../core/search-index.ts';
 import type { EntryRow } from './catalog.ts';
-import type { Connection } from './connection.ts';
-import { GroupedInserts, type CanWait } from './grouped-inserts.ts';
-import type { Names } from './names.ts';
+import type { ResultTarget } from './results/storage.ts';
 import type { Store } from './store.ts';
 
 /** A long document is written in slices, which bounds the memory. */
@@ -24,37 +22,29 @@ export const signsOf = (vector: Float32Array): string[] => bitsOf(vector, (value
 export const rounded = (vector: Float32Array): number[] =>
   Array.from(vector, (value) => Math.round(value * PRECISION) / PRECISION);
 
-export class EntrySetWriter {
-  readonly #entries: GroupedInserts;
-  readonly #postings: GroupedInserts;
-
-  constructor(connection: Connection, names: Names) {
-    this.#entries = new GroupedInserts((lines) => connection.insert(names.of('entries'), lines));
-    this.#postings = new GroupedInserts((lines) => connection.insert(names.of('postings'), lines));
-  }
-
-  /** No reader sees the set before its document's row names it. */
-  async write(key: DocumentKey, set: EntrySet, canWait?: CanWait): Promise<void> {
-    // Entries first: purge finds a set by them, and would never find postings that have none.
-    await inSlices(
-      (rows) => this.#entries.write(rows, canWait),
-      set.entries,
-      ROWS_AT_ONCE.entries,
-      (entry, place) => ({
-        ...entryRow(key, set, place),
-        level: levelOf(entry.kind),
-        words: entry.words,
-        term_count: entry.termCount,
-        ...Object.fromEntries(signsOf(entry.vector).map((bits, word) => [`signs_${word}`, bits])),
-      }),
-    );
-    await inSlices(
-      (rows) => this.#postings.write(rows, canWait),
-      set.postings,
-      ROWS_AT_ONCE.postings,
-      (posting) => ({ bucket: key.bucket, set_id: set.id, ...posting }),
-    );
-  }
+/** No reader sees the set before its document's row names it. */
+export async function writeEntrySet(set: EntrySet, { store, key, stamp, canWait }: ResultTarget): Promise<void> {
+  // The entries come first, because a set is found by them when it is to be erased.
+  await inSlices(
+    (rows) => store.insertsInto('entries').write(rows, canWait),
+    set.entries,
+    ROWS_AT_ONCE.entries,
+    (entry, place) => ({
+      ...entryRow(key, set, place),
+      stamp,
+      level: levelOf(entry.kind),
+      boxes: entry.boxes,
+      words: entry.words,
+      term_count: entry.termCount,
+      ...Object.fromEntries(signsOf(entry.vector).map((bits, word) => [`signs_${word}`, bits])),
+    }),
+  );
+  await inSlices(
+    (rows) => store.insertsInto('postings').write(rows, canWait),
+    set.postings,
+    ROWS_AT_ONCE.postings,
+    (posting) => ({ bucket: key.bucket, set_id: set.id, ...posting }),
+  );
 }
 
 export function entryRow({ id, bucket }: DocumentKey, set: EntrySet, place: number): Omit<EntryRow, 'file_path'> {

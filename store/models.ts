@@ -1,6 +1,6 @@
-import { toJson } from './partial-rows.ts';
+import { toJson } from './json.ts';
 import type { Store } from './store.ts';
-import { IS_CURRENT } from './views.ts';
+import { IS_CURRENT } from './derived.ts';
 
 // The classifier's models and people's corrections. The bucket '' stands for all that have no model of their own.
 

@@ -1,4 +1,4 @@
-import type { Cell, Extraction, Table } from '../core/extraction.ts';
+import type { Cell, Table } from '../core/extraction.ts';
 
 /**
  * A table is stored as lines of delimited text, an eighth of the `tables` column that the view makes of it.
@@ -8,14 +8,16 @@ import type { Cell, Extraction, Table } from '../core/extraction.ts';
  *     [first part's index, caption, sheet, page, header rows, header of each column]
  *     a line for each row: its index, its label, its cells
  *
- * A cell's fields are its text, its value as JSON, and col, rowSpan and colSpan. The last three are left out for a
- * single cell whose column is its place in the line. Clean text has no control characters, and JSON does not
- * escape these three, so they are the separators.
+ * A cell's fields are its text, its value as JSON, col, rowSpan, colSpan, currency, box and confidence. Empty fields at
+ * the end are left out, and so are col and the spans of a single cell whose column is its place in the line. Clean text
+ * has no control characters, and JSON does not escape these four, so they are the separators.
  */
-export type PackedExtraction = Omit<Extraction, 'tables'> & { packedTables: string[] };
+export const SEPARATOR = { cell: '\x7f', field: '\x80', line: '\x81', table: '\x82' };
+/** The same in UTF-8, as ClickHouse's literals. */
+export const SQL_SEPARATOR = { cell: `'\\x7f'`, field: `'\\xc2\\x80'`, line: `'\\xc2\\x81'`, table: `'\\xc2\\x82'` };
 
-const [CELL, FIELD, LINE] = ['\x7f', '\x80', '\x81'];
-const SEPARATORS = /[\x7f-\x81]/g;
+const { cell: CELL, field: FIELD, line: LINE } = SEPARATOR;
+const SEPARATORS = /[\x7f-\x82]/g;
 const LINES_PER_CHUNK = 2000;
 
 /** What a table takes over from the part before a page break. */
@@ -25,9 +27,9 @@ interface Inherited {
   headers: string[];
 }
 
-export function packExtraction({ tables, ...rest }: Extraction): PackedExtraction {
+export function packTables(tables: readonly Table[]): string[] {
   const parts: Inherited[] = [];
-  const packedTables = tables.map((table, index) => {
+  return tables.map((table, index) => {
     const previous = table.continues === undefined ? undefined : parts[table.continues];
     const part = {
       firstPart: previous?.firstPart ?? index,
@@ -37,7 +39,6 @@ export function packExtraction({ tables, ...rest }: Extraction): PackedExtractio
     parts.push(part);
     return pack(table, part);
   });
-  return { ...rest, packedTables };
 }
 
 function pack({ cells, ...description }: Table, { firstPart, caption, headers }: Inherited): string {
@@ -82,10 +83,18 @@ function* packedRows(cells: Cell[], headerRows: number): Generator<string> {
   }
 }
 
-function packedCell({ col, rowSpan, colSpan, text, value }: Cell, place: number): string {
-  const json = value === undefined ? '' : safe(JSON.stringify(value));
-  if (col !== place || rowSpan !== 1 || colSpan !== 1) return [safe(text), json, col, rowSpan, colSpan].join(FIELD);
-  return json ? safe(text) + FIELD + json : safe(text);
+function packedCell({ col, rowSpan, colSpan, text, value, currency, box, confidence }: Cell, place: number): string {
+  const isPlain = col === place && rowSpan === 1 && colSpan === 1;
+  const fields = [
+    safe(text),
+    value === undefined ? '' : safe(JSON.stringify(value)),
+    ...(isPlain ? ['', '', ''] : [col, rowSpan, colSpan]),
+    safe(currency ?? ''),
+    box ? JSON.stringify(box) : '',
+    confidence ?? '',
+  ];
+  while (fields.length > 1 && fields.at(-1) === '') fields.pop();
+  return fields.join(FIELD);
 }
 
 function* rowsOf(cells: Cell[]): Generator<[Cell, ...Cell[]]> {

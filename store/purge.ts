@@ -2,7 +2,7 @@ import { IS_UNDER_PREFIX } from '../core/prefix.ts';
 import type { Relation } from './names.ts';
 import type { Scope } from './states.ts';
 import type { Store } from './store.ts';
-import { IS_CURRENT } from './views.ts';
+import { IS_CURRENT } from './derived.ts';
 
 export interface PurgeOptions extends Scope {
   /** Also the earlier versions of files that still exist. */

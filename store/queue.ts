@@ -1,6 +1,7 @@
 import type { DocumentKey } from '../core/document.ts';
 import type { Order } from '../core/step-state.ts';
-import { keyColumns, toJson } from './partial-rows.ts';
+import { toJson } from './json.ts';
+import { keyColumns } from './partial-rows.ts';
 import type { Store } from './store.ts';
 
 /** The queue has a line for each, in the order in which they are served. */

@@ -1,6 +1,6 @@
 import type { StepName } from '../core/step-state.ts';
+import { toJson } from './json.ts';
 import type { Names } from './names.ts';
-import { toJson } from './partial-rows.ts';
 import type { Store } from './store.ts';
 
 export type RunStatus = 'running' | 'failed' | 'completed';

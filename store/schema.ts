@@ -5,17 +5,16 @@ import { addClassifier } from './migrations/002-classifier.ts';
 import { addRuns } from './migrations/003-runs.ts';
 import { addSearch } from './migrations/004-search.ts';
 import { addReviews } from './migrations/005-reviews.ts';
+import { addPageModels } from './migrations/006-page-models.ts';
 import type { Names, Relation } from './names.ts';
-import { createViews } from './views.ts';
+import { createViews, VIEWS } from './views/index.ts';
 
 /** Migration N is at index N - 1. ClickHouse has no locks, so each statement must be safe for many pods at once. */
-const MIGRATIONS = [createDocuments, addClassifier, addRuns, addSearch, addReviews];
+const MIGRATIONS = [createDocuments, addClassifier, addRuns, addSearch, addReviews, addPageModels];
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
-const VIEWS: Relation[] = ['documents', 'versions', 'pages', 'cells', 'runs', 'catalog', 'chunks'];
-
 const OWN_TABLES: Relation[] = ['observations', 'models', 'modelChoices', 'heartbeats'];
-const UNDER_VIEWS: Relation[] = ['store', 'queue', 'runRecords', 'entries', 'postings'];
+const UNDER_VIEWS: Relation[] = ['store', 'queue', 'runRecords', 'entries', 'postings', 'slices'];
 
 /** What docai's own user needs in daily work. */
 export const WRITER_GRANTS: [privileges: string, Relation][] = [

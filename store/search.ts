@@ -1,9 +1,9 @@
 // docs/search.md explains the ranking.
-import { DIMENSIONS, type EntryKind, type Level } from '../core/search-index.ts';
+import { DIMENSIONS, type Entry, type EntryKind, type Level } from '../core/search-index.ts';
 import { currentRows, type DocumentFilter } from './document-filter.ts';
 import { bitsOf, rounded, SIGN_WORDS, signsOf } from './entry-sets.ts';
 import type { Store } from './store.ts';
-import { CLASSES, LANGUAGE } from './views.ts';
+import { CLASSES, FILE_TYPE, HAS_TEXT, LANGUAGE } from './derived.ts';
 
 export interface Ranking {
   level: Level;
@@ -27,6 +27,9 @@ export interface RankedEntry {
   title: string;
   classes: string[];
   kind: EntryKind;
+  /** Its index among the document's entries. */
+  place: number;
+  boxes: NonNullable<Entry['boxes']>;
   headings: string[];
   firstPage: number | null;
   lastPage: number | null;
@@ -91,7 +94,7 @@ export async function rankEntries(store: Store, ranking: Ranking): Promise<Ranke
 
 type Candidate = { set: string; place: number; bm25: number };
 type OfDocument = Pick<RankedEntry, 'path' | 'fileType' | 'title' | 'classes'>;
-type Fused = Omit<RankedEntry, keyof OfDocument> & { set: string; place: number };
+type Fused = Omit<RankedEntry, keyof OfDocument> & { set: string };
 
 const COSINE = `if(model = {model:String}, dotProduct(arrayResize(embedding, ${DIMENSIONS}), {vector:Array(Float32)}), 0)`;
 const parametersOf = ({ filter, level, meaning }: Ranking) => ({
@@ -155,7 +158,7 @@ async function fused(
   const rows = await connection.select<Fused>(
     `WITH bitXor(set_id, place) AS key, ${ranking.meaning ? COSINE : '0'} AS cosine,
        transform(key, {keys:Array(UInt64)}, {scores:Array(Float64)}, 0.) AS bm25
-     SELECT toString(set_id) AS set, place, id, bucket, kind, headings, first_page AS firstPage, last_page AS lastPage, text,
+     SELECT toString(set_id) AS set, place, id, bucket, kind, headings, first_page AS firstPage, last_page AS lastPage, boxes, text,
        cosine + {keywordWeight:Float64} * bm25 AS score
      FROM ${names.of('entries')}
      PREWHERE ${scopeOf(ranking.filter)} AND set_id IN {sets:Array(UInt64)} AND key IN {keys:Array(UInt64)}
@@ -180,8 +183,8 @@ async function withDocuments(
   filter: DocumentFilter,
 ): Promise<RankedEntry[]> {
   if (entries.length === 0) return [];
-  const columns = `entry_set.2 AS set, file_path AS path, properties.2 AS fileType, JSONExtractString(profile.2, 'title') AS title,
-    JSONExtract(${CLASSES}, 'Array(String)') AS classes`;
+  const columns = `entry_set.2 AS set, file_path AS path, ${FILE_TYPE} AS fileType, JSONExtractString(profile.2, 'title') AS title,
+    ${CLASSES} AS classes`;
   const rows = await connection.select<OfDocument & { set: string }>(
     `${currentRows(names, columns, { bucket: filter.bucket })} AND id IN {ids:Array(UUID)}`,
     { bucket: filter.bucket, ids: entries.map(({ id }) => id) },
@@ -219,7 +222,7 @@ export function indexCoverage({ connection, names }: Store, bucket?: string): Pr
   const columns = `JSONExtractString(profile.2, 'model') AS model, ${LANGUAGE} AS language,
     toBool(entry_set.2 != '') AS isIndexed, count() AS count`;
   return connection.select(
-    `${currentRows(names, columns, { bucket })} AND outcomes['text-extraction'].2 = 'Succeeded'
+    `${currentRows(names, columns, { bucket })} AND ${HAS_TEXT}
      GROUP BY ALL ORDER BY count DESC, language`,
     { bucket },
   );

@@ -4,7 +4,7 @@ import { IS_UNDER_PREFIX } from '../core/prefix.ts';
 import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Store } from './store.ts';
-import { IS_CURRENT, STATUS, STEP_STATES } from './views.ts';
+import { FILE_TYPE, IS_CURRENT, STATUS, STEP_STATES } from './derived.ts';
 
 export interface StoredOutcome extends Pick<
   Outcome,
@@ -29,6 +29,10 @@ export interface DocumentState extends DocumentKey {
   seenAt: number;
   isCurrent: boolean;
   sha256: string;
+  /** Empty while it is not known. */
+  fileType: string;
+  /** A person has corrected it, or has taken a correction back. */
+  isCorrected: boolean;
   wanted: StepName[];
   /** Who took it last: the queue, a batch or a local run. */
   claim: [at: number, owner: string];
@@ -49,7 +53,8 @@ type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted'> & {
 };
 
 const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 AS seenAt, seen.2 AS size, seen.3 AS modifiedAt,
-  toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps,
+  toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps, ${FILE_TYPE} AS fileType,
+  toBool(greatest(corrected_classes.1, signature_correction.1, acceptance.1) > 0) AS isCorrected,
   arrayMap((step, details) -> (step, details.1, details.2,
              arrayDistinct(arrayMap(issue -> JSONExtractString(issue.2, 'code'), details.3)), details.3[1].2),
            mapKeys(outcome_details), mapValues(outcome_details)) AS outcomeList,

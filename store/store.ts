@@ -1,25 +1,19 @@
 import { documentKey, type DocumentKey } from '../core/document.ts';
-import type { DocumentProperties, ExtractedText } from '../core/extraction.ts';
+import type { FileType } from '../core/extraction.ts';
 import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
-import type { Attempt, StepName } from '../core/step-state.ts';
+import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
 import type { Connection } from './connection.ts';
-import { EntrySetWriter } from './entry-sets.ts';
+import { writeCorrection } from './corrections.ts';
 import { gathered } from './gathered-reads.ts';
 import { GroupedInserts, type CanWait } from './grouped-inserts.ts';
-import { Names } from './names.ts';
+import { tableSetsOf, type TableSet } from './large-tables.ts';
+import { Names, type Relation } from './names.ts';
 import { appendObservations, type Observation } from './observations.ts';
 import { openConnection, type Access } from './open-connection.ts';
-import { inParameterChunks } from './parameters.ts';
-import {
-  attemptRow,
-  claimRow,
-  completionRow,
-  correctionRow,
-  keyColumns,
-  wantedRow,
-  type Completion,
-} from './partial-rows.ts';
+import { pageModelsOf, textsOf, type StoredPageModel, type StoredText } from './page-models.ts';
+import { attemptRow, claimRow, keyColumns, outcomeRow, stampOf, wantedRow } from './partial-rows.ts';
+import type { ResultStorage } from './results/storage.ts';
 import type { DocumentState } from './states.ts';
 import { rowsWith, type Content } from './twins.ts';
 
@@ -30,26 +24,48 @@ export interface Registration extends Observation {
   wanted: Partial<Record<StepName, boolean>>;
 }
 
+export interface Completion<Result = unknown> {
+  step: StepName;
+  outcome: Outcome;
+  /** Without it, only the outcome is written, and any earlier result stays. */
+  storage?: ResultStorage<Result>;
+  /** A refusal has none, and blanks any earlier one. */
+  result?: Result;
+  /** Of a refused file, when it is known. */
+  fileType?: FileType;
+  sha256?: string;
+  /** The stamp of the outcome that this one replaces. It wins even if this machine's clock is behind. */
+  replaces?: number;
+}
+
+type ReadOf<Value> = (key: DocumentKey) => Promise<Value | undefined>;
+
 /** The pipeline's writes, and its reads for each document. No write depends on what the row holds, so they commute. */
 export class Store {
   readonly connection: Connection;
   readonly names: Names;
-  readonly extractedText: (key: DocumentKey) => Promise<ExtractedText | undefined> = gathered((keys) =>
-    this.#textsOf(keys),
-  );
+  readonly extractedText: ReadOf<StoredText> = gathered((keys) => textsOf(this, keys));
+  readonly pageModel: ReadOf<StoredPageModel> = gathered((keys) => pageModelsOf(this, keys));
+  readonly tableSetOf: ReadOf<TableSet> = gathered((keys) => tableSetsOf(this, keys));
   readonly rowsWith: (content: Content) => Promise<DocumentState[]> = gathered((contents) => rowsWith(this, contents));
+  readonly #inserts = new Map<Relation, GroupedInserts>();
   readonly #rows: GroupedInserts;
-  readonly #sets: EntrySetWriter;
 
   constructor(connection: Connection, names: Names) {
     this.connection = connection;
     this.names = names;
-    this.#rows = new GroupedInserts((lines) => connection.insert(names.of('store'), lines));
-    this.#sets = new EntrySetWriter(connection, names);
+    this.#rows = this.insertsInto('store');
   }
 
   static async open(settings: StoreSettings, access?: Access): Promise<Store> {
     return new Store(await openConnection(settings, access), new Names(settings));
+  }
+
+  /** All writers of this process share the inserts into one table. */
+  insertsInto(table: Relation): GroupedInserts {
+    if (!this.#inserts.has(table))
+      this.#inserts.set(table, new GroupedInserts((lines) => this.connection.insert(this.names.of(table), lines)));
+    return this.#inserts.get(table)!;
   }
 
   /** In microseconds. One clock for all observers, whatever their machines say. */
@@ -79,21 +95,21 @@ export class Store {
     return this.#rows.write(keys.map((key) => claimRow(key, at, owner)));
   }
 
-  async writeCompletion<Name extends StepName>(
-    key: DocumentKey,
-    completion: Completion<Name>,
-    canWait?: CanWait,
-  ): Promise<void> {
-    if (completion.result && 'entries' in completion.result) await this.#sets.write(key, completion.result, canWait);
-    await this.#rows.write([completionRow(key, completion)], canWait);
+  /** The outcome and the result go in one row, so no reader sees one without the other. */
+  async writeCompletion<Result>(key: DocumentKey, completion: Completion<Result>, canWait?: CanWait): Promise<void> {
+    const { step, outcome, storage, result, fileType, sha256, replaces } = completion;
+    const stamp = stampOf(outcome.startedAt, replaces);
+    const target = { store: this, key, step, stamp, isReplacement: Boolean(replaces), fileType, canWait };
+    const columns = await storage?.write(result, target);
+    await this.#rows.write([{ ...outcomeRow(key, step, stamp, outcome), sha256, ...columns }], canWait);
   }
 
   writeAttempt(key: DocumentKey, step: StepName, attempt: Attempt, replaces?: number): Promise<void> {
     return this.#rows.write([attemptRow(key, step, attempt, replaces)]);
   }
 
-  async correct(key: DocumentKey, correction: Correction): Promise<void> {
-    await this.#rows.write([correctionRow(key, await this.clock(), correction)]);
+  correct(key: DocumentKey, correction: Correction): Promise<void> {
+    return writeCorrection(this, key, correction);
   }
 
   /** For a writer who knows it before any step has read the file. */
@@ -101,32 +117,8 @@ export class Store {
     return this.#rows.write([{ ...keyColumns(key), sha256 }]);
   }
 
-  /** Text and outcome in one read, so that a lagging replica gives undefined and never an empty text. */
-  async #textsOf(keys: readonly DocumentKey[]): Promise<(ExtractedText | undefined)[]> {
-    const rows = await inParameterChunks(keys, (located) =>
-      this.connection.select<{ id: string; texts: string[]; numbers: (number | null)[]; about: string }>(
-        `SELECT id, page_texts.2 AS texts, properties.3 AS about,
-           arrayMap(facts -> JSONExtract(facts, 'number', 'Nullable(UInt32)'), page_facts.2) AS numbers
-         FROM ${this.names.of('store')} FINAL
-         WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND id IN {ids:Array(UUID)}
-           AND outcomes['text-extraction'].2 = 'Succeeded'`,
-        { ...located, ids: keys.map(({ id }) => id) },
-      ),
-    );
-    const texts = new Map(
-      rows.map(({ id, texts, numbers, about }) => [
-        id,
-        {
-          pages: texts.map((text, at) => ({ number: numbers[at] ?? null, text })),
-          properties: JSON.parse(about) as DocumentProperties,
-        },
-      ]),
-    );
-    return keys.map(({ id }) => texts.get(id));
-  }
-
   async close(): Promise<void> {
-    await this.#rows.flush();
+    for (const inserts of this.#inserts.values()) await inserts.flush();
     await this.connection.close();
   }
 }

@@ -1,16 +1,8 @@
 import type { DocumentKey } from '../core/document.ts';
-import type { Issue } from '../core/issues.ts';
-import type { StepName } from '../core/step-state.ts';
-import { resultColumnsOf } from './partial-rows.ts';
 import { statesOf, type DocumentState } from './states.ts';
 import type { Store } from './store.ts';
 
 const TWINS_CONSIDERED = 8;
-
-export interface StoredResult {
-  columns: Record<string, unknown[]>;
-  issues: Issue[];
-}
 
 export interface Content {
   bucket: string;
@@ -31,21 +23,4 @@ export async function rowsWith(store: Store, contents: readonly Content[]): Prom
   const states = await statesOf(store, keys);
   const rows = keys.flatMap(({ id }) => states.get(id) ?? []);
   return contents.map(({ bucket, sha256 }) => rows.filter((row) => row.bucket === bucket && row.sha256 === sha256));
-}
-
-/** Undefined if the outcome has been replaced or purged since `twin` was read. */
-export async function resultOf(
-  { connection, names }: Store,
-  twin: DocumentState,
-  step: StepName,
-): Promise<StoredResult | undefined> {
-  const [row] = await connection.select<Record<string, unknown[]> & { issues: string[] }>(
-    `SELECT ${resultColumnsOf(step).join(', ')}, arrayMap(issue -> issue.2, outcome_details[{step:String}].3) AS issues
-     FROM ${names.of('store')} FINAL
-     WHERE bucket = {bucket:String} AND file_path = {path:String} AND id = {id:UUID} AND outcomes[{step:String}].1 = {stamp:UInt64}`,
-    { id: twin.id, bucket: twin.bucket, path: twin.path, step, stamp: twin.outcomes[step]?.stamp },
-  );
-  if (!row) return undefined;
-  const { issues, ...columns } = row;
-  return { columns, issues: issues.map((issue) => JSON.parse(issue) as Issue) };
 }

@@ -9,6 +9,7 @@ import { modelOnDisk } from '../../search/models.ts';
 import { wordsOfFileName } from '../../search/terms.ts';
 import { Tokeniser } from '../../search/tokeniser.ts';
 import { migrate } from '../../store/schema.ts';
+import { indexResult } from '../../store/results/index-result.ts';
 import { Store } from '../../store/store.ts';
 import { Workbench } from '../corpus.ts';
 import { cpuSecondsEach } from '../measure-node.ts';
@@ -62,7 +63,7 @@ export function indexingCost(): Promise<Measured> {
         writes.push(
           store.writeCompletion(
             key,
-            { step: 'indexing', outcome: { ...outcome, ...times }, result: set },
+            { step: 'indexing', storage: indexResult, outcome: { ...outcome, ...times }, result: set },
             () => writes.length < some.length,
           ),
         );

@@ -6,6 +6,7 @@ import axe from 'axe-core';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readSettings } from '../../core/settings.ts';
+import { signatureResult } from '../../store/results/signature-result.ts';
 import { stateOf } from '../../store/states.ts';
 import { Store } from '../../store/store.ts';
 import { docai, example, sql } from '../support/docai.ts';
@@ -178,7 +179,12 @@ test('a reviewer answers each doubt with one key', async () => {
     handwritten: [],
     possible: [{ ...report.handwritten[0], score: 0.4 }],
   };
-  await store.writeCompletion((await stateOf(store, letter.id))!, { step: 'signature-recognition', outcome, result });
+  await store.writeCompletion((await stateOf(store, letter.id))!, {
+    step: 'signature-recognition',
+    storage: signatureResult,
+    outcome,
+    result,
+  });
 
   await open('/review');
   await see('What kind of document is this?');

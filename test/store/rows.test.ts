@@ -4,8 +4,10 @@ import { documentKey } from '../../core/document.ts';
 import type { Extraction, Table } from '../../core/extraction.ts';
 import { UNCHECKED } from '../../core/signature-report.ts';
 import type { AttemptState } from '../../core/step-state.ts';
-import { packExtraction } from '../../store/packed-tables.ts';
+import { packExtraction } from '../../store/packed-pages.ts';
 import { findVersion } from '../../store/reports.ts';
+import { signatureResult } from '../../store/results/signature-result.ts';
+import { textResult } from '../../store/results/text-result.ts';
 import type { Store } from '../../store/store.ts';
 import { currentStates } from '../../store/states.ts';
 import { outcome, second, useEmbeddedStores } from '../support/store.ts';
@@ -36,16 +38,23 @@ function writesOn(store: Store, path = 'a.pdf') {
     extract: (at: number, result = extraction(`text at ${at}`), hash?: string) =>
       store.writeCompletion(key(hash), {
         step: 'text-extraction',
+        storage: textResult,
         outcome: outcome(at, { issues: result.issues }),
         result,
       }),
     refuse: (at: number, hash?: string) =>
       store.writeCompletion(key(hash), {
         step: 'text-extraction',
+        storage: textResult,
         outcome: outcome(at, { state: 'Refused', issues: [{ code: 'corrupt', message: 'Cut short.' }] }),
       }),
     checkSignatures: (at: number, hash?: string) =>
-      store.writeCompletion(key(hash), { step: 'signature-recognition', outcome: outcome(at), result: UNCHECKED }),
+      store.writeCompletion(key(hash), {
+        step: 'signature-recognition',
+        storage: signatureResult,
+        outcome: outcome(at),
+        result: UNCHECKED,
+      }),
     attempt(at: number, state: AttemptState, hash?: string) {
       const error = state === 'Failed' ? { code: 'out-of-memory' as const, message: 'Killed.' } : undefined;
       return store.writeAttempt(key(hash), 'text-extraction', { state, attempts: 1, startedAt: second(at), error });
@@ -71,6 +80,9 @@ test('the columns of documents are the public ones, in their order', async () =>
     'score Float64',
     'status String',
     "uploaded_at DateTime64(3, 'UTC')",
+    ...['class', 'verdict', 'language'].map((name) => `${name} String`),
+    "finished_at Nullable(DateTime64(3, 'UTC'))",
+    'parent_id Nullable(UUID)',
   ]);
 });
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { documentKey } from '../../core/document.ts';
 import { readSettings } from '../../core/settings.ts';
 import { Names } from '../../store/names.ts';
+import { classResult } from '../../store/results/class-result.ts';
 import { migrate, schemaScript, verifySchema } from '../../store/schema.ts';
 import { Store } from '../../store/store.ts';
 import { outcome, useEmbeddedStores } from '../support/store.ts';
@@ -74,14 +75,20 @@ test('rows of schema version 1 are the same after migrating', async () => {
     { ...location, at: 1, found: { hash: 'h1', size: 5, modifiedAt: new Date(0) }, wanted: { classification: true } },
   ]);
   const result = { classes: ['memo'], score: 0.9, details: { model: 'm', review: false, candidates: [] } };
-  await store.writeCompletion(key, { step: 'classification', outcome: outcome(1), result, sha256: 'abc' });
+  await store.writeCompletion(key, {
+    step: 'classification',
+    storage: classResult,
+    outcome: outcome(1),
+    result,
+    sha256: 'abc',
+  });
   const rows = () => connection.select(`SELECT * FROM ${names.of('versions')}`);
   const before = await rows();
   expect(before).toMatchObject([{ classes: '["memo"]', status: 'complete' }]);
 
   await expect(verifySchema(connection, names)).rejects.toThrow('out of date');
   expect(await migrate(connection, names)).toBe(true);
-  expect(await rows()).toEqual(before);
+  expect(await rows()).toMatchObject(before);
   await store.correct(key, { classes: ['letter'] });
   expect(await rows()).toMatchObject([{ classes: '["letter"]', score: 1 }]);
 });

@@ -1,0 +1,46 @@
+// What a person says of a document is about its bytes, so it holds for every file of the bucket that has them.
+import type { DocumentKey } from '../core/document.ts';
+import type { Correction } from '../core/review.ts';
+import { toJson } from './json.ts';
+import { inParameterChunks } from './parameters.ts';
+import { keyColumns, type PartialRow } from './partial-rows.ts';
+import { stateOf, type DocumentState } from './states.ts';
+import type { Store } from './store.ts';
+
+const COLUMNS = ['correction', 'signature_correction', 'acceptance'];
+
+function columnsOf(at: number, { classes, verdict, accepted }: Correction): PartialRow {
+  const details = toJson({ at: new Date(at / 1000) });
+  return {
+    ...(classes !== undefined && { correction: classes ? [at, toJson(classes), details] : [at, '', ''] }),
+    ...(verdict !== undefined && { signature_correction: [at, verdict ?? ''] }),
+    ...(accepted !== undefined && { acceptance: [at, Number(accepted)] }),
+  };
+}
+
+/** Deleted files get it too, so that a correction that was taken back does not return with one of them. */
+export async function writeCorrection(store: Store, key: DocumentKey, correction: Correction): Promise<void> {
+  const sha256 = (await stateOf(store, key.id))?.sha256;
+  const duplicates = sha256
+    ? await store.connection.select<DocumentKey>(
+        `SELECT DISTINCT id, bucket, file_path AS path, file_hash AS hash FROM ${store.names.of('store')}
+         WHERE bucket = {bucket:String} AND sha256 = {sha256:String} AND id != {id:UUID}`,
+        { bucket: key.bucket, sha256, id: key.id },
+      )
+    : [];
+  const columns = columnsOf(await store.clock(), correction);
+  await store.insertsInto('store').write([key, ...duplicates].map((each) => ({ ...keyColumns(each), ...columns })));
+}
+
+/** Gives a new file, such as a renamed one, the latest corrections of the files with its bytes. Their times stay. */
+export async function inheritCorrections(store: Store, key: DocumentKey, duplicates: DocumentState[]): Promise<void> {
+  const corrected = duplicates.filter(({ isCorrected }) => isCorrected);
+  const latest = await inParameterChunks(corrected, (located) =>
+    store.connection.select<Record<string, unknown>>(
+      `SELECT ${COLUMNS.map((column) => `max(row.${column}) AS ${column}`).join(', ')} FROM ${store.names.of('store')} AS row
+       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND id IN {ids:Array(UUID)}`,
+      { ...located, ids: corrected.map(({ id }) => id) },
+    ),
+  );
+  await store.insertsInto('store').write(latest.map((columns) => ({ ...keyColumns(key), ...columns })));
+}

@@ -1,0 +1,85 @@
+// SQL for what follows from the columns of a merged row of the store. The views and docai's own queries share it.
+import type { DocumentKey } from '../core/document.ts';
+import { DOUBTS, type Doubt } from '../core/review.ts';
+import { SQL_SEPARATOR } from './packed-tables.ts';
+
+/** Finds one document by the table's own key. `parametersOf` gives its parameters. */
+export const OF_DOCUMENT = 'bucket = {bucket:String} AND file_path = {path:String} AND id = {id:UUID}';
+export const parametersOf = ({ id, bucket, path }: Omit<DocumentKey, 'hash'>): Record<string, string> => ({
+  id,
+  bucket,
+  path,
+});
+
+export const IS_CURRENT = 'seen.1 > gone.1';
+
+export const STEP_STATES = `arrayFilter(step -> wanted[step].2 = 1, mapKeys(wanted)) AS wanted_steps,
+  arrayMap(step -> multiIf(outcomes[step].1 > 0, outcomes[step].2, attempts[step].1 > 0, attempts[step].3, 'Pending'), wanted_steps) AS states`;
+
+/** The one place where the status is derived. It needs `STEP_STATES`. */
+export const STATUS = `multiIf(
+    has(states, 'Refused'), 'refused',
+    hasAny(states, ['Failed', 'Error']), 'failed',
+    empty(wanted) OR hasAny(states, ['Pending', 'Running']), 'pending',
+    arrayExists(step -> outcomes[step].3 = 1, wanted_steps), 'degraded',
+    'complete')`;
+
+/** The code of the worst issue of the steps that have no outcome. */
+export const FAILURE_CAUSE = `JSONExtractString(arraySort(arrayFlatten(
+    arrayMap(step -> if(outcomes[step].1 = 0, attempt_details[step].4, []), wanted_steps)))[1].2, 'code')`;
+
+export const isoTime = (microseconds: string): string =>
+  `formatDateTime(fromUnixTimestamp64Micro(toInt64(${microseconds})), '%FT%TZ', 'UTC')`;
+
+export const FILE_TYPE = 'text_facts.2';
+export const LANGUAGE = 'text_facts.3';
+export const HAS_TEXT = 'text_facts.4 = 1';
+
+const FILE_DATE = "toString(toDate32(intDiv(seen.3, 1000), 'UTC'))";
+/** As YYYY-MM-DD. A document that names no date has that of its file. */
+export const DOCUMENT_DATE = `if(entry_set.4 != '', entry_set.4, ${FILE_DATE})`;
+
+export const IS_CORRECTED = 'corrected_classes.2 = 1';
+/** An array, best first. */
+export const CLASSES = `if(${IS_CORRECTED}, corrected_classes.3, found_classes.3)`;
+export const CLASS = `${CLASSES}[1]`;
+export const SCORE = `if(${IS_CORRECTED}, toFloat64(notEmpty(corrected_classes.3)), classification.3)`;
+
+const HAS_VERDICT = "signature_correction.2 != ''";
+const FOUND_VERDICT = "if(found_verdict.3 = '', 'unchecked', found_verdict.3)";
+const FOUND_SIGNATURES = `if(signatures.3 = '', '{"verdict":"unchecked","handwritten":[],"digital":[],"emptyFields":[]}', signatures.3)`;
+export const VERDICT = `if(${HAS_VERDICT}, signature_correction.2, ${FOUND_VERDICT})`;
+export const SIGNATURE = `if(${HAS_VERDICT}, toUInt8(signature_correction.2 != 'unsigned'), found_verdict.2)`;
+export const SIGNATURE_METADATA = `if(${HAS_VERDICT},
+    JSONMergePatch(${FOUND_SIGNATURES}, concat('{"verdict":', toJSONString(signature_correction.2),
+      ',"correction":', toJSONString(map('at', ${isoTime('signature_correction.1')}, 'found', ${FOUND_VERDICT})), '}')),
+    ${FOUND_SIGNATURES})`;
+
+export const DOUBT_CONDITIONS: Record<Doubt, string> = {
+  extraction: 'text_facts.5 = 1 AND acceptance.2 = 0',
+  class: `found_classes.2 = 1 AND empty(found_classes.3) AND NOT ${IS_CORRECTED}`,
+  signature: `found_verdict.3 = 'review' AND NOT ${HAS_VERDICT}`,
+};
+export const DOUBT_LIST = `arrayFilter(doubt -> doubt != '', [${DOUBTS.map((doubt) => `if(${DOUBT_CONDITIONS[doubt]}, '${doubt}', '')`).join(', ')}])`;
+
+/** The document's packed tables, whether they came whole or in slices. A set that is older than the text is void. */
+export const PACKED_TABLES = `if(table_set.3 = 0 OR table_set.1 != packed_tables.1, packed_tables.2,
+    splitByString(${SQL_SEPARATOR.table}, arrayStringConcat(arrayFilter((slice, name) -> startsWith(name, table_set.2),
+      arrayMap(slice -> slice.2, mapValues(table_slices)), mapKeys(table_slices)))))`;
+
+/** False for a text that a release before schema 6 has stored. */
+export const HAS_PAGE_MODEL = 'page_set.1 = text_facts.1';
+
+const MARKDOWN_PIECES = `arrayFlatten(arrayMap((text, at, page) ->
+      arrayMap(piece -> (at, page, piece.1, piece.2), arrayMap(piece -> (piece, length(extract(piece, '^(#{1,6}) '))),
+        arrayFilter(piece -> piece != '', splitByString('\\n\\n', text)))),
+    page_texts.2, range(length(page_texts.2)), arrayMap(facts -> JSONExtractRaw(facts, 'number'), page_facts.2)))`;
+const PIPE_TABLE_TEXT = `replaceAll(replaceRegexpAll(replaceRegexpOne(piece.3, '\\\\n[-|: ]+(\\\\n|$)', '\\\\1'), '(?m)^[|] ?| ?[|]$', ''), ' | ', '\\t')`;
+
+/** Such a text has only its Markdown. Its paragraphs stand in as blocks, without boxes, until the file is read again. */
+export const BLOCKS_OF_MARKDOWN = `concat('[', arrayStringConcat(arrayMap((piece, place) -> concat(
+      '{"at":', toString(piece.1), ',"page":', piece.2, ',"place":', toString(place - 1), ',', multiIf(
+        piece.4 > 0, concat('"kind":"heading","level":', toString(piece.4), ',"text":', toJSONString(substring(piece.3, piece.4 + 2))),
+        startsWith(piece.3, '|'), concat('"kind":"table","headerRows":1,"text":', toJSONString(${PIPE_TABLE_TEXT})),
+        concat('"kind":"paragraph","text":', toJSONString(piece.3))), '}'),
+    ${MARKDOWN_PIECES} AS markdown_pieces, arrayEnumerate(markdown_pieces)), ','), ']')`;

@@ -1,0 +1,51 @@
+import type { Names } from '../names.ts';
+
+const finishedIn = (json: string): string =>
+  `toUInt64(toUnixTimestamp64Milli(parseDateTime64BestEffortOrZero(JSONExtractString(${json}, 'finishedAt'), 3, 'UTC')))`;
+
+// The typed columns are defaults over what a write holds anyway. ClickHouse stores them at each insert, and works them
+// out for older parts when it reads or merges those. So no row is rewritten, a migration that is killed has lost
+// nothing, and the pods of the release before can go on writing.
+
+export function addPageModels(names: Names): string[] {
+  return [
+    `ALTER TABLE ${names.of('store')}${names.onCluster}
+  ADD COLUMN IF NOT EXISTS results SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- JSON, by step
+  ADD COLUMN IF NOT EXISTS page_set SimpleAggregateFunction(max, Tuple(UInt64, UInt64, UInt32)), -- id, slices
+  ADD COLUMN IF NOT EXISTS table_set SimpleAggregateFunction(max, Tuple(UInt64, String, UInt32)), -- digest, slices
+  ADD COLUMN IF NOT EXISTS table_slices SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- by digest and place
+  ADD COLUMN IF NOT EXISTS text_facts SimpleAggregateFunction(max, Tuple(UInt64, String, String, UInt8, UInt8)) -- type, language, was read, is degraded
+    DEFAULT (properties.1, properties.2, JSONExtractString(properties.3, 'language', 'code'),
+      outcomes['text-extraction'].2 = 'Succeeded', outcomes['text-extraction'].2 = 'Succeeded' AND outcomes['text-extraction'].3 = 1),
+  ADD COLUMN IF NOT EXISTS found_classes SimpleAggregateFunction(max, Tuple(UInt64, UInt8, Array(String))) -- has an answer, classes
+    DEFAULT (classification.1, classification.2 != '', JSONExtract(classification.2, 'Array(String)')),
+  ADD COLUMN IF NOT EXISTS corrected_classes SimpleAggregateFunction(max, Tuple(UInt64, UInt8, Array(String)))
+    DEFAULT (correction.1, correction.2 != '', JSONExtract(correction.2, 'Array(String)')),
+  ADD COLUMN IF NOT EXISTS found_verdict SimpleAggregateFunction(max, Tuple(UInt64, UInt8, String)) -- has a signature, verdict
+    DEFAULT (signatures.1, signatures.2, JSONExtractString(signatures.3, 'verdict')),
+  ADD COLUMN IF NOT EXISTS finished SimpleAggregateFunction(max, UInt64) -- milliseconds
+    DEFAULT greatest(arrayMax(details -> ${finishedIn('details.2')}, mapValues(outcome_details)),
+      arrayMax(details -> ${finishedIn('details.3')}, mapValues(attempt_details)))
+`,
+
+    `ALTER TABLE ${names.of('entries')}${names.onCluster}
+  ADD COLUMN IF NOT EXISTS boxes Array(Tuple(page UInt32, box Array(Float64))),
+  ADD COLUMN IF NOT EXISTS stamp UInt64`,
+
+    `CREATE TABLE IF NOT EXISTS ${names.of('slices')}${names.onCluster} (
+  kind LowCardinality(String),
+  bucket LowCardinality(String),
+  file_path String,
+  id UUID,
+  set_id UInt64, -- a set counts once a row of the store names it
+  place UInt32,
+  stamp UInt64, -- of the result that the set belongs to
+  data String CODEC(ZSTD(3)),
+  written_at DateTime('UTC') DEFAULT now()
+) ENGINE = ${names.engine('ReplacingMergeTree')}
+ORDER BY (kind, bucket, file_path, id, set_id, place)
+-- A slice can be large, and a reader wants those of one document.
+SETTINGS index_granularity = 64, index_granularity_bytes = 1048576
+COMMENT '${names.ownerMark}'`,
+  ];
+}

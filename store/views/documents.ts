@@ -1,0 +1,99 @@
+import {
+  CLASS,
+  CLASSES,
+  FILE_TYPE,
+  IS_CORRECTED,
+  IS_CURRENT,
+  isoTime,
+  LANGUAGE,
+  SCORE,
+  SIGNATURE,
+  SIGNATURE_METADATA,
+  STATUS,
+  STEP_STATES,
+  VERDICT,
+} from '../derived.ts';
+import type { Names } from '../names.ts';
+import { TABLES } from './tables.ts';
+
+/** The members of a JSON object, ready to follow others. */
+const members = (json: string): string =>
+  `if(length(${json}) > 2, concat(',', substring(${json}, 2, length(${json}) - 2)), '')`;
+
+const METADATA_PARTS = `arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, outcome_details[step].3, attempt_details[step].4), wanted_steps)) AS issues,
+  arrayMap(step -> concat(toJSONString(step), ':', multiIf(
+    outcomes[step].1 = 0, if(attempts[step].1 > 0, attempt_details[step].3, '{"state":"Pending","attempts":0}'),
+    attempts[step].1 > outcomes[step].1 AND notEmpty(attempt_details[step].4),
+      concat('{"lastError":', attempt_details[step].4[1].2, ${members('outcome_details[step].2')}, '}'),
+    outcome_details[step].2)), wanted_steps) AS step_members,
+  arrayFilter(member -> member != '', arrayMap((step, result) -> if(result.2 = '', '', concat(toJSONString(step), ':', result.2)),
+    mapKeys(results), mapValues(results))) AS result_members`;
+
+const CORRECTED_CLASSIFICATION = `JSONMergePatch(if(classification.4 = '', '{}', classification.4),
+        concat('{"review":false,"correction":', if(correction.3 = '', 'null', correction.3), '}'))`;
+
+const METADATA = `concat(
+    '{"status":"', status, '","issues":[', arrayStringConcat(arrayMap(issue -> issue.2, issues), ','), ']',
+    if(empty(issues), '', concat(',"reason":', arraySort((issue, place) -> (issue.1, place), issues, arrayEnumerate(issues))[1].2)),
+    if(sha256 = '', '', concat(',"sha256":"', sha256, '"')),
+    ',"size":', toString(seen.2),
+    ${members('properties.3')},
+    multiIf(
+      ${IS_CORRECTED}, concat(',"classification":', ${CORRECTED_CLASSIFICATION}),
+      classification.4 = '', '',
+      concat(',"classification":', classification.4)),
+    if(acceptance.2 = 1, concat(',"accepted":{"at":"', ${isoTime('acceptance.1')}, '"}'), ''),
+    if(empty(result_members), '', concat(',"results":{', arrayStringConcat(result_members, ','), '}')),
+    ',"steps":{', arrayStringConcat(step_members, ','), '}}')`;
+
+/** Users may rely on the order of these. New columns go into the second list. */
+const FIRST_COLUMNS = {
+  id: 'id',
+  bucket: 'bucket',
+  file_path: 'file_path',
+  file_hash: 'file_hash',
+  content: "arrayStringConcat(arrayFilter(page -> page != '', page_texts.2), '\\n\\n')",
+  file_type: FILE_TYPE,
+  classes: `toJSONString(${CLASSES})`,
+  metadata: METADATA,
+  tables: TABLES,
+  signature: SIGNATURE,
+  signature_metadata: SIGNATURE_METADATA,
+  score: SCORE,
+  status: STATUS,
+  uploaded_at: "fromUnixTimestamp64Milli(seen.3, 'UTC')",
+};
+
+const LATER_COLUMNS = {
+  class: CLASS,
+  verdict: VERDICT,
+  language: LANGUAGE,
+  finished_at: "if(status = 'pending' OR finished = 0, NULL, fromUnixTimestamp64Milli(toInt64(finished), 'UTC'))",
+  // No format gives the files inside a file their own rows, so every row is a file of its own.
+  parent_id: "CAST(NULL, 'Nullable(UUID)')",
+};
+
+const VERSION_COLUMNS = {
+  version_state: `multiIf(${IS_CURRENT}, 'current', gone.2 = '', 'deleted', 'overwritten')`,
+  last_seen_at: "fromUnixTimestamp64Micro(toInt64(seen.1), 'UTC')",
+  gone_at: `if(${IS_CURRENT}, NULL, fromUnixTimestamp64Micro(toInt64(gone.1), 'UTC'))`,
+};
+
+export function versionsQuery(names: Names): string {
+  const columns = Object.entries({ ...FIRST_COLUMNS, ...VERSION_COLUMNS, ...LATER_COLUMNS }).map(([name, value]) =>
+    name === value ? name : `${value} AS ${name}`,
+  );
+  // The setting keeps "a/b" as typed inside the JSON columns, so that LIKE finds it.
+  return `WITH ${STEP_STATES},
+  ${METADATA_PARTS}
+SELECT ${columns.join(',\n  ')}
+FROM ${names.of('store')} FINAL
+WHERE seen.1 > 0
+SETTINGS output_format_json_escape_forward_slashes = 0`;
+}
+
+export function documentsQuery(names: Names): string {
+  return `SELECT ${Object.keys({ ...FIRST_COLUMNS, ...LATER_COLUMNS }).join(', ')}
+FROM ${names.of('versions')}
+WHERE version_state = 'current'`;
+}
