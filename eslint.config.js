@@ -12,6 +12,8 @@ const LEVELS = [
   ['steps'],
   ['signatures', 'classifier', 'search'],
   ['formats', 'store', 'sources'],
+  ['ocr'],
+  ['layout'],
   ['core'],
 ];
 const SOURCE_FOLDERS = LEVELS.flat();

@@ -1,7 +1,6 @@
 import type { Cell, Table } from '../core/extraction.ts';
 import { readValue } from './values/read-value.ts';
-import type { Convention, Reading } from './values/reading.ts';
-import { OPPOSITE } from './values/reading.ts';
+import { OPPOSITE, type Convention, type ParsedValue } from './values/parsed-value.ts';
 
 const PLAIN_INTEGER = /^[1-9]\d{0,14}$/;
 const ZERO_LED = /^0\d{2,}$/;
@@ -66,7 +65,7 @@ function fillTable(parts: readonly Table[]): void {
   }
 }
 
-function settle(text: string, column: Column, shownInTable: Set<Convention>): Reading['value'] {
+function settle(text: string, column: Column, shownInTable: Set<Convention>): ParsedValue['value'] {
   if (PLAIN_INTEGER.test(text)) return column.codeLengths.has(text.length) ? undefined : Number(text);
   const { value, meanings } = readValue(text) ?? {};
   if (!meanings) return column.hasNumbers ? value : undefined;

@@ -1,9 +1,9 @@
 import type { Cell } from '../core/extraction.ts';
 import { cleanText, oneLine } from './clean-text.ts';
-import type { Block, FoundTable } from './reader.ts';
+import type { FoundBlock, FoundTable } from '../layout/found-blocks.ts';
 
 /** Cleans every text and drops the blocks that have none. It works in place: a sheet may have millions of cells. */
-export function cleanBlocks(blocks: Block[]): Block[] {
+export function cleanBlocks(blocks: FoundBlock[]): FoundBlock[] {
   return blocks.filter((block) => {
     if (block.kind === 'table') return cleanTable(block.table);
     if (block.kind === 'verbatim') {

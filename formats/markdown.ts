@@ -1,19 +1,19 @@
 import { oneLine } from './clean-text.ts';
 import { pipeTable } from './pipe-table.ts';
-import type { Block } from './reader.ts';
+import type { FoundBlock } from '../layout/found-blocks.ts';
 
 const DEEPEST_HEADING = 6;
 const MARKDOWN_NUMBER = /^\d{1,9}[.)]$/;
 /** How many blocks before and after a table may already hold its caption. */
 const CAPTION_REACH = 3;
 
-type ListItem = Extract<Block, { kind: 'list-item' }>;
+type ListItem = Extract<FoundBlock, { kind: 'list-item' }>;
 
 /** The list items that the next one may be nested in, outermost first. */
 type OpenItems = { depth: number; contentColumn: number }[];
 
 /** GitHub-flavoured Markdown of clean, non-empty blocks. Only table cells are escaped, so text is found as typed. */
-export function toMarkdown(blocks: readonly Block[]): string {
+export function toMarkdown(blocks: readonly FoundBlock[]): string {
   const parts: string[] = [];
   const openItems: OpenItems = [];
   blocks.forEach((block, index) => {
@@ -47,7 +47,7 @@ function listItem({ depth, marker, text }: ListItem, openItems: OpenItems): stri
   return `${' '.repeat(indent)}${lead} ${content.replaceAll('\n', `\n${' '.repeat(contentColumn)}`)}`;
 }
 
-function isWrittenNear(caption: string, blocks: readonly Block[], index: number): boolean {
+function isWrittenNear(caption: string, blocks: readonly FoundBlock[], index: number): boolean {
   return blocks
     .slice(Math.max(0, index - CAPTION_REACH), index + CAPTION_REACH + 1)
     .some((block) => block.kind !== 'table' && oneLine(block.text).includes(caption));

@@ -1,20 +1,21 @@
 import type { Table } from '../core/extraction.ts';
-import type { Block as PageBlock, Page } from '../core/page-model.ts';
+import type { Block, Page } from '../core/page-model.ts';
 import { cleanText, oneLine } from './clean-text.ts';
 import { toMarkdown } from './markdown.ts';
-import type { Block, FoundTable, ReadPage } from './reader.ts';
+import type { ReadPage } from './reader.ts';
+import type { FoundBlock, FoundTable } from '../layout/found-blocks.ts';
 import { tableText } from './table-text.ts';
 
 /** Turns what a reader found, once it is clean, into the pages and tables that all later steps work on. */
 export function toPageModel(found: readonly ReadPage[]): { pages: Page[]; tables: Table[] } {
   const tables: Table[] = [];
   const pages = found.map(withNameAsHeading).map(({ blocks, ...page }): Page => {
-    const tableBlock = ({ continuesPrevious, ...table }: FoundTable): PageBlock => {
+    const tableBlock = ({ continuesPrevious, ...table }: FoundTable): Block => {
       const continues = continuesPrevious && tables.length > 0 ? { continues: tables.length - 1 } : {};
       const index = tables.push({ page: page.number, ...table, ...continues }) - 1;
       return { kind: 'table', ...tableText(table), table: index };
     };
-    const blocksOf = (block: Block): PageBlock[] => {
+    const blocksOf = (block: FoundBlock): Block[] => {
       if (block.kind === 'table') return [tableBlock(block.table)];
       if (block.kind === 'verbatim')
         return [{ kind: 'paragraph', text: block.text }, ...(block.tables ?? []).map(tableBlock)];
@@ -40,6 +41,6 @@ function withNameAsHeading(page: ReadPage): ReadPage {
   const name = oneLine(cleanText(page.name));
   const [first] = page.blocks;
   const needsHeading = first && !(first.kind === 'heading' && oneLine(first.text) === name);
-  const heading: Block[] = needsHeading ? [{ kind: 'heading', level: 2, text: name }] : [];
+  const heading: FoundBlock[] = needsHeading ? [{ kind: 'heading', level: 2, text: name }] : [];
   return { ...page, name, blocks: heading.concat(page.blocks) };
 }

@@ -1,25 +1,10 @@
-import type { DocumentProperties, ExtractionSettings, Table } from '../core/extraction.ts';
+import type { DocumentProperties, ExtractionSettings } from '../core/extraction.ts';
 import type { Page } from '../core/page-model.ts';
 import type { Degradation } from '../core/issues.ts';
+import type { FoundBlock } from '../layout/found-blocks.ts';
 import type { PageSchedule } from './page-schedule.ts';
 
-/** A table as a reader finds it. Its page and its place among the document's tables are added later. */
-export type FoundTable = Omit<Table, 'page' | 'continues'> & {
-  /** It goes on from the table before it, after a page break. */
-  continuesPrevious?: boolean;
-};
-
-/** Text is plain: cleaning and Markdown come later, in one place for all formats. */
-export type Block =
-  | { kind: 'heading'; level: number; text: string }
-  | { kind: 'paragraph'; text: string }
-  /** `marker` is the item's own number, such as `3.` or `(a)`; a bullet has none. `depth` counts from 0. */
-  | { kind: 'list-item'; depth: number; marker?: string; text: string }
-  | { kind: 'table'; table: FoundTable }
-  /** Text that keeps its own lines and markup. `tables` are the ones already written in it. */
-  | { kind: 'verbatim'; text: string; tables?: FoundTable[] };
-
-export type ReadPage = Omit<Page, 'text' | 'blocks' | 'words'> & { blocks: Block[] };
+export type ReadPage = Omit<Page, 'text' | 'blocks' | 'words'> & { blocks: FoundBlock[] };
 
 export interface ReadDocument {
   pages: ReadPage[];

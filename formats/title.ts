@@ -1,5 +1,6 @@
 import { oneLine } from './clean-text.ts';
-import type { Block, ReadPage } from './reader.ts';
+import type { ReadPage } from './reader.ts';
+import type { FoundBlock } from '../layout/found-blocks.ts';
 
 const LONGEST_TITLE = 300;
 const LONGEST_UNMARKED_TITLE = 120;
@@ -43,7 +44,7 @@ export function titleFromContent(pages: readonly ReadPage[]): string | undefined
   return looksLikeTitle && !isJunkTitle(line) ? line : undefined;
 }
 
-function asLines(block: Block): Block[] {
+function asLines(block: FoundBlock): FoundBlock[] {
   if (block.kind !== 'verbatim') return [block];
   // In code, `#` starts a comment.
   const [beforeCode = ''] = block.text.slice(0, OPENING_CHARACTERS).split(/^(?:```|~~~)/m, 1);

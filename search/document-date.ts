@@ -1,5 +1,5 @@
 import { readDate } from '../formats/values/dates.ts';
-import type { Reading } from '../formats/values/reading.ts';
+import type { ParsedValue } from '../formats/values/parsed-value.ts';
 
 const OPENING_CHARACTERS = 2000;
 const DATE = new RegExp(
@@ -19,7 +19,7 @@ const OTHER_DATE = /\b(?:due|until|expir\w+|born|birth|deliver\w*|fällig|éché
 /** The first date of the opening, as YYYY-MM-DD. None if it can be read in two ways and no other date tells which. */
 export function dateInText(text: string): string | undefined {
   const opening = text.slice(0, OPENING_CHARACTERS);
-  const found = [...opening.matchAll(DATE)].flatMap(({ 0: date, index }): (Reading & { isOwn: boolean })[] => {
+  const found = [...opening.matchAll(DATE)].flatMap(({ 0: date, index }): (ParsedValue & { isOwn: boolean })[] => {
     const reading = readDate(date);
     return reading ? [{ ...reading, isOwn: !OTHER_DATE.test(opening.slice(Math.max(0, index - 30), index)) }] : [];
   });

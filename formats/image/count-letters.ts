@@ -1,5 +1,5 @@
 import { toGrey, toSharp, type GreyImage } from './grey-image.ts';
-import type { Rect } from '../placed-words.ts';
+import type { Rect } from '../../core/geometry.ts';
 
 /** In pixels. The small print of a whole page still has edges at this size. */
 const LONGEST_SIDE = 1400;

@@ -1,5 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
-import type { Rect } from '../placed-words.ts';
+import type { Rect } from '../../core/geometry.ts';
 
 // A reader has one core, and no image is opened twice.
 sharp.concurrency(1);

@@ -1,8 +1,7 @@
-import { centreX, centreY, widthOf } from '../geometry.ts';
+import { centreX, centreY, heightOf, widthOf } from '../../core/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf } from '../rects.ts';
 
 // In heights of the text beside it.
 const SIZE = { min: 0.2, max: 0.7 };

@@ -1,7 +1,6 @@
 import { WHITE, type GreyImage } from '../image/grey-image.ts';
-import { boundsOf, widthOf } from '../geometry.ts';
+import { boundsOf, clipped, groupRects, grown, heightOf, indexRects, mirrored, widthOf } from '../../core/geometry.ts';
 import type { Mark } from './marks.ts';
-import { clipped, groupRects, grown, heightOf, indexRects, mirrored } from '../rects.ts';
 
 // In letter heights.
 const MAX_THICKNESS = 0.3;

@@ -1,10 +1,8 @@
 import { crop, type GreyImage } from '../image/grey-image.ts';
-import type { Rect } from '../placed-words.ts';
-import { boundsOf, centreX, gapX } from '../geometry.ts';
+import { boundsOf, centreX, clipped, gapX, heightOf, type Rect } from '../../core/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
 import { characterMarks, type Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { clipped, heightOf } from '../rects.ts';
 
 const BARE_NUMBER = /^([$€£(]?)(\d{2,})\)?$/;
 // In heights of a digit.

@@ -1,11 +1,9 @@
 import { sum } from '../../core/collections.ts';
-import type { Rect } from '../placed-words.ts';
-import { centreY, gapY, overlapX, widthOf } from '../geometry.ts';
+import { centreY, gapY, heightOf, isWithinHeightOf, overlapX, widthOf, type Rect } from '../../core/geometry.ts';
 import type { Languages } from './language-data.ts';
 import { confidenceOf, textOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, isWithinHeightOf } from '../rects.ts';
 import { readStrip } from './strips.ts';
 
 interface Suspect {

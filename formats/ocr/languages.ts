@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { detectLanguage } from '../language.ts';
-import { boundsOf } from '../geometry.ts';
+import { boundsOf } from '../../core/geometry.ts';
 import type { Language, Languages } from './language-data.ts';
 import { confidenceOf, textOf, wordsOf, type OcrLine } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';

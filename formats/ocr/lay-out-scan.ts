@@ -1,5 +1,5 @@
-import { layOutPage } from '../layout/lay-out-page.ts';
-import type { Block } from '../reader.ts';
+import { layOutPage } from '../../layout/lay-out-page.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { textOf, type OcrLine } from './lines.ts';
 import { placeWords } from './place-words.ts';
 import type { Scan } from './prepare-scan.ts';
@@ -13,7 +13,7 @@ const MAX_TORN_SEAMS = 1;
  * The layout of PDF pages finds paragraphs, lists and headings better than Tesseract does, but it cuts a page along
  * straight lines. Where that tears running text apart, as around a picture, Tesseract's own order stands.
  */
-export function layOutScan(scan: Scan, lines: readonly OcrLine[]): Block[] {
+export function layOutScan(scan: Scan, lines: readonly OcrLine[]): FoundBlock[] {
   const page = placeWords(scan, lines);
   if (lines.some(runsRightToLeft)) return layOutPage({ ...page, source: 'ocr' });
   const blocks = layOutPage({ ...page, source: 'text' });
@@ -24,7 +24,7 @@ function runsRightToLeft({ words, turned }: OcrLine): boolean {
   return !turned && words[0]!.x0 > words.at(-1)!.x1;
 }
 
-function tornSeams(lines: readonly OcrLine[], blocks: readonly Block[]): number {
+function tornSeams(lines: readonly OcrLine[], blocks: readonly FoundBlock[]): number {
   const prose = lettersOf(blocks.map((block) => (block.kind === 'table' ? '' : block.text)).join(''));
   return lines.filter((line, at) => {
     const above = lines[at - 1];

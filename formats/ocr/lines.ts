@@ -1,5 +1,5 @@
 import { sum } from '../../core/collections.ts';
-import type { Rect } from '../placed-words.ts';
+import type { Rect } from '../../core/geometry.ts';
 import type { Language } from './language-data.ts';
 
 /** Lengths are in pixels of the scan. */

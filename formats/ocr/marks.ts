@@ -1,7 +1,5 @@
 import type { GreyImage } from '../image/grey-image.ts';
-import type { Rect } from '../placed-words.ts';
-import { centreX, widthOf } from '../geometry.ts';
-import { heightOf, isWithinHeightOf } from '../rects.ts';
+import { centreX, heightOf, isWithinHeightOf, widthOf, type Rect } from '../../core/geometry.ts';
 
 /** A connected patch of ink: mostly one letter. */
 export interface Mark extends Rect {

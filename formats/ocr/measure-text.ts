@@ -1,7 +1,6 @@
 import { median, sum } from '../../core/collections.ts';
-import { centreX, centreY, gapX, gapY, widthOf } from '../geometry.ts';
+import { centreX, centreY, gapX, gapY, grown, heightOf, indexRects, widthOf } from '../../core/geometry.ts';
 import { isLetterLike, type Mark } from './marks.ts';
-import { grown, heightOf, indexRects } from '../rects.ts';
 
 export interface TextMeasure {
   /** In pixels: the height of a small x in prose, and of a capital where most letters are capitals. */

@@ -1,9 +1,8 @@
-import { gapX, overlapY, widthOf } from '../geometry.ts';
+import { gapX, grown, heightOf, indexRects, middleOf, overlapY, widthOf } from '../../core/geometry.ts';
 import type { Language } from './language-data.ts';
 import { confidenceOf, textOf, wordsOf, type OcrLine } from './lines.ts';
 import { isLetterLike, type Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { grown, heightOf, indexRects, middleOf } from '../rects.ts';
 import { rowsAcross, rowsDown, SHORT_ROW, type Row } from './rows.ts';
 import { readStrip } from './strips.ts';
 

@@ -1,7 +1,6 @@
-import { gapX } from '../geometry.ts';
+import { gapX, heightOf } from '../../core/geometry.ts';
 import { charactersIn, confidenceOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf } from '../rects.ts';
 
 const SURE_SYMBOL = 0.8;
 const SURE_STRAY = 0.6;

@@ -1,9 +1,8 @@
 import { median, splitWhere } from '../../core/collections.ts';
-import type { PlacedPage, PlacedWord } from '../placed-words.ts';
-import { boundsOf } from '../geometry.ts';
+import type { PlacedPage, PlacedWord } from '../../layout/placed-words.ts';
+import { boundsOf, scaled } from '../../core/geometry.ts';
 import { charactersIn, textOf, type OcrLine } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
-import { scaled } from '../rects.ts';
 import { measureStyle, type TypeStyle } from './type-style.ts';
 
 type StyledLine = OcrLine & TypeStyle;

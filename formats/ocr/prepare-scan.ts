@@ -1,10 +1,8 @@
 import { toGrey, toSharp, type GreyImage } from '../image/grey-image.ts';
-import type { Rect } from '../placed-words.ts';
-import { boundsOf, widthOf } from '../geometry.ts';
+import { boundsOf, indexRects, widthOf, type Rect } from '../../core/geometry.ts';
 import { takeDashedRules } from './dashed-rules.ts';
 import { findMarks, isLetterLike, type Mark } from './marks.ts';
 import { measureText } from './measure-text.ts';
-import { indexRects } from '../rects.ts';
 import { takeDarkBands, takeRules } from './rules.ts';
 import type { Turn } from './strips.ts';
 

@@ -1,8 +1,17 @@
 import { groupBy } from '../../core/collections.ts';
-import type { Rect } from '../placed-words.ts';
-import { boundsOf, centreY, gapX, gapY, overlapX, overlapY, widthOf } from '../geometry.ts';
+import {
+  boundsOf,
+  centreY,
+  gapX,
+  gapY,
+  heightOf,
+  isWithinHeightOf,
+  overlapX,
+  overlapY,
+  widthOf,
+  type Rect,
+} from '../../core/geometry.ts';
 import { textOf, wordsOf, type OcrLine } from './lines.ts';
-import { heightOf, isWithinHeightOf } from '../rects.ts';
 
 type TextBlock = Rect & { lines: OcrLine[] };
 

@@ -1,6 +1,7 @@
 import type { GreyImage } from '../image/grey-image.ts';
 import { openImage } from '../image/open-image.ts';
-import type { Block, ReadContext } from '../reader.ts';
+import type { ReadContext } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { restoreBullets } from './bullets.ts';
 import { restoreDecimalPoints } from './decimal-points.ts';
 import { readLines } from './engine.ts';
@@ -19,12 +20,12 @@ import { takeSecondLook } from './second-look.ts';
 import { lowerSmallCapitals } from './small-capitals.ts';
 import { readOnTrial } from './trial-reading.ts';
 import { mendPunctuation } from './typography.ts';
-import { judge, judgeWordless, type Verdict } from './verdict.ts';
+import { judge, judgeWordless, type OcrQuality } from './verdict.ts';
 
 export { stopEngine as stopOcr } from './engine.ts';
 
-export interface RecognisedPage extends Verdict {
-  blocks: Block[];
+export interface RecognisedPage extends OcrQuality {
+  blocks: FoundBlock[];
 }
 
 /** Reads the first page of any encoded image. Throws a `Refusal` for one that is damaged or too large. */

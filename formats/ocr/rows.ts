@@ -1,8 +1,15 @@
 import { median } from '../../core/collections.ts';
-import type { Rect } from '../placed-words.ts';
-import { boundsOf, widthOf } from '../geometry.ts';
+import {
+  boundsOf,
+  groupRects,
+  grown,
+  heightOf,
+  indexRects,
+  mirrored,
+  widthOf,
+  type Rect,
+} from '../../core/geometry.ts';
 import type { Mark } from './marks.ts';
-import { groupRects, grown, heightOf, indexRects, mirrored } from '../rects.ts';
 
 /** Ink that looks like a phrase. Its box holds its accents and punctuation too. */
 export type Row = Rect & { letters: Mark[] };

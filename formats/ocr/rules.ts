@@ -1,8 +1,15 @@
 import { WHITE, type GreyImage } from '../image/grey-image.ts';
-import type { Rect } from '../placed-words.ts';
-import { boundsOf, widthOf } from '../geometry.ts';
+import {
+  boundsOf,
+  groupRects,
+  grown,
+  heightOf,
+  indexRects,
+  mirrored,
+  widthOf,
+  type Rect,
+} from '../../core/geometry.ts';
 import { INK, type Mark } from './marks.ts';
-import { groupRects, grown, heightOf, indexRects, mirrored } from '../rects.ts';
 
 /** The image, or the image mirrored in its diagonal, so that the same code finds lines of both directions. */
 interface View {

@@ -1,5 +1,5 @@
 import { splitWhere, sum } from '../../core/collections.ts';
-import { boundsOf, gapX, overlapX, widthOf } from '../geometry.ts';
+import { boundsOf, gapX, overlapX, widthOf } from '../../core/geometry.ts';
 import { confidenceOf, textOf, type OcrLine, type OcrWord } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
 import { readStrip, type Retouch } from './strips.ts';

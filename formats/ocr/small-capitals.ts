@@ -1,7 +1,7 @@
 import { wordsOf, type OcrLine, type OcrWord } from './lines.ts';
 import { characterMarks, type Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf } from '../rects.ts';
+import { heightOf } from '../../core/geometry.ts';
 
 /** A capital, and then letters of which Tesseract took at least two for capitals. */
 const MOSTLY_CAPITALS = /^([“‘"']?\p{Lu})((?:\p{Ll}*\p{Lu}){2}\p{L}*)([.,;:!?”’"')]*)$/u;

@@ -1,10 +1,9 @@
 import { crop, inverted, toGrey, toSharp, WHITE, type GreyImage } from '../image/grey-image.ts';
-import type { Rect } from '../placed-words.ts';
+import { clipped, grown, type Rect } from '../../core/geometry.ts';
 import { readLines } from './engine.ts';
 import type { Language } from './language-data.ts';
 import type { OcrLine } from './lines.ts';
 import { INK } from './marks.ts';
-import { clipped, grown } from '../rects.ts';
 
 /** Clockwise, in degrees. */
 export type Turn = 0 | 90 | 180 | 270;

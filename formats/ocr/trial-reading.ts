@@ -1,9 +1,8 @@
-import { widthOf } from '../geometry.ts';
+import { heightOf, widthOf } from '../../core/geometry.ts';
 import type { Language, Languages } from './language-data.ts';
 import { languageOf } from './languages.ts';
 import { confidenceOf, textOf, type OcrWord } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf } from '../rects.ts';
 import { rowsAcross, rowsDown, type Row } from './rows.ts';
 import { readStrip, type Turn } from './strips.ts';
 
@@ -13,7 +12,7 @@ export interface Trial {
   language: Language;
 }
 
-type Reading = Trial & { words: OcrWord[]; score: number };
+type ScoredTrial = Trial & { words: OcrWord[]; score: number };
 
 const SAMPLE_ROWS = 3;
 /** In heights of the row: about 45 letters. */
@@ -30,7 +29,7 @@ export async function readOnTrial(scan: Scan, languages: Languages): Promise<Tri
   const scripts = languages.filter(
     (language) => !language.shipped || language === languages.find(({ shipped }) => shipped),
   );
-  const readings: Reading[] = [];
+  const readings: ScoredTrial[] = [];
   for (const language of scripts) readings.push(await readRows(scan, across, { turn: 0, language }));
 
   if (confidenceOf(best(readings).words) < CONVINCING) {
@@ -48,13 +47,13 @@ function longest(rows: Row[]): Row[] {
   return rows.sort((a, b) => b.letters.length - a.letters.length).slice(0, SAMPLE_ROWS);
 }
 
-function best(readings: readonly Reading[]): Reading {
-  const weightOf = ({ score, turn }: Reading): number => (turn === 0 ? score * MIN_TURN_GAIN : score);
+function best(readings: readonly ScoredTrial[]): ScoredTrial {
+  const weightOf = ({ score, turn }: ScoredTrial): number => (turn === 0 ? score * MIN_TURN_GAIN : score);
   return readings.reduce((most, reading) => (weightOf(reading) > weightOf(most) ? reading : most));
 }
 
-async function readRows({ image }: Scan, rows: readonly Row[], { turn, language }: Trial): Promise<Reading> {
-  const reading: Reading = { turn, language, words: [], score: 0 };
+async function readRows({ image }: Scan, rows: readonly Row[], { turn, language }: Trial): Promise<ScoredTrial> {
+  const reading: ScoredTrial = { turn, language, words: [], score: 0 };
   for (const row of rows) {
     const length = SAMPLE_LENGTH * Math.min(widthOf(row), heightOf(row));
     const sample = { ...row, x1: Math.min(row.x1, row.x0 + length), y1: Math.min(row.y1, row.y0 + length) };

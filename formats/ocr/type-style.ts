@@ -1,9 +1,8 @@
 import { median, quantile } from '../../core/collections.ts';
-import { centreX } from '../geometry.ts';
+import { centreX, heightOf, isWithinHeightOf } from '../../core/geometry.ts';
 import { textOf, type OcrLine } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Scan } from './prepare-scan.ts';
-import { heightOf, isWithinHeightOf } from '../rects.ts';
 
 /** In pixels. */
 export interface TypeStyle {

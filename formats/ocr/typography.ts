@@ -1,4 +1,4 @@
-import { boundsOf, gapX } from '../geometry.ts';
+import { boundsOf, gapX } from '../../core/geometry.ts';
 import type { OcrLine, OcrWord } from './lines.ts';
 
 /** Tesseract often reads the two strokes of a double quote one by one, or one of them twice. */

@@ -1,7 +1,7 @@
 import type { Degradation } from '../../core/issues.ts';
 import { charactersIn, confidenceOf, type OcrWord } from './lines.ts';
 
-export interface Verdict {
+export interface OcrQuality {
   /** From 0 to 1. */
   confidence: number;
   /** It has no page number: the caller knows that. */
@@ -15,7 +15,7 @@ const MAX_UNREAD_LETTERS = 60;
 const ADVICE = 'Scan it again at 300 dpi, or, if it is in another language, add that to ocr.languages.';
 
 /** `unreadLetters` look like text, and are in none of the words. */
-export function judge(words: readonly OcrWord[], unreadLetters: number): Verdict {
+export function judge(words: readonly OcrWord[], unreadLetters: number): OcrQuality {
   const read = charactersIn(words);
   const confidence = Math.floor((1000 * confidenceOf(words) * read) / Math.max(1, read + unreadLetters)) / 1000;
   if (confidence >= MIN_CONFIDENCE && unreadLetters <= MAX_UNREAD_LETTERS) return { confidence };
@@ -27,7 +27,7 @@ export function judge(words: readonly OcrWord[], unreadLetters: number): Verdict
 }
 
 /** For a page on which nothing looks like text. */
-export function judgeWordless(isBlank: boolean): Verdict {
+export function judgeWordless(isBlank: boolean): OcrQuality {
   if (isBlank) return { confidence: 1 };
   const message = `The page shows something, but OCR found no text in it. If it has some: ${ADVICE}`;
   return { confidence: 0, issue: { code: 'unread-image', message } };

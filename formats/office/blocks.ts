@@ -1,7 +1,7 @@
 import type { Cell } from '../../core/extraction.ts';
-import type { Block } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 
-export function paragraph(text: string): Block {
+export function paragraph(text: string): FoundBlock {
   return { kind: 'paragraph', text };
 }
 
@@ -11,7 +11,7 @@ export function append<Item>(list: Item[], more: readonly Item[] = []): void {
 }
 
 /** For a place that holds only text, such as a table cell. */
-export function plainText(blocks: readonly Block[]): string {
+export function plainText(blocks: readonly FoundBlock[]): string {
   return blocks
     .map((block) => {
       if (block.kind === 'table') return tableText(block.table.cells);
@@ -27,14 +27,14 @@ function tableText(cells: readonly Cell[]): string {
 }
 
 /** Puts a label, such as a note's number, before the first words. */
-export function labelled(label: string, blocks: readonly Block[]): Block[] {
+export function labelled(label: string, blocks: readonly FoundBlock[]): FoundBlock[] {
   const [first, ...rest] = blocks;
   if (!first) return [];
   if (first.kind !== 'paragraph') return [paragraph(label), ...blocks];
   return [paragraph(`${label} ${first.text.trimStart()}`), ...rest];
 }
 
-export function comment(author: string | undefined, blocks: readonly Block[], cell?: string): Block[] {
+export function comment(author: string | undefined, blocks: readonly FoundBlock[], cell?: string): FoundBlock[] {
   return labelled(`Comment${cell ? ` on ${cell}` : ''}${author ? ` by ${author}` : ''}:`, blocks);
 }
 

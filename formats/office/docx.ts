@@ -1,10 +1,11 @@
-import type { Block, ReaderContext, ReadDocument } from '../reader.ts';
+import type { ReaderContext, ReadDocument } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { append, comment, plainText } from './blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
 import { Damage } from './package.ts';
 import { readProperties, readSavedPageCount } from './properties.ts';
-import { Reading } from './reading.ts';
+import { OfficeReading } from './reading.ts';
 import type { Findings } from './word/as-displayed.ts';
 import { Notes } from './word/notes.ts';
 import { readLists } from './word/numbering.ts';
@@ -15,8 +16,8 @@ import { attribute, type XmlElement } from './xml.ts';
 const PAGE_NUMBER = /^\d{1,4}$/;
 
 /** One page without a number: headers, body, notes and footers. `outer` is the file that this one is embedded in. */
-export async function readDocx(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<ReadDocument> {
-  const reading = await Reading.open(bytes, context, outer);
+export async function readDocx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
+  const reading = await OfficeReading.open(bytes, context, outer);
   const savedPages = await readSavedPageCount(reading);
   checkPageCount(savedPages ?? 0, 'pages', context.settings.maxPages);
   const main = await reading.office.mainPart('word/document.xml');
@@ -65,7 +66,11 @@ async function parseBody(document: WordDocument, main: string): Promise<Story> {
   return story;
 }
 
-async function readParts(reading: Reading, main: string, type: string): Promise<{ part: string; root: XmlElement }[]> {
+async function readParts(
+  reading: OfficeReading,
+  main: string,
+  type: string,
+): Promise<{ part: string; root: XmlElement }[]> {
   const parts = [];
   const names = new Set(await reading.office.related(main, type));
   for (const part of [...names].sort(new Intl.Collator('en', { numeric: true }).compare)) {
@@ -97,8 +102,8 @@ async function readMargins(
   main: string,
   type: 'header' | 'footer',
   seen: Set<string>,
-): Promise<Block[]> {
-  const blocks: Block[] = [];
+): Promise<FoundBlock[]> {
+  const blocks: FoundBlock[] = [];
   for (const { part, root } of await readParts(document.reading, main, type)) {
     for (const block of await Story.read(document, part, root)) {
       const text = plainText([block]);

@@ -1,4 +1,4 @@
-import type { Block } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { paragraph } from './blocks.ts';
 import { attribute, child, isTrue, type XmlElement } from './xml.ts';
 
@@ -14,6 +14,6 @@ export function continuesMerge(cell: XmlElement, direction: 'w:hMerge' | 'w:vMer
 }
 
 /** A covered cell may still hold text, which belongs to no place in the table. */
-export function hiddenByMerge(text: string, cell?: string): Block {
+export function hiddenByMerge(text: string, cell?: string): FoundBlock {
   return paragraph(`Hidden by a merge${cell ? ` in ${cell}` : ''}: ${text}`);
 }

@@ -1,7 +1,7 @@
-import type { Block } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { append, paragraph, plainText } from './blocks.ts';
 import { hiddenByMerge, isCoveredCell } from './merges.ts';
-import type { Reading } from './reading.ts';
+import type { OfficeReading } from './reading.ts';
 import type { XmlElement } from './xml.ts';
 
 // The safety net. It knows only which elements hold text, so it does not share the readers' blind spots.
@@ -43,7 +43,12 @@ export function storedTexts(root: XmlElement): StoredText[] {
 }
 
 /** Adds to the blocks each stored text that they lack, and says so. */
-export function addMissedText(blocks: Block[], stored: readonly StoredText[], part: string, reading: Reading): Block[] {
+export function addMissedText(
+  blocks: FoundBlock[],
+  stored: readonly StoredText[],
+  part: string,
+  reading: OfficeReading,
+): FoundBlock[] {
   if (stored.length === 0) return blocks;
   const read = lettersOf(plainText(blocks));
   let position = 0;
@@ -69,9 +74,9 @@ export function addMissedText(blocks: Block[], stored: readonly StoredText[], pa
 }
 
 /** The text of parts that the file refers to and that no reader opened. */
-export async function textOfUnopenedParts(reading: Reading): Promise<Block[]> {
+export async function textOfUnopenedParts(reading: OfficeReading): Promise<FoundBlock[]> {
   const { office } = reading;
-  const blocks: Block[] = [];
+  const blocks: FoundBlock[] = [];
   for (const { type, target } of office.referredTo()) {
     if (NOT_SHOWN.test(type) || !/\.xml$/i.test(target) || !office.has(target) || office.wasOpened(target)) continue;
     const root = await reading.attempt('A part of the file', () => office.xml(target));

@@ -4,14 +4,14 @@ import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
 import { Damage } from './package.ts';
 import { readProperties } from './properties.ts';
-import { Reading } from './reading.ts';
+import { OfficeReading } from './reading.ts';
 import { readAuthors } from './slides/comments.ts';
 import { Deck } from './slides/deck.ts';
 import { attribute, child, children } from './xml.ts';
 
 /** A page per slide. `outer` is the file that this one is embedded in. */
-export async function readPptx(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<ReadDocument> {
-  const reading = await Reading.open(bytes, context, outer);
+export async function readPptx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
+  const reading = await OfficeReading.open(bytes, context, outer);
   const { office } = reading;
   const main = await office.mainPart('ppt/presentation.xml');
   const presentation = await office.xml(main);

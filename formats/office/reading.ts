@@ -1,9 +1,10 @@
 import type { Degradation, DegradationCode } from '../../core/issues.ts';
-import type { Block, ReaderContext, ReadPage } from '../reader.ts';
+import type { ReaderContext, ReadPage } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { Damage, OfficePackage } from './package.ts';
 
 /** One pass over one Office file: its parts, and what could not be read so far. */
-export class Reading {
+export class OfficeReading {
   readonly office: OfficePackage;
   readonly context: ReaderContext;
   /** How many files this one is embedded in. */
@@ -18,9 +19,9 @@ export class Reading {
     this.depth = depth;
   }
 
-  static async open(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<Reading> {
+  static async open(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<OfficeReading> {
     const office = await OfficePackage.open(bytes, context, outer?.office.unpacked);
-    return new Reading(office, context, outer ? outer.depth + 1 : 0);
+    return new OfficeReading(office, context, outer ? outer.depth + 1 : 0);
   }
 
   get issues(): Degradation[] {
@@ -48,7 +49,7 @@ export class Reading {
     }
   }
 
-  async page(number: number | null, read: () => Promise<Block[]>): Promise<ReadPage> {
+  async page(number: number | null, read: () => Promise<FoundBlock[]>): Promise<ReadPage> {
     this.#pageNumber = number;
     this.#scans = [];
     try {
@@ -71,7 +72,7 @@ export class Reading {
   async pages<Source>(
     sources: readonly Source[],
     unit: 'Slide' | 'Sheet',
-    read: (source: Source) => Promise<Block[]>,
+    read: (source: Source) => Promise<FoundBlock[]>,
   ): Promise<ReadPage[]> {
     const pages: ReadPage[] = [];
     let damaged = 0;

@@ -1,9 +1,10 @@
-import type { Block, ReaderContext, ReadDocument } from '../reader.ts';
+import type { ReaderContext, ReadDocument } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { hiddenByMerge } from './merges.ts';
 import { Damage, type OfficePackage } from './package.ts';
 import { readProperties } from './properties.ts';
-import { Reading } from './reading.ts';
+import { OfficeReading } from './reading.ts';
 import { printedMargins, readComments, readDrawings } from './sheet/annotations.ts';
 import { SheetCells } from './sheet/cells.ts';
 import type { DeclaredTable } from './sheet/declared-tables.ts';
@@ -16,8 +17,8 @@ import { attribute, child, children, numberAttribute } from './xml.ts';
 const REPEATED = new Set(['x:row', 'x:mergeCell', 'x:hyperlink']);
 
 /** A page per sheet, hidden ones included. `outer` is the file that this one is embedded in. */
-export async function readXlsx(bytes: Buffer, context: ReaderContext, outer?: Reading): Promise<ReadDocument> {
-  const reading = await Reading.open(bytes, context, outer);
+export async function readXlsx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
+  const reading = await OfficeReading.open(bytes, context, outer);
   const { office } = reading;
   const main = await office.mainPart('xl/workbook.xml');
   const root = await office.xml(main);
@@ -42,7 +43,7 @@ export async function readXlsx(bytes: Buffer, context: ReaderContext, outer?: Re
   };
 }
 
-async function readSheet(part: string, name: string, workbook: Workbook): Promise<Block[]> {
+async function readSheet(part: string, name: string, workbook: Workbook): Promise<FoundBlock[]> {
   const { reading } = workbook;
   const cells = new SheetCells(workbook);
   const merges: Range[] = [];

@@ -1,4 +1,4 @@
-import { RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
+import { RIGHT_TO_LEFT_LETTER } from '../../layout/right-to-left.ts';
 import type { Glyph } from './glyphs.ts';
 
 /** TeX draws an accent as a sign of its own, over or under the letter. */

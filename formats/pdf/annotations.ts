@@ -1,7 +1,7 @@
-import { commonest } from '../layout/lines.ts';
-import { inLogicalOrder } from '../layout/right-to-left.ts';
-import type { PlacedWord, Rect } from '../placed-words.ts';
-import { centreY, intersects, widthOf } from '../geometry.ts';
+import { commonest } from '../../layout/lines.ts';
+import { inLogicalOrder } from '../../layout/right-to-left.ts';
+import type { PlacedWord } from '../../layout/placed-words.ts';
+import { centreY, intersects, widthOf, type Rect } from '../../core/geometry.ts';
 import { withPage, type PdfDocument } from './document.ts';
 import { glyphsOf } from './glyphs.ts';
 import { floatsOf, listOf, type Pdfium } from './pdfium.ts';

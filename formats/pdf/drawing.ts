@@ -1,6 +1,5 @@
-import type { PlacedRule, Rect } from '../placed-words.ts';
-import { boundsOf, widthOf } from '../geometry.ts';
-import { areaOf } from '../rects.ts';
+import type { PlacedRule } from '../../layout/placed-words.ts';
+import { areaOf, boundsOf, widthOf, type Rect } from '../../core/geometry.ts';
 import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
 import { followedBy, moved, movedRect, rectAround, type Matrix, type Point, type View } from './view.ts';
 

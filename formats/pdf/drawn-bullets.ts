@@ -1,6 +1,6 @@
 import { between } from '../../core/collections.ts';
-import type { PlacedWord, Rect } from '../placed-words.ts';
-import { centreY, widthOf } from '../geometry.ts';
+import type { PlacedWord } from '../../layout/placed-words.ts';
+import { centreY, widthOf, type Rect } from '../../core/geometry.ts';
 
 /** In points. */
 const WIDTH = { least: 1.5, most: 8 };

@@ -1,5 +1,5 @@
 import { count } from '../../core/collections.ts';
-import { areaOf } from '../rects.ts';
+import { areaOf } from '../../core/geometry.ts';
 import type { PdfPage } from './place-page.ts';
 
 export type OcrReason = 'no-text-layer' | 'little-text' | 'garbled-text' | 'stamp-only';

@@ -1,7 +1,8 @@
 import { shareOf } from '../../core/collections.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { GreyImage } from '../image/grey-image.ts';
-import type { Block, ReaderContext, ReadPage } from '../reader.ts';
+import type { ReaderContext, ReadPage } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import type { OcrReason } from './needs-ocr.ts';
 
 /** A page with no number yet. */
@@ -18,7 +19,7 @@ const GARBLED: Degradation = {
 
 /** Reads a page by OCR. `own` is what its text layer gave, which stays wherever it is the better of the two. */
 export async function readByOcr(
-  own: Block[],
+  own: FoundBlock[],
   reason: OcrReason,
   draw: () => GreyImage,
   context: ReaderContext,
@@ -48,7 +49,7 @@ export async function readByOcr(
   return { blocks: blocks.concat(missed), method: 'ocr', reason, confidence, issue };
 }
 
-function wordsOf(block: Block): string[] {
+function wordsOf(block: FoundBlock): string[] {
   const text = block.kind === 'table' ? block.table.cells.map((cell) => cell.text).join(' ') : block.text;
   return (
     text

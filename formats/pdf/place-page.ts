@@ -1,5 +1,5 @@
-import { commonest } from '../layout/lines.ts';
-import type { PlacedPage } from '../placed-words.ts';
+import { commonest } from '../../layout/lines.ts';
+import type { PlacedPage } from '../../layout/placed-words.ts';
 import { annotationsOf, withOverlays } from './annotations.ts';
 import { withPage, type PdfDocument } from './document.ts';
 import { drawingOf, type Drawing } from './drawing.ts';

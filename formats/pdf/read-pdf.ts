@@ -1,8 +1,9 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
-import { placeBlocks, relatePages, withoutPlace } from '../layout/lay-out-page.ts';
-import type { Block, ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
-import { turnedBox } from '../rects.ts';
+import { placeBlocks, relatePages, withoutPlace } from '../../layout/lay-out-page.ts';
+import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
+import { turnedBox } from '../../core/geometry.ts';
 import {
   checkPageCount,
   corrupt,
@@ -106,7 +107,7 @@ async function readPage(
         { document, number, page },
         context,
       );
-  const comments = page.comments.map((text): Block => ({ kind: 'paragraph', text }));
+  const comments = page.comments.map((text): FoundBlock => ({ kind: 'paragraph', text }));
   // OCR of a whole page sees it as a viewer does.
   const shownAt = reason && reading.method === 'ocr' ? 0 : page.shownAt;
   return { ...reading, blocks: reading.blocks.concat(comments), shownAt };

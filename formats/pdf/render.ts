@@ -2,7 +2,7 @@ import { Refusal } from '../../core/errors.ts';
 import type { GreyImage } from '../image/grey-image.ts';
 import { eachShownAnnotation, SUBTYPE } from './annotations.ts';
 import { withPage, type PdfDocument } from './document.ts';
-import { areaOf } from '../rects.ts';
+import { areaOf } from '../../core/geometry.ts';
 import type { Pdfium } from './pdfium.ts';
 import type { PdfPage } from './place-page.ts';
 

@@ -1,5 +1,5 @@
 import { splitWhere } from '../../core/collections.ts';
-import { RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
+import { RIGHT_TO_LEFT_LETTER } from '../../layout/right-to-left.ts';
 import type { Glyph } from './glyphs.ts';
 
 /** It stands for a glyph whose character is not known. */

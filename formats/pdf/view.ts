@@ -1,4 +1,4 @@
-import type { Rect } from '../placed-words.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { floatsOf, type Pdfium } from './pdfium.ts';
 
 /** As in PDF: a point goes to (a·x + c·y + e, b·x + d·y + f). */

@@ -1,7 +1,7 @@
 import { quantile, splitWhere } from '../../core/collections.ts';
-import { inLogicalOrder, RIGHT_TO_LEFT_LETTER } from '../layout/right-to-left.ts';
-import type { PlacedWord } from '../placed-words.ts';
-import { boundsOf } from '../geometry.ts';
+import { inLogicalOrder, RIGHT_TO_LEFT_LETTER } from '../../layout/right-to-left.ts';
+import type { PlacedWord } from '../../layout/placed-words.ts';
+import { boundsOf } from '../../core/geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import { withAccentsAttached } from './accents.ts';
 import { spell } from './spelling.ts';

@@ -1,6 +1,7 @@
 import { load, MemoryLogger } from '@asciidoctor/core';
 import type { Degradation } from '../../core/issues.ts';
-import type { Block, ReadDocument } from '../reader.ts';
+import type { ReadDocument } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { decodeText } from './decode.ts';
 import { plainDocument, textDocument } from './document.ts';
 import { namesValues } from './header.ts';
@@ -42,7 +43,7 @@ export async function readAsciiDoc(bytes: Buffer): Promise<ReadDocument> {
 }
 
 /** Authors often leave out the blank line that marks a header. */
-function withHeader(block: Block): Block {
+function withHeader(block: FoundBlock): FoundBlock {
   if (block.kind !== 'table' || block.table.headerRows > 0) return block;
   const rows: [string[], string[]] = [[], []];
   for (const { row, col, text } of block.table.cells) if (row === 0 || row === 1) rows[row][col] = text.trim();
@@ -50,10 +51,10 @@ function withHeader(block: Block): Block {
 }
 
 /** Asciidoctor drops the cells of a row that does not fit its table. The table's source keeps their words. */
-function tablesAsWritten(text: string, faultyLines: readonly number[]): Block[] {
+function tablesAsWritten(text: string, faultyLines: readonly number[]): FoundBlock[] {
   if (faultyLines.length === 0) return [];
   const faulty = new Set(faultyLines);
-  const blocks: Block[] = [];
+  const blocks: FoundBlock[] = [];
   let stretch: string[] = [];
   let isFaulty = false;
   for (const [index, line] of `${text}\n|===`.split('\n').entries()) {

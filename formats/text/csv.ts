@@ -1,6 +1,7 @@
 import type { Cell } from '../../core/extraction.ts';
 import type { Degradation } from '../../core/issues.ts';
-import type { Block, ReadContext, ReadDocument } from '../reader.ts';
+import type { ReadContext, ReadDocument } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { readRecords } from './csv-records.ts';
 import { findSeparator } from './csv-separator.ts';
 import { decodeText } from './decode.ts';
@@ -21,8 +22,8 @@ export function readCsv(bytes: Buffer, context: ReadContext): ReadDocument {
     .filter(Boolean);
   const cells = cellsOf(rows);
   const caption = preamble.length === 1 ? { caption: preamble[0] } : {};
-  const blocks: Block[] = [
-    ...preamble.map((text): Block => ({ kind: 'paragraph', text })),
+  const blocks: FoundBlock[] = [
+    ...preamble.map((text): FoundBlock => ({ kind: 'paragraph', text })),
     { kind: 'table', table: { cells, headerRows, ...caption } },
     { kind: 'verbatim', text: rest },
   ];

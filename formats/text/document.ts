@@ -1,11 +1,12 @@
 import type { Degradation } from '../../core/issues.ts';
-import type { Block, ReadDocument } from '../reader.ts';
+import type { ReadDocument } from '../reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import type { DecodedText } from './decode.ts';
 
 /** A text format has no pages, so all of it is on one without a number. */
 export function textDocument(
   source: DecodedText,
-  blocks: Block[],
+  blocks: FoundBlock[],
   { properties, issues = [] }: Partial<Pick<ReadDocument, 'properties' | 'issues'>> = {},
 ): ReadDocument {
   return {

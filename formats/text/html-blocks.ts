@@ -1,6 +1,6 @@
 import { DomUtils, ElementType, parseDocument } from 'htmlparser2';
 import type { Cell } from '../../core/extraction.ts';
-import type { Block, FoundTable } from '../reader.ts';
+import type { FoundBlock, FoundTable } from '../../layout/found-blocks.ts';
 
 type Node = ReturnType<typeof parseDocument>['children'][number];
 type Element = Extract<Node, { attribs: unknown }>;
@@ -10,13 +10,13 @@ const INLINE = /^(?:a|abbr|b|br|code|del|em|font|i|img|input|ins|kbd|mark|q|s|sm
 const WIDEST_SPAN = 1000;
 
 /** The blocks of the HTML that markup is rendered to. */
-export function htmlBlocks(html: string): Block[] {
-  const blocks: Block[] = [];
+export function htmlBlocks(html: string): FoundBlock[] {
+  const blocks: FoundBlock[] = [];
   addBlocks(parseDocument(html).children, blocks, 0);
   return blocks;
 }
 
-function addBlocks(nodes: readonly Node[], blocks: Block[], listDepth: number): void {
+function addBlocks(nodes: readonly Node[], blocks: FoundBlock[], listDepth: number): void {
   let paragraph = '';
   const endParagraph = (): void => {
     if (paragraph.trim()) blocks.push({ kind: 'paragraph', text: paragraph.replaceAll('\n ', '\n') });
@@ -33,7 +33,7 @@ function addBlocks(nodes: readonly Node[], blocks: Block[], listDepth: number): 
   endParagraph();
 }
 
-function addElement(element: Element, blocks: Block[], listDepth: number): void {
+function addElement(element: Element, blocks: FoundBlock[], listDepth: number): void {
   const { name, attribs, children } = element;
   if (/^h[1-6]$/.test(name)) {
     blocks.push({ kind: 'heading', level: Number(name[1]), text: textOf(element) });

@@ -1,4 +1,4 @@
-import type { Reading } from './reading.ts';
+import type { ParsedValue } from './parsed-value.ts';
 
 const LANGUAGES = ['en', 'en-GB', 'fr', 'de', 'de-AT', 'es'];
 
@@ -17,7 +17,7 @@ const LAST_YEAR = 2199;
 let calendarNames: { months: Map<string, number>; weekdays: Map<string, number> } | undefined;
 
 /** Reads a whole date, with or without a time, as ISO 8601. A year of two digits does not say its century. */
-export function readDate(text: string): Reading | undefined {
+export function readDate(text: string): ParsedValue | undefined {
   if (!/\d{4}/.test(text)) return undefined;
   const timed = text.includes(':') ? WITH_TIME.exec(text) : null;
   const time = timed ? isoTime(timed) : '';

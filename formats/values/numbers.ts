@@ -1,4 +1,4 @@
-import type { Reading } from './reading.ts';
+import type { ParsedValue } from './parsed-value.ts';
 
 const CURRENCY_CODES =
   'USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RON|BRL|MXN|ARS|CLP|COP|ZAR|AED|SAR|ILS|MYR|IDR|THB';
@@ -21,7 +21,7 @@ const IP_ADDRESS = /^(?:(?:1?\d\d|2[0-4]\d|25[0-5])(?:\.|$)){4}$/;
 const MOST_WHOLE_DIGITS = 15;
 
 /** Reads an amount, a percentage (as a fraction) or a bare number. Parentheses make it negative. */
-export function readNumber(text: string): Reading | undefined {
+export function readNumber(text: string): ParsedValue | undefined {
   if (SCIENTIFIC.test(text)) return { value: Number(text.replace(',', '.')) };
   const [, before = '', digits, after = ''] = PARTS.exec(text) ?? [];
   if (digits === undefined || PHONE_NUMBER.test(text) || IP_ADDRESS.test(text)) return undefined;

@@ -1,7 +1,6 @@
 import type { HandwrittenSignature } from '../../core/signature-report.ts';
 import { crop, withMargin, withPixels, type GreyImage } from '../../formats/image/grey-image.ts';
-import type { Rect } from '../../formats/placed-words.ts';
-import { clipped, shifted, toBox } from '../../formats/rects.ts';
+import { clipped, shifted, toBox, type Rect } from '../../core/geometry.ts';
 import type { SignatureContext } from '../findings.ts';
 import { SCORE } from '../verdict.ts';
 import { modelFile } from '../version.ts';

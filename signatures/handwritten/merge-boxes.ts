@@ -1,6 +1,4 @@
-import { overlapX, overlapY } from '../../formats/geometry.ts';
-import type { Rect } from '../../formats/placed-words.ts';
-import { areaOf } from '../../formats/rects.ts';
+import { areaOf, overlapX, overlapY, type Rect } from '../../core/geometry.ts';
 
 export interface Detection extends Rect {
   score: number;

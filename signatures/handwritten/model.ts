@@ -3,7 +3,7 @@ import type { InferenceSession } from 'onnxruntime-node';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { loadOnnxRuntime, type OnnxRuntime } from '../../core/onnx.ts';
 import { toGrey, toSharp, WHITE, type GreyImage } from '../../formats/image/grey-image.ts';
-import { scaled, type Size } from '../../formats/rects.ts';
+import { scaled, type Size } from '../../core/geometry.ts';
 import type { Detection } from './merge-boxes.ts';
 
 /** Gives every box that is worth merging, in the image's pixels. */

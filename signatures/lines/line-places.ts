@@ -1,6 +1,4 @@
-import { overlapX, overlapY, widthOf } from '../../formats/geometry.ts';
-import type { Rect } from '../../formats/placed-words.ts';
-import { fromBox, grown, type Size } from '../../formats/rects.ts';
+import { fromBox, grown, overlapX, overlapY, widthOf, type Rect, type Size } from '../../core/geometry.ts';
 import type { Place } from '../shown-file.ts';
 
 /** In points of a letter-sized page. */

@@ -1,9 +1,7 @@
 import { quantile, splitWhere } from '../../core/collections.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
-import { widthOf } from '../../formats/geometry.ts';
+import { clipped, grown, heightOf, scaled, toBox, widthOf, type Rect } from '../../core/geometry.ts';
 import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../formats/image/grey-image.ts';
-import type { Rect } from '../../formats/placed-words.ts';
-import { clipped, grown, heightOf, scaled, toBox } from '../../formats/rects.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Place } from '../shown-file.ts';
 import { signatureCaption } from './captions.ts';

@@ -1,10 +1,21 @@
 import { splitWhere } from '../../core/collections.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
-import { centreY, intersects, overlapX, widthOf, boundsOf } from '../../formats/geometry.ts';
+import {
+  boundsOf,
+  centreY,
+  grown,
+  heightOf,
+  indexRects,
+  intersects,
+  overlapX,
+  toBox,
+  turnedBox,
+  widthOf,
+  type Rect,
+} from '../../core/geometry.ts';
 import type { PdfDocument } from '../../formats/pdf/document.ts';
 import { placePage } from '../../formats/pdf/place-page.ts';
-import type { PlacedWord, Rect } from '../../formats/placed-words.ts';
-import { grown, heightOf, indexRects, toBox, turnedBox } from '../../formats/rects.ts';
+import type { PlacedWord } from '../../layout/placed-words.ts';
 import type { Place } from '../shown-file.ts';
 import { signatureCaption, TYPED_LINE } from './captions.ts';
 import { SHORTEST_LINE, TakenPlaces } from './line-places.ts';

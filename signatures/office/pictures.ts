@@ -4,7 +4,7 @@ import { findFigures, PICTURES } from '../../formats/office/drawing/figures.ts';
 import { FORMATS_WITHOUT_PIXELS, sourceOfPicture } from '../../formats/office/drawing/picture.ts';
 import type { OfficePackage } from '../../formats/office/package.ts';
 import { attribute, child, type XmlElement } from '../../formats/office/xml.ts';
-import { clipped, fromBox, shifted, toBox } from '../../formats/rects.ts';
+import { clipped, fromBox, shifted, toBox } from '../../core/geometry.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Mark } from '../handwritten/detector.ts';
 

@@ -1,12 +1,21 @@
 import type { Box } from '../../core/page-model.ts';
-import { centreX, centreY, widthOf } from '../../formats/geometry.ts';
+import {
+  areaOf,
+  centreX,
+  centreY,
+  fromBox,
+  heightOf,
+  shifted,
+  toBox,
+  widthOf,
+  type Rect,
+  type Size,
+} from '../../core/geometry.ts';
 import { EMU_PER_INCH } from '../../formats/office/drawing/figures.ts';
 import type { OfficePackage } from '../../formats/office/package.ts';
 import { degreesOf, frameOf, innerTransform, type Transform } from '../../formats/office/slides/frames.ts';
 import { attribute, child, isTrue, type XmlElement } from '../../formats/office/xml.ts';
 import { movedRect } from '../../formats/pdf/view.ts';
-import type { Rect } from '../../formats/placed-words.ts';
-import { areaOf, fromBox, heightOf, shifted, toBox, type Size } from '../../formats/rects.ts';
 import { picturesIn, type ShownPicture } from './pictures.ts';
 
 export interface SlidePicture extends ShownPicture {

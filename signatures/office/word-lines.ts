@@ -15,7 +15,7 @@ interface Row extends Paragraph {
   start: number;
 }
 
-interface Line {
+interface SignatureLine {
   at: number;
   /** Which of the row's groups it is in. Tabs and wide gaps set them apart. */
   group: number;
@@ -67,7 +67,7 @@ function groupsOf(text: string): string[] {
   return text.trim().split(GAP);
 }
 
-function linesOfRow({ text }: Row, at: number): Line[] {
+function linesOfRow({ text }: Row, at: number): SignatureLine[] {
   let label = '';
   return groupsOf(text).flatMap((words, group) =>
     words.split(TYPED_LINE).flatMap((piece) => {
@@ -92,7 +92,12 @@ function rowUnder(at: number, rows: Row[]): number {
   return ahead < 0 ? -1 : at + 1 + ahead;
 }
 
-function lineSignedBy({ offset, floatsAt }: Drawing, at: number, rows: Row[], lines: Line[]): Line | undefined {
+function lineSignedBy(
+  { offset, floatsAt }: Drawing,
+  at: number,
+  rows: Row[],
+  lines: SignatureLine[],
+): SignatureLine | undefined {
   const row = rows[at]!;
   if (floatsAt === undefined) {
     const group = groupsOf(row.text.slice(0, offset - row.start + 1)).length - 1;
@@ -101,7 +106,7 @@ function lineSignedBy({ offset, floatsAt }: Drawing, at: number, rows: Row[], li
     return lines.find((line) => line.group === group && (line.at === at || (isAlone && line.at === under)));
   }
   // A picture hangs down from its paragraph, so on a tie the line below is the likelier.
-  const distance = (line: Line): number => Math.abs(line.at - at - 0.25);
+  const distance = (line: SignatureLine): number => Math.abs(line.at - at - 0.25);
   const near = lines
     .filter((line) => distance(line) <= FLOATING_REACH && rows[line.at]!.cell?.column === row.cell?.column)
     .sort((a, b) => distance(a) - distance(b));

@@ -1,6 +1,6 @@
 import { PDFDict, type PDFObject } from '@cantoo/pdf-lib';
 import type { Box } from '../../core/page-model.ts';
-import { toBox, turnedBox } from '../../formats/rects.ts';
+import { toBox, turnedBox } from '../../core/geometry.ts';
 import { dictsOf, entry, inherited, itemsOf, lineage, nameOf, numberOf, textOf, treeNodes } from './objects.ts';
 import { annotationsOf, type Revision } from './revision.ts';
 

@@ -1,10 +1,8 @@
-import { intersects, widthOf } from '../../formats/geometry.ts';
+import { grown, intersects, widthOf, type Rect, type Size } from '../../core/geometry.ts';
 import { eachShownAnnotation, FIELD, rectOfAnnotation, SUBTYPE } from '../../formats/pdf/annotations.ts';
 import { withPage, type PdfDocument } from '../../formats/pdf/document.ts';
 import { eachShape, strokesOf, type Picture, type Stroke } from '../../formats/pdf/drawing.ts';
 import { rectAround, shownViewOf } from '../../formats/pdf/view.ts';
-import type { Rect } from '../../formats/placed-words.ts';
-import { grown, type Size } from '../../formats/rects.ts';
 
 /** Where a page, as a viewer shows it, has anything but type and straight rules. In points. */
 export interface FreehandAreas extends Size {

@@ -1,9 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BlankLine, HandwrittenSignature } from '../../core/signature-report.ts';
-import { boundsOf, intersects } from '../../formats/geometry.ts';
+import { areaOf, boundsOf, fromBox, grown, intersects, scaled } from '../../core/geometry.ts';
 import { checkPageCount, corrupt, withDocument, type PdfDocument } from '../../formats/pdf/document.ts';
 import { checkPictureSizes, render } from '../../formats/pdf/render.ts';
-import { areaOf, fromBox, grown, scaled } from '../../formats/rects.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Place, ShowFile, Surface } from '../shown-file.ts';
 import { freehandAreasOf, type FreehandAreas } from './freehand-areas.ts';

@@ -1,9 +1,10 @@
 import { expect, test, vi } from 'vitest';
 import { completeProperties } from '../../formats/properties.ts';
-import type { Block, ReadDocument } from '../../formats/reader.ts';
+import type { ReadDocument } from '../../formats/reader.ts';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { readFile } from './read-file.ts';
 
-function propertiesOf(properties: ReadDocument['properties'], blocks: Block[] = []) {
+function propertiesOf(properties: ReadDocument['properties'], blocks: FoundBlock[] = []) {
   const page = { number: 1, method: 'text' } as const;
   return completeProperties(
     { pages: [{ ...page, blocks }], properties, issues: [] },
@@ -11,7 +12,7 @@ function propertiesOf(properties: ReadDocument['properties'], blocks: Block[] = 
     'PDF',
   );
 }
-const OPENING: Block[] = [
+const OPENING: FoundBlock[] = [
   { kind: 'heading', level: 2, text: 'Draft' },
   { kind: 'heading', level: 1, text: 'Lease agreement' },
 ];

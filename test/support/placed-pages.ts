@@ -1,4 +1,4 @@
-import type { PlacedPage } from '../../formats/placed-words.ts';
+import type { PlacedPage } from '../../layout/placed-words.ts';
 import { withDocument } from '../../formats/pdf/document.ts';
 
 import { placePage } from '../../formats/pdf/place-page.ts';

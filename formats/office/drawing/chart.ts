@@ -1,9 +1,9 @@
 import type { Cell } from '../../../core/extraction.ts';
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, paragraph, plainText } from '../blocks.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
 import { numberFormat, type Shown } from '../number-format.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, child, children, descendants, isTrue, numberAttribute, type XmlElement } from '../xml.ts';
 import { dropFields, textBlocks } from './text.ts';
 
@@ -22,7 +22,7 @@ interface Series {
  * A chart's title, its data as a table, and its other labels. Both the classic chart and the one of Office 2016.
  * In a workbook, data that is read from a sheet anyway is not repeated.
  */
-export async function readChart(part: string, reading: Reading, inWorkbook: boolean): Promise<Block[]> {
+export async function readChart(part: string, reading: OfficeReading, inWorkbook: boolean): Promise<FoundBlock[]> {
   const { office } = reading;
   const space = await office.xml(part);
   dropFields(space, /^[A-Z]+$/);
@@ -142,7 +142,7 @@ function byCategories(all: readonly Series[]): Series[][] {
   return [...groups.values()];
 }
 
-function dataTable(series: readonly Series[], title: string): Block {
+function dataTable(series: readonly Series[], title: string): FoundBlock {
   const columns = [{ name: '', values: series[0]!.categories }, ...series];
   const headerRows = series.some(({ name }) => name) ? 1 : 0;
   const cells = columns.flatMap(({ name, values }, col): Cell[] => [

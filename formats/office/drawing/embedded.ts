@@ -2,11 +2,12 @@ import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
 import type { FileType } from '../../../core/extraction.ts';
 import { officeTypeOf, refusalOfZip } from '../../container-type.ts';
-import type { Block, ReaderContext, ReadDocument } from '../../reader.ts';
-import type { Reading } from '../reading.ts';
+import type { ReaderContext, ReadDocument } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, type XmlElement } from '../xml.ts';
 
-type OfficeReader = (bytes: Buffer, context: ReaderContext, outer: Reading) => Promise<ReadDocument>;
+type OfficeReader = (bytes: Buffer, context: ReaderContext, outer: OfficeReading) => Promise<ReadDocument>;
 
 const READERS: Partial<Record<FileType, () => Promise<OfficeReader>>> = {
   DOCX: async () => (await import('../docx.ts')).readDocx,
@@ -18,13 +19,13 @@ const DEEPEST_EMBEDDING = 2;
 const BOOKKEEPING = /^TCLayout\./;
 
 /** An embedded Office file is read in place. Any other object is named as unread. */
-export async function readEmbedded(object: XmlElement, part: string, reading: Reading): Promise<Block[]> {
+export async function readEmbedded(object: XmlElement, part: string, reading: OfficeReading): Promise<FoundBlock[]> {
   const { office, context } = reading;
   const program = attribute(object, 'ProgID') ?? attribute(object, 'progId') ?? attribute(object, 'w:progId');
   if (BOOKKEEPING.test(program ?? '')) return [];
   const { target = '', external } = (await office.relationships(part)).get(attribute(object, 'r:id') ?? '') ?? {};
   const name = posix.basename(target);
-  const leaveUnread = (why: string): Block[] => {
+  const leaveUnread = (why: string): FoundBlock[] => {
     const what = [program, name].filter(Boolean).join(', ') || 'of unknown kind';
     reading.report('unread-part', `An embedded object (${what}) was not read. ${why}`);
     return [];

@@ -1,6 +1,6 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, paragraph } from '../blocks.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, child, descendants, isInk, numberAttribute, type XmlElement } from '../xml.ts';
 import { readChart } from './chart.ts';
 import { readEmbedded } from './embedded.ts';
@@ -68,13 +68,17 @@ function areaOf(element: XmlElement): number | undefined {
 }
 
 /** `part` is the one that the figures stand in. Word's text boxes are for the Word reader to handle. */
-export async function readFigures(figures: readonly Figure[], part: string, reading: Reading): Promise<Block[]> {
-  const blocks: Block[] = [];
+export async function readFigures(
+  figures: readonly Figure[],
+  part: string,
+  reading: OfficeReading,
+): Promise<FoundBlock[]> {
+  const blocks: FoundBlock[] = [];
   for (const figure of figures) append(blocks, await readFigure(figure, part, reading));
   return blocks;
 }
 
-async function readFigure(figure: Figure, part: string, reading: Reading): Promise<Block[] | undefined> {
+async function readFigure(figure: Figure, part: string, reading: OfficeReading): Promise<FoundBlock[] | undefined> {
   const { element } = figure;
   const { name } = element;
   const target = (id: string): Promise<string> => reading.office.target(part, attribute(element, id));

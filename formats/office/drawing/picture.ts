@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { paragraph, plainText } from '../blocks.ts';
 import type { OfficePackage, Relationship } from '../package.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, descendants, type XmlElement } from '../xml.ts';
 import type { Figure } from './figures.ts';
 
@@ -22,7 +22,7 @@ export const FORMATS_WITHOUT_PIXELS = /\.(?:emf|wmf|emz|wmz|svg|pict|pct|eps|pdf
 const GENERATED_DESCRIPTION = /^\S*$|\.\w{3,4}$|^[a-z]:\\|\n\s*\n|automatically generated|AI-generated/i;
 
 /** A picture's text by OCR, if it shows writing, or else what its author says it shows. Each picture is read once. */
-export async function readPicture(figure: Figure, part: string, reading: Reading): Promise<Block[]> {
+export async function readPicture(figure: Figure, part: string, reading: OfficeReading): Promise<FoundBlock[]> {
   const { office } = reading;
   const { element, area = LARGEST_LOGO, description = '' } = figure;
   const described = GENERATED_DESCRIPTION.test(description.trim()) ? [] : [paragraph(`Picture: ${description}`)];
@@ -30,7 +30,7 @@ export async function readPicture(figure: Figure, part: string, reading: Reading
   if (!picture) return described;
   const name = posix.basename(picture.target);
   const isSmall = area < LARGEST_LOGO;
-  const leaveUnread = (why: string): Block[] => {
+  const leaveUnread = (why: string): FoundBlock[] => {
     if (!isSmall) reading.report('unread-image', `The picture ${name} was not read, and may show text. ${why}`);
     return described;
   };
@@ -75,7 +75,7 @@ export async function sourceOfPicture(
 }
 
 /** Undefined where OCR finds nothing legible. */
-async function recognise(bytes: Buffer, name: string, reading: Reading): Promise<Block[] | undefined> {
+async function recognise(bytes: Buffer, name: string, reading: OfficeReading): Promise<FoundBlock[] | undefined> {
   const { context } = reading;
   if (!context.settings.ocr.enable) {
     reading.noteScan('unread');

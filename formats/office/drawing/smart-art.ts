@@ -1,12 +1,12 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, plainText } from '../blocks.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, child, descendants, numberAttribute, type XmlElement } from '../xml.ts';
 import { textBlocks } from './text.ts';
 
 /** A diagram as the nested list that its text pane shows. */
-export async function readSmartArt(part: string, reading: Reading): Promise<Block[]> {
+export async function readSmartArt(part: string, reading: OfficeReading): Promise<FoundBlock[]> {
   const model = await reading.office.xml(part);
   const unlisted = new Map(descendants(model, 'dgm:pt').map((point) => [attribute(point, 'modelId'), point]));
   const linksFrom = new Map<string | undefined, XmlElement[]>();
@@ -18,7 +18,7 @@ export async function readSmartArt(part: string, reading: Reading): Promise<Bloc
     linksFrom.set(attribute(link, 'srcId'), siblings);
   }
 
-  const blocks: Block[] = [];
+  const blocks: FoundBlock[] = [];
   const list = (id: string | undefined, depth: number): void => {
     const point = unlisted.get(id);
     if (!point) return;

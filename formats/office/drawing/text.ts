@@ -1,5 +1,5 @@
 import type { Cell } from '../../../core/extraction.ts';
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { countHeaderRows, looksLikeLabel, paragraph, plainText } from '../blocks.ts';
 import { inFont, superscript } from '../characters.ts';
 import { formatCount } from '../counters.ts';
@@ -22,10 +22,10 @@ const COUNT_STYLES = Object.entries({
 export function textBlocks(
   body: XmlElement | undefined,
   listStyles: readonly (XmlElement | undefined)[] = [],
-): Block[] {
+): FoundBlock[] {
   const styles = [child(body, 'a:lstStyle'), ...listStyles];
   const counts: ({ scheme: string; start: number; count: number } | undefined)[] = [];
-  return children(body, 'a:p').flatMap((element): Block[] => {
+  return children(body, 'a:p').flatMap((element): FoundBlock[] => {
     const text = inlineText(element);
     if (!text.trim()) return [];
     const own = child(element, 'a:pPr');
@@ -66,7 +66,7 @@ function inlineText(element: XmlElement): string {
 }
 
 /** Every place of the grid has a cell, and those that a merge covers say so. */
-export function tableBlock(table: XmlElement): Block {
+export function tableBlock(table: XmlElement): FoundBlock {
   const span = (cell: XmlElement, name: string): number => Math.max(1, Math.trunc(numberAttribute(cell, name) ?? 1));
   const cells = children(table, 'a:tr').flatMap((tableRow, row) =>
     children(tableRow, 'a:tc').flatMap((cell, col): Cell[] => {

@@ -1,8 +1,8 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, comment, paragraph } from '../blocks.ts';
 import { findFigures, readFigures } from '../drawing/figures.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, child, children, descendants, numberAttribute, type XmlElement } from '../xml.ts';
 import { richText, storedText, type Workbook } from './workbook.ts';
 
@@ -11,7 +11,7 @@ const PRINT_CODE = /&(?:"[^"]*"|K[\da-f]{6}|K\d\d[+-]\d{3}|\d+|.)/gi;
 const ONLY_PAGE_NUMBER = /^[^\p{L}\d]*(?:\p{L}+\s*)?&P(?:\s*(?:\p{L}+|\/)\s*&N)?[^\p{L}\d]*$/u;
 
 /** What is printed at the top and the bottom of the sheet's pages. */
-export function printedMargins(sheet: XmlElement): Block[] {
+export function printedMargins(sheet: XmlElement): FoundBlock[] {
   const margins = child(sheet, 'x:headerFooter')?.children ?? [];
   const sections = margins.flatMap(({ text }) =>
     storedText(text)
@@ -25,10 +25,10 @@ export function printedMargins(sheet: XmlElement): Block[] {
 }
 
 /** Shapes, charts, diagrams and pictures, from the top down, and embedded objects. */
-export async function readDrawings(sheet: XmlElement, part: string, reading: Reading): Promise<Block[]> {
+export async function readDrawings(sheet: XmlElement, part: string, reading: OfficeReading): Promise<FoundBlock[]> {
   const { office } = reading;
   const corner = (anchor: XmlElement, axis: string): number => Number(child(anchor, 'xdr:from', axis)?.text ?? 0);
-  const blocks: Block[] = [];
+  const blocks: FoundBlock[] = [];
   for (const drawing of await office.related(part, 'drawing')) {
     const root = await office.xml(drawing);
     root.children.sort(
@@ -44,8 +44,8 @@ export async function readDrawings(sheet: XmlElement, part: string, reading: Rea
 }
 
 /** Threads, and the classic notes. A thread is stored a second time as a note, for older programs. */
-export async function readComments(part: string, { reading: { office }, people }: Workbook): Promise<Block[]> {
-  const blocks: Block[] = [];
+export async function readComments(part: string, { reading: { office }, people }: Workbook): Promise<FoundBlock[]> {
+  const blocks: FoundBlock[] = [];
   const threaded = new Set<string | undefined>();
   for (const threads of await office.related(part, 'threadedComment')) {
     for (const each of children(await office.xml(threads), 'thread:threadedComment')) {

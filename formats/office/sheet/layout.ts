@@ -1,4 +1,4 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, paragraph } from '../blocks.ts';
 import { takeDeclaredTables, type DeclaredTable } from './declared-tables.ts';
 import { leftOf, topOf, type Piece, type Row } from './grid.ts';
@@ -18,10 +18,10 @@ const DEEPEST_SPLIT = 3;
 const LONGEST_LIST_TITLE = 2;
 
 /** A sheet's cells as tables, with their titles and notes as paragraphs. The cells are renumbered in place. */
-export function layOutSheet(sheet: Sheet): Block[] {
+export function layOutSheet(sheet: Sheet): FoundBlock[] {
   const isOneColumn = sheet.declared.length === 0 && sheet.rows.every((row) => row.length === 1);
   const pieces = isOneColumn ? [oneColumn(sheet.rows)] : piecesOf(sheet);
-  return pieces.flatMap(({ above, body, headerRows }): Block[] => {
+  return pieces.flatMap(({ above, body, headerRows }): FoundBlock[] => {
     const lines = above.map(([cell]) => paragraph(cell!.text));
     if (body.length === 0) return lines;
     const title = splitAtEmptyRows(above).at(-1)?.[0]?.[0];

@@ -1,5 +1,5 @@
 import type { Cell } from '../../../core/extraction.ts';
-import type { FoundTable } from '../../reader.ts';
+import type { FoundTable } from '../../../layout/found-blocks.ts';
 import { countHeaderRows } from '../blocks.ts';
 import { bottomOf, leftOf, rightOf, topOf, type Row } from './grid.ts';
 import { couldBeHeader, isLabel, namesValuesOf } from './headers.ts';

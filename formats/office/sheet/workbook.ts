@@ -1,7 +1,7 @@
 import { getFormatFromId } from 'numfmt';
 import { superscript } from '../characters.ts';
 import { numberFormat, type NumberFormat } from '../number-format.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, child, children, isTrue, numberAttribute, type XmlElement } from '../xml.ts';
 
 export interface CellStyle {
@@ -11,7 +11,7 @@ export interface CellStyle {
 
 /** What the sheets of one workbook share. */
 export interface Workbook {
-  reading: Reading;
+  reading: OfficeReading;
   strings: string[];
   styles: CellStyle[];
   date1904: boolean;
@@ -24,7 +24,7 @@ const ESCAPED_CHARACTER = /_x([\da-f]{4})_/gi;
 /** From this length on, V8 keeps a piece of a string as a view of the whole. */
 const SHORTEST_SLICE = 13;
 
-export async function readWorkbook(reading: Reading, main: string, root: XmlElement): Promise<Workbook> {
+export async function readWorkbook(reading: OfficeReading, main: string, root: XmlElement): Promise<Workbook> {
   const { office } = reading;
   const date1904 = isTrue(attribute(child(root, 'x:workbookPr'), 'date1904'));
   const partOf = async (type: string): Promise<string | undefined> =>

@@ -1,4 +1,4 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, comment, paragraph } from '../blocks.ts';
 import { textBlocks } from '../drawing/text.ts';
 import type { OfficePackage } from '../package.ts';
@@ -23,8 +23,8 @@ export async function readComments(
   office: OfficePackage,
   slide: string,
   authors: Authors | undefined,
-): Promise<Block[]> {
-  const blocks: Block[] = [];
+): Promise<FoundBlock[]> {
+  const blocks: FoundBlock[] = [];
   for (const part of await office.related(slide, 'comments')) {
     for (const thread of (await office.xml(part)).children) {
       for (const each of [thread, ...descendants(thread, 'p188:reply')]) {

@@ -1,9 +1,9 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, labelled } from '../blocks.ts';
 import { findFigures, readFigures } from '../drawing/figures.ts';
 import { dropFields } from '../drawing/text.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { attribute, child, isTrue, prune, type XmlElement } from '../xml.ts';
 import { readComments, type Authors } from './comments.ts';
 import { placeholderType, type Template } from './placeholders.ts';
@@ -22,16 +22,16 @@ const NOTES_FURNITURE = new Set(['sldImg', 'sldNum', 'dt']);
 
 /** Reads the slides of one presentation, which share their layouts and masters. */
 export class Deck {
-  readonly #reading: Reading;
+  readonly #reading: OfficeReading;
   readonly #authors: Authors | undefined;
   readonly #templates = new Map<string, TemplatePart>();
 
-  constructor(reading: Reading, authors: Authors | undefined) {
+  constructor(reading: OfficeReading, authors: Authors | undefined) {
     this.#reading = reading;
     this.#authors = authors;
   }
 
-  async readSlide(part: string): Promise<Block[]> {
+  async readSlide(part: string): Promise<FoundBlock[]> {
     const reading = this.#reading;
     const { office } = reading;
     const slide = await office.xml(part);
@@ -53,20 +53,20 @@ export class Deck {
     return blocks;
   }
 
-  async #readShapes(root: XmlElement, part: string, template: Template = {}): Promise<Block[]> {
+  async #readShapes(root: XmlElement, part: string, template: Template = {}): Promise<FoundBlock[]> {
     dropFields(root, /^slidenum$/);
     const blocks = await readShapes(root, { part, template, reading: this.#reading });
     return addMissedText(blocks, storedTexts(root), part, this.#reading);
   }
 
-  async #readNotes(part: string): Promise<Block[]> {
+  async #readNotes(part: string): Promise<FoundBlock[]> {
     const notes = await this.#reading.office.xml(part);
     prune(notes, (shape) => NOTES_FURNITURE.has(placeholderType(shape) ?? ''));
     return labelled('Notes:', await this.#readShapes(notes, part));
   }
 
   /** Text that a layout or master puts on all its slides is given with the first. Its placeholders are only prompts. */
-  async #fixedText(template: TemplatePart): Promise<Block[]> {
+  async #fixedText(template: TemplatePart): Promise<FoundBlock[]> {
     if (template.isRead) return [];
     template.isRead = true;
     const root = structuredClone(template.root);

@@ -1,5 +1,4 @@
-import type { Rect } from '../../placed-words.ts';
-import { areaOf } from '../../rects.ts';
+import { areaOf, type Rect } from '../../../core/geometry.ts';
 import { child, numberAttribute, type XmlElement } from '../xml.ts';
 
 /** From a group's own coordinates to the slide's. */

@@ -1,5 +1,4 @@
-import type { Rect } from '../../placed-words.ts';
-import { areaOf } from '../../rects.ts';
+import { areaOf, type Rect } from '../../../core/geometry.ts';
 
 export interface Placed {
   rect: Rect;

@@ -1,18 +1,16 @@
-import { boundsOf } from '../../geometry.ts';
-import type { Rect } from '../../placed-words.ts';
-import type { Block } from '../../reader.ts';
-import { areaOf } from '../../rects.ts';
+import { areaOf, boundsOf, type Rect } from '../../../core/geometry.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, plainText } from '../blocks.ts';
 import { EMU_PER_INCH, findFigures, readFigures } from '../drawing/figures.ts';
 import { textBlocks } from '../drawing/text.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { child, type XmlElement } from '../xml.ts';
 import { frameOf, innerTransform, type Transform } from './frames.ts';
 import { inheritedListStyles, inheritedShapes, placeholderType, type Template } from './placeholders.ts';
 import { inReadingOrder, type Placed } from './reading-order.ts';
 
 interface Shape extends Placed {
-  blocks: Block[];
+  blocks: FoundBlock[];
   isTitle?: boolean;
   /** Of a group. */
   members?: Shape[];
@@ -21,7 +19,7 @@ interface Shape extends Placed {
 interface Scope {
   part: string;
   template: Template;
-  reading: Reading;
+  reading: OfficeReading;
 }
 
 const TITLE_LEVEL = 2;
@@ -30,7 +28,7 @@ const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/gu;
 const NOWHERE: Rect = { x0: 0, y0: 1e12, x1: 0, y1: 1e12 };
 
 /** What a slide's shapes show: the title first, and then in the order a person reads them. */
-export async function readShapes(slide: XmlElement, scope: Scope): Promise<Block[]> {
+export async function readShapes(slide: XmlElement, scope: Scope): Promise<FoundBlock[]> {
   const shapes = await readGroup(child(slide, 'p:cSld', 'p:spTree'), (rect) => rect, scope);
   const text = plainText(shapes.flatMap((shape) => shape.blocks));
   const isRightToLeft = (text.match(RIGHT_TO_LEFT)?.length ?? 0) > text.length / 2;
@@ -40,7 +38,7 @@ export async function readShapes(slide: XmlElement, scope: Scope): Promise<Block
 }
 
 /** A group is read as a whole, unless other shapes stand among its members. */
-function arrange(shapes: readonly Shape[], isRightToLeft: boolean): Block[] {
+function arrange(shapes: readonly Shape[], isRightToLeft: boolean): FoundBlock[] {
   const standsIn = ({ rect }: Shape, { rect: { x0, y0, x1, y1 } }: Shape): boolean => {
     const [x, y] = [(rect.x0 + rect.x1) / 2, (rect.y0 + rect.y1) / 2];
     return x > x0 && x < x1 && y > y0 && y < y1;
@@ -89,7 +87,7 @@ async function readShape(
   const figures = findFigures(element, areaOf(rect) / EMU_PER_INCH ** 2 || undefined);
   const isTitle = placeholderType(element) === 'title';
   const own = body ? textBlocks(body, inheritedListStyles(element, template)) : [];
-  const blocks: Block[] =
+  const blocks: FoundBlock[] =
     isTitle && own.length > 0 ? [{ kind: 'heading', level: TITLE_LEVEL, text: plainText(own) }] : own;
   append(
     blocks,

@@ -1,6 +1,6 @@
 import { cleanText } from '../../clean-text.ts';
 import { pipeTable } from '../../pipe-table.ts';
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import type { Draft } from './to-blocks.ts';
 
 /** `Table 2 shows` starts a sentence. */
@@ -9,7 +9,7 @@ const TABLE_CAPTION = /^(?:Tab(?:le|leau|elle|la|\.)|TABLE)\s[\dIVX][\d.IVX-]*(?
 const FIGURE_CAPTION = /^(?:fig|abb)/i;
 
 /** Gives tables their captions, and lists a nested table among the tables without writing its text a second time. */
-export function finishTables(drafts: readonly Draft[]): Block[] {
+export function finishTables(drafts: readonly Draft[]): FoundBlock[] {
   const taken = new Set<Draft>();
   const captionIn = (draft: Draft | undefined, isAbove: boolean): string | undefined => {
     if (draft?.kind !== 'paragraph' || taken.has(draft)) return undefined;
@@ -19,7 +19,7 @@ export function finishTables(drafts: readonly Draft[]): Block[] {
     return draft.text;
   };
 
-  return drafts.map((draft, index): Block => {
+  return drafts.map((draft, index): FoundBlock => {
     if (draft.kind === 'paragraph') return { kind: 'paragraph', text: draft.text };
     if (draft.kind !== 'table') return draft;
     const { table, nested = [] } = draft;

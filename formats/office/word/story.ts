@@ -1,9 +1,9 @@
-import type { Block } from '../../reader.ts';
+import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append } from '../blocks.ts';
 import { readFigures } from '../drawing/figures.ts';
 import { continuesMerge } from '../merges.ts';
 import { addMissedText, storedTexts, type StoredText } from '../missed-text.ts';
-import type { Reading } from '../reading.ts';
+import type { OfficeReading } from '../reading.ts';
 import { descendants, type XmlElement } from '../xml.ts';
 import { makeAsDisplayed, type Findings } from './as-displayed.ts';
 import { finishTables } from './finish-tables.ts';
@@ -16,7 +16,7 @@ import { toBlocks, type Draft } from './to-blocks.ts';
 
 /** What the stories of one document share. */
 export interface WordDocument {
-  reading: Reading;
+  reading: OfficeReading;
   styles: Styles;
   lists: Lists;
   notes: Notes;
@@ -50,7 +50,7 @@ export class Story {
     this.#simplifier = new Simplifier(document.styles, new ListCounter(document.lists));
   }
 
-  static read(document: WordDocument, part: string, container: XmlElement): Promise<Block[]> {
+  static read(document: WordDocument, part: string, container: XmlElement): Promise<FoundBlock[]> {
     const story = new Story(document, part);
     for (const element of container.children) story.add(element);
     return story.blocks();
@@ -79,7 +79,7 @@ export class Story {
     table.children = [];
   }
 
-  async blocks(): Promise<Block[]> {
+  async blocks(): Promise<FoundBlock[]> {
     const { reading, notes } = this.#document;
     const drafts: Draft[] = [];
     let anchorCount = 0;
@@ -98,8 +98,8 @@ export class Story {
     return finishTables(drafts);
   }
 
-  async #resolveAnchors(from: number, to: number): Promise<Map<string, ParagraphRole | Block[]>> {
-    const resolved = new Map<string, ParagraphRole | Block[]>();
+  async #resolveAnchors(from: number, to: number): Promise<Map<string, ParagraphRole | FoundBlock[]>> {
+    const resolved = new Map<string, ParagraphRole | FoundBlock[]>();
     for (let index = from; index < to; index++) {
       const anchor = this.#simplifier.anchors[index]!;
       const value =

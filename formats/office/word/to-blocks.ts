@@ -1,5 +1,5 @@
 import type { Cell } from '../../../core/extraction.ts';
-import type { Block, FoundTable } from '../../reader.ts';
+import type { FoundBlock, FoundTable } from '../../../layout/found-blocks.ts';
 import { append, countHeaderRows, looksLikeLabel, plainText } from '../blocks.ts';
 import { superscript } from '../characters.ts';
 import type { WordNode, WordTable } from './mammoth.ts';
@@ -7,7 +7,7 @@ import type { Notes } from './notes.ts';
 import type { ParagraphRole } from './simplify.ts';
 
 /** A block, with what is needed to finish the tables once the whole story is read. */
-export type Draft = Block & {
+export type Draft = FoundBlock & {
   isCaption?: boolean;
   /** The tables inside a table's cells, at any depth. */
   nested?: FoundTable[];
@@ -15,13 +15,13 @@ export type Draft = Block & {
 
 export interface Surroundings {
   /** What a bookmark stands for: a paragraph's role, or a figure's blocks. */
-  anchors: ReadonlyMap<string, ParagraphRole | Block[]>;
+  anchors: ReadonlyMap<string, ParagraphRole | FoundBlock[]>;
   notes: Notes;
 }
 
 interface Scope extends Surroundings {
   /** Those on the block that is being read. They follow it. */
-  comments: Block[];
+  comments: FoundBlock[];
 }
 
 /** Contracts give whole clauses an outline level. */
@@ -36,7 +36,7 @@ export function toBlocks(nodes: readonly WordNode[], surroundings: Surroundings)
 
 function blocksOf(node: WordNode, scope: Scope): Draft[] {
   if (node.type === 'table') return tableBlocks(node, scope);
-  const anchored = (each: WordNode): ParagraphRole | Block[] | undefined =>
+  const anchored = (each: WordNode): ParagraphRole | FoundBlock[] | undefined =>
     each.type === 'bookmarkStart' ? scope.anchors.get(each.name) : undefined;
   const figure = anchored(node);
   if (Array.isArray(figure)) return figure;

@@ -1,0 +1,43 @@
+import type { Rect } from '../core/geometry.ts';
+import type { Box } from '../core/page-model.ts';
+
+/**
+ * What the page layout works on, whether it comes from a PDF's text layer or from OCR.
+ * Lengths are in points (OCR scales its pixels), from the top left of the upright page.
+ */
+export interface PlacedPage {
+  width: number;
+  height: number;
+  /** From a text layer, in the order in which they are drawn; from OCR, in the engine's own reading order. */
+  words: PlacedWord[];
+  /** Horizontal and vertical ruling lines, and shaded rectangles. */
+  rules: PlacedRule[];
+  /** The boxes of curves and slanted strokes, as charts and logos have them. */
+  figures?: Rect[];
+  source: 'text' | 'ocr';
+  /** The way back from the upright page: where a viewer shows a rectangle of it. Without one, the page is shown as it is. */
+  toShown?: (rect: Rect) => Box;
+}
+
+export interface PlacedRule extends Rect {
+  /** Of a shaded rectangle. Compare for equality only. */
+  colour?: string;
+}
+
+export interface PlacedWord extends Rect {
+  text: string;
+  /** OCR estimates it from the height of the word's line. */
+  fontSize: number;
+  /** From 0 to 1. Only a word that OCR has read has one. */
+  confidence?: number;
+  bold?: boolean;
+  font?: string;
+  /** Compare for equality only. */
+  colour?: string;
+  /** Where the file draws it among the page's words. Programs mostly draw one column after the other. */
+  drawnAt?: number;
+  /** It runs up, down or across the page, and `text` is the whole run. */
+  turned?: boolean;
+  /** The OCR engine's own grouping: words with the same number belong together. */
+  ocr?: { block: number; paragraph: number; line: number };
+}

@@ -1,0 +1,72 @@
+import type { PlacedPage, PlacedWord } from '../placed-words.ts';
+import { boundsOf, type Rect } from '../../core/geometry.ts';
+import type { FoundTable } from '../found-blocks.ts';
+import { alignedRegions } from './aligned-regions.ts';
+import { captionOf } from './caption.ts';
+import { cellsOf } from './cells.ts';
+import { bordersOf } from './columns.ts';
+import { settled } from './extent.ts';
+import { gridRegions } from './grid-regions.ts';
+import { isLookalike } from './lookalikes.ts';
+import { cutIntoPieces } from './pieces.ts';
+import { rowsOf } from './rows.ts';
+import { rulingsIn } from './rulings.ts';
+import { Sheet, type Region } from './sheet.ts';
+import { stackRegions } from './stack-regions.ts';
+import { unstacked } from './stacked-tables.ts';
+
+export interface PlacedTable {
+  table: FoundTable;
+  rect: Rect;
+  /** The very objects taken from the page. Each is in exactly one cell, except dot leaders and typed rules. */
+  words: PlacedWord[];
+}
+
+const MOST_SLOTS = 100_000;
+
+/** The tables of a page, from top to bottom. The method is in docs/tables.md. */
+export function findTables(page: PlacedPage): PlacedTable[] {
+  const sheet = new Sheet(page);
+  const tables: PlacedTable[] = [];
+  for (const regionsOf of [gridRegions, stackRegions, alignedRegions]) {
+    for (const proposal of regionsOf(sheet)) {
+      for (const part of unstacked(proposal, sheet)) {
+        const region = settled(part, sheet);
+        const found = region && readTable(region, sheet);
+        if (!found) continue;
+        tables.push(found);
+        sheet.take(found.rect, found.words);
+      }
+    }
+  }
+  for (const { table, rect } of tables) {
+    const caption = captionOf(rect, sheet);
+    if (caption) table.caption = caption;
+  }
+  return tables.sort((a, b) => a.rect.y0 - b.rect.y0 || a.rect.x0 - b.rect.x0);
+}
+
+function readTable(region: Region, sheet: Sheet): PlacedTable | undefined {
+  const words = sheet.wordsIn(region);
+  const { horizontal, vertical } = rulingsIn(sheet.rulings, region);
+  const lines = sheet.linesIn(region);
+  const borders = bordersOf(lines, vertical);
+  if (!borders.length) return undefined;
+  const { rows, headerRows, isHeaded } = rowsOf(
+    lines.map((line) => cutIntoPieces(line, borders)),
+    horizontal,
+    region,
+  );
+  const slots = rows.length * (borders.length + 1);
+  if (slots > MOST_SLOTS) return undefined;
+  const cells = cellsOf({ rect: region, rows, borders, headerRows });
+  if (isLookalike({ region, words, cells, slots, isHeaded }, sheet)) return undefined;
+  return {
+    table: {
+      cells: cells.map(({ row, col, rowSpan, colSpan, text }) => ({ row, col, rowSpan, colSpan, text })),
+      headerRows,
+    },
+    rect: boundsOf([region]),
+    words,
+  };
+}
