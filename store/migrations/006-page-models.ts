@@ -14,6 +14,8 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS page_set SimpleAggregateFunction(max, Tuple(UInt64, UInt64, UInt32)), -- id, slices
   ADD COLUMN IF NOT EXISTS table_set SimpleAggregateFunction(max, Tuple(UInt64, String, UInt32)), -- digest, slices
   ADD COLUMN IF NOT EXISTS table_slices SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- by digest and place
+  ADD COLUMN IF NOT EXISTS identity SimpleAggregateFunction(max, Tuple(UInt64, String)), -- inode and change time of a file on disk
+  ADD COLUMN IF NOT EXISTS held SimpleAggregateFunction(max, Tuple(UInt64, UInt8)), -- its file is gone, but the guard holds the removal
   ADD COLUMN IF NOT EXISTS text_facts SimpleAggregateFunction(max, Tuple(UInt64, String, String, UInt8, UInt8)) -- type, language, was read, is degraded
     DEFAULT (properties.1, properties.2, JSONExtractString(properties.3, 'language', 'code'),
       outcomes['text-extraction'].2 = 'Succeeded', outcomes['text-extraction'].2 = 'Succeeded' AND outcomes['text-extraction'].3 = 1),
