@@ -9,41 +9,26 @@ import { join } from 'node:path';
 import { BatchCutter } from '../controller/batch-cutter.ts';
 import { quantile } from '../core/collections.ts';
 import { readSettings, type Settings } from '../core/settings.ts';
-import { CONTENT_STEPS } from '../core/step-state.ts';
 import { take } from '../store/queue.ts';
-import { migrate } from '../store/schema.ts';
 import { currentStates, stateOf } from '../store/states.ts';
 import { Store } from '../store/store.ts';
 import { env } from './corpus.ts';
 import { COMMAND, measureNode } from './measure-node.ts';
+import { DOCUMENTS, fillWithDocuments, KEY_COLUMNS, KEY_VALUES, ofEachStep, pathOf } from './million-rows.ts';
 import { runSuites, type Measured } from './suites.ts';
 
-const ROWS = 1_000_000;
 const PAGE = 1000;
 const TRIALS = 41;
 
-const keyOf = (index: number): string => `archive/${String(index).padStart(7, '0')}/report.pdf`;
-const KEY = "concat('archive/', leftPad(toString(number), 7, '0'), '/report.pdf')";
-
-async function fill({ connection, names }: Store): Promise<void> {
-  await migrate(connection, names);
-  const each = (value: string) => `map(${CONTENT_STEPS.map((step) => `'${step}', ${value}`).join(', ')})`;
-  const details = `'{"state":"Succeeded","digest":"0123456789ab","attempts":1,"startedAt":"2026-01-01T00:00:00.000Z","finishedAt":"2026-01-01T00:00:01.000Z","version":"2"}'`;
-  const key = `reinterpretAsUUID(sipHash128(number)), 'inbox', ${KEY}, toString(number)`;
-  await connection.command(
-    `INSERT INTO ${names.of('store')} (id, bucket, file_path, file_hash, seen, sha256, wanted, outcomes, outcome_details, page_texts)
-     SELECT ${key}, (1, 1000, 0), hex(SHA256(toString(number))), ${each('(1, 1)')}, ${each("(1, 'Succeeded', 0)")}, ${each(`(1, ${details}, [])`)},
-       (1, [repeat(concat('Report ', toString(number), '. '), 60)])
-     FROM numbers(${ROWS})`,
-  );
+async function fill(store: Store): Promise<void> {
+  await fillWithDocuments(store);
   // The older half has been taken.
-  await connection.command(
-    `INSERT INTO ${names.of('queue')} (id, bucket, file_path, file_hash, line, queued_at, size, run, steps, batch, is_taken)
-     SELECT ${key}, 2, toUnixTimestamp64Micro(now64(6)) - 3600000000 + intDiv(number, 1000) * 100000, 1000, 'run', ${each('0')},
-       if(number < ${ROWS / 2}, toString(intDiv(number, 500)), ''), number < ${ROWS / 2}
-     FROM numbers(${ROWS})`,
+  await store.connection.command(
+    `INSERT INTO ${store.names.of('queue')} (${KEY_COLUMNS}, line, queued_at, size, run, steps, batch, is_taken)
+     SELECT ${KEY_VALUES}, 2, toUnixTimestamp64Micro(now64(6)) - 3600000000 + intDiv(number, 1000) * 100000, 1000, 'run', ${ofEachStep('0')},
+       if(number < ${DOCUMENTS / 2}, toString(intDiv(number, 500)), ''), number < ${DOCUMENTS / 2}
+     FROM numbers(${DOCUMENTS})`,
   );
-  await connection.command(`OPTIMIZE TABLE ${names.of('store')} FINAL`);
 }
 
 async function medianMs(work: (trial: number) => Promise<unknown>): Promise<number> {
@@ -58,7 +43,7 @@ async function medianMs(work: (trial: number) => Promise<unknown>): Promise<numb
 
 async function lookUps(store: Store, settings: Settings) {
   const byPath = async (trial: number) =>
-    (await currentStates(store, [{ bucket: 'inbox', path: keyOf(trial * 24_007) }]))[0]!;
+    (await currentStates(store, [{ bucket: 'inbox', path: pathOf((trial * 24_007) % DOCUMENTS) }]))[0]!;
   const ids: string[] = [];
   const cutter = new BatchCutter(store, settings.batches);
   return {
@@ -79,10 +64,10 @@ function listingServer() {
     const count = query.get('prefix') ? 0 : PAGE;
     const objects = Array.from(
       { length: count },
-      (_, at) => `<Contents><Key>${keyOf(start + at)}</Key><ETag>"${start + at}"</ETag><Size>1000</Size></Contents>`,
+      (_, at) => `<Contents><Key>${pathOf(start + at)}</Key><ETag>"${start + at}"</ETag><Size>1000</Size></Contents>`,
     );
     const next =
-      count > 0 && start + count < ROWS ? `<NextContinuationToken>${start + count}</NextContinuationToken>` : '';
+      count > 0 && start + count < DOCUMENTS ? `<NextContinuationToken>${start + count}</NextContinuationToken>` : '';
     response.end(
       `<ListBucketResult><IsTruncated>${Boolean(next)}</IsTruncated>${next}${objects.join('')}</ListBucketResult>`,
     );

@@ -4,50 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { quantile } from '../core/collections.ts';
 import { readSettings } from '../core/settings.ts';
-import { CONTENT_STEPS } from '../core/step-state.ts';
-import { migrate } from '../store/schema.ts';
 import { Store } from '../store/store.ts';
 import { example } from '../test/support/docai.ts';
 import { startServer, type Server } from '../test/support/server.ts';
+import { DOCUMENTS, fillWithDocuments, pathOf } from './million-rows.ts';
 import { smallFile } from './small-files.ts';
 import { runSuites, type Measured } from './suites.ts';
 
-const ROWS = 1_000_000;
-/** These are left as a run writes them, in several parts that no merge has joined yet. */
-const RECENT = 2000;
 const ROUNDS = 20;
 const UPLOADS = { scans: 10, others: 40 };
-
-/** One in 20,000 has failed, and as many are signed. One in fifty has no class. */
-async function fill({ connection, names }: Store): Promise<void> {
-  await migrate(connection, names);
-  const each = (value: string) => `map(${CONTENT_STEPS.map((step) => `'${step}', ${value}`).join(', ')})`;
-  const key =
-    "reinterpretAsUUID(sipHash128(number)), 'inbox', concat('archive/', leftPad(toString(number), 7, '0'), '/report.pdf'), '1'";
-  const insert = (columns: string, values: string, which: string) =>
-    connection.command(
-      `INSERT INTO ${names.of('store')} (id, bucket, file_path, file_hash, ${columns}) SELECT ${key}, ${values} FROM numbers(${ROWS}) WHERE ${which}`,
-    );
-  const stamp = 'toUnixTimestamp64Micro(now64(6)) - number * 2000000';
-  const results = (which: string) =>
-    insert(
-      'seen, wanted, outcomes, outcome_details, properties, page_texts, classification, signatures',
-      `(1, 1000, 1700000000000), ${each('(1, 1)')}, ${each(`(${stamp}, 'Succeeded', 0)`)}, ${each(`(1, '{"state":"Succeeded","attempts":1}', [])`)},
-       (1, 'PDF', concat('{"title":"Report ', toString(number), '","pages":3,"language":{"code":"', if(number % 9 = 0, 'fr', 'en'), '"}}')),
-       (1, [repeat(concat('Report ', toString(number), '. '), 60)]),
-       (1, multiIf(number % 50 = 7, '[]', number % 10 = 0, '["invoice"]', '["report"]'), 0.9, concat('{"model":"shipped","review":false,"candidates":[{"label":"report","score":0.', toString(number), '}]}')),
-       (1, number % 20000 = 5, '{"verdict":"unsigned","handwritten":[],"digital":[],"emptyFields":[]}')`,
-      `number % 20000 != 1 AND ${which}`,
-    );
-  await results('1');
-  await insert(
-    'seen, wanted, attempts, attempt_details',
-    `(1, 1000, 1700000000000), ${each('(1, 1)')}, ${each("(1, 4, 'Failed')")}, ${each(`(1, 4, '{"state":"Failed"}', [(9, '{"code":"out-of-memory"}')])`)}`,
-    'number % 20000 = 1',
-  );
-  await connection.command(`OPTIMIZE TABLE ${names.of('store')} FINAL`);
-  for (let part = 0; part < 3; part++) await results(`number >= ${ROWS - RECENT}`);
-}
 
 async function timed(server: Server, path: string): Promise<number> {
   const started = performance.now();
@@ -71,10 +36,11 @@ const millionDocuments = () =>
   withServer(
     async (cwd) => {
       const store = await Store.open(readSettings({ DOCAI_DATA_DIR: join(cwd, '.docai') }));
-      await fill(store).finally(() => store.close());
+      await fillWithDocuments(store).finally(() => store.close());
     },
     async (server) => {
-      const after = (round: number) => Buffer.from(`inbox/archive/0${10 + 4 * round}`).toString('base64url');
+      const after = (round: number) =>
+        Buffer.from(`inbox/${pathOf(Math.floor((DOCUMENTS * round) / (ROUNDS + 1)))}`).toString('base64url');
       const paths = {
         overview: () => '/',
         list: (round: number) => `/documents?after=${after(round)}`,
@@ -86,8 +52,8 @@ const millionDocuments = () =>
       const first = await timed(server, '/');
       const times: Record<string, number[]> = {};
       for (let round = 0; round < ROUNDS; round++)
-        for (const [name, pathOf] of Object.entries(paths))
-          (times[name] ??= []).push(await timed(server, pathOf(round)));
+        for (const [name, addressOf] of Object.entries(paths))
+          (times[name] ??= []).push(await timed(server, addressOf(round)));
       return {
         figures: Object.fromEntries(
           Object.entries(times).map(([name, all]) => [`${name}_ms`, Math.round(quantile(all, 0.95))]),

@@ -5,7 +5,7 @@ import type { Block, Page } from '../core/page-model.ts';
 import type { Doubt } from '../core/review.ts';
 import type { Verdict } from '../core/signature-report.ts';
 import { CLASSES, DOUBT_LIST, FILE_TYPE, LANGUAGE, OF_DOCUMENT, parametersOf, STATUS, VERDICT } from './derived.ts';
-import { currentRows, type DocumentFilter } from './document-filter.ts';
+import { conditionsOf, currentRows, rowConditionsOf, type DocumentFilter } from './document-filter.ts';
 import { inParameterChunks } from './parameters.ts';
 import { statesOf, type DocumentState } from './states.ts';
 import type { Store } from './store.ts';
@@ -30,6 +30,8 @@ export interface ListedDocument {
 const LOCATION = 'bucket, file_path AS path';
 const AFTER = '(bucket > {afterBucket:String} OR (bucket = {afterBucket:String} AND file_path > {afterPath:String}))';
 const FIRST = 'ORDER BY bucket, file_path LIMIT {limit:UInt32}';
+/** Some candidates will not pass, for example because a person has corrected them. */
+const CANDIDATES_PER_RESULT = 2;
 
 /** In the order of bucket and path, which is the table's own. */
 export async function listDocuments(
@@ -37,12 +39,28 @@ export async function listDocuments(
   filter: DocumentFilter,
   { after = { bucket: '', path: '' }, limit }: { after?: Location; limit: number },
 ): Promise<ListedDocument[]> {
+  const { connection, names } = store;
+  const locate = (query: string, count: number): Promise<Location[]> =>
+    connection.select(query, { ...filter, afterBucket: after.bucket, afterPath: after.path, limit: count });
+  const scope = [AFTER, ...conditionsOf({ bucket: filter.bucket, prefix: filter.prefix })].join(' AND ');
+  const found: ListedDocument[] = [];
+  // No document that passes lies between a condition's candidates, so each round goes on after the last one's.
+  for (const condition of rowConditionsOf(filter)) {
+    const wanted = CANDIDATES_PER_RESULT * limit;
+    const candidates = await locate(
+      `SELECT DISTINCT ${LOCATION} FROM ${names.of('store')} WHERE ${scope} AND (${condition}) ${FIRST}`,
+      wanted,
+    );
+    found.push(...(await listedAt(store, candidates, filter)));
+    if (candidates.length < wanted || found.length >= limit) return found.slice(0, limit);
+    after = candidates.at(-1)!;
+  }
   // A whole block is merged before the limit can end the reading, so the blocks are kept small.
-  const locations = await store.connection.select<Location>(
-    `${currentRows(store.names, LOCATION, filter)} AND ${AFTER} ${FIRST} SETTINGS max_block_size = 1024`,
-    { ...filter, afterBucket: after.bucket, afterPath: after.path, limit },
+  const rest = await locate(
+    `${currentRows(names, LOCATION, filter)} AND ${AFTER} ${FIRST} SETTINGS max_block_size = 1024`,
+    limit - found.length,
   );
-  return listedAt(store, locations);
+  return [...found, ...(await listedAt(store, rest))];
 }
 
 /** Those of the documents at these places that pass the filter. */

@@ -35,7 +35,7 @@ export const FILE_TYPE = 'text_facts.2';
 export const LANGUAGE = 'text_facts.3';
 export const HAS_TEXT = 'text_facts.4 = 1';
 
-const FILE_DATE = "toString(toDate32(intDiv(seen.3, 1000), 'UTC'))";
+export const FILE_DATE = "toString(toDate32(intDiv(seen.3, 1000), 'UTC'))";
 /** As YYYY-MM-DD. A document that names no date has that of its file. */
 export const DOCUMENT_DATE = `if(entry_set.4 != '', entry_set.4, ${FILE_DATE})`;
 
@@ -55,10 +55,17 @@ export const SIGNATURE_METADATA = `if(${HAS_VERDICT},
       ',"correction":', toJSONString(map('at', ${isoTime('signature_correction.1')}, 'found', ${FOUND_VERDICT})), '}')),
     ${FOUND_SIGNATURES})`;
 
+/** What a step was unsure of. */
+export const DOUBTS_FOUND: Record<Doubt, string> = {
+  extraction: 'text_facts.5 = 1',
+  class: 'found_classes.2 = 1 AND empty(found_classes.3)',
+  signature: "found_verdict.3 = 'review'",
+};
+/** What a step was unsure of, and no person has settled. */
 export const DOUBT_CONDITIONS: Record<Doubt, string> = {
-  extraction: 'text_facts.5 = 1 AND acceptance.2 = 0',
-  class: `found_classes.2 = 1 AND empty(found_classes.3) AND NOT ${IS_CORRECTED}`,
-  signature: `found_verdict.3 = 'review' AND NOT ${HAS_VERDICT}`,
+  extraction: `${DOUBTS_FOUND.extraction} AND acceptance.2 = 0`,
+  class: `${DOUBTS_FOUND.class} AND NOT ${IS_CORRECTED}`,
+  signature: `${DOUBTS_FOUND.signature} AND NOT ${HAS_VERDICT}`,
 };
 export const DOUBT_LIST = `arrayFilter(doubt -> doubt != '', [${DOUBTS.map((doubt) => `if(${DOUBT_CONDITIONS[doubt]}, '${doubt}', '')`).join(', ')}])`;
 

@@ -6,7 +6,9 @@ import {
   CLASSES,
   DOCUMENT_DATE,
   DOUBT_CONDITIONS,
+  DOUBTS_FOUND,
   FAILURE_CAUSE,
+  FILE_DATE,
   FILE_TYPE,
   IS_CURRENT,
   LANGUAGE,
@@ -33,24 +35,65 @@ export interface DocumentFilter {
   review?: boolean;
 }
 
-export const CONDITIONS: Record<keyof DocumentFilter, string> = {
-  bucket: 'bucket = {bucket:String}',
-  prefix: IS_UNDER_PREFIX,
-  class: `arrayExists(name -> lowerUTF8(name) = lowerUTF8({class:String}), ${CLASSES})`,
-  type: `${FILE_TYPE} = {type:String}`,
-  language: `${LANGUAGE} = {language:String}`,
-  signed: `${SIGNATURE} = {signed:Bool}`,
-  from: `${DOCUMENT_DATE} >= {from:String}`,
-  to: `${DOCUMENT_DATE} <= {to:String}`,
-  status: `${STATUS} = {status:String}`,
-  cause: `${FAILURE_CAUSE} = {cause:String}`,
-  review: `(${Object.values(DOUBT_CONDITIONS).join(' OR ')}) = {review:Bool}`,
+interface Condition {
+  /** On a document's merged row. */
+  holds: string;
+  /**
+   * What at least one of a passing document's unmerged rows says by itself. Looking for that in a typed column is
+   * thirty times as quick as merging a million documents to find a few.
+   */
+  someRow?: (filter: DocumentFilter) => string | false | undefined;
+}
+
+const hasClass = (classes: string): string =>
+  `arrayExists(name -> lowerUTF8(name) = lowerUTF8({class:String}), ${classes})`;
+const onOneColumn = (holds: string): Condition => ({ holds, someRow: () => holds });
+const dated = (comparison: string): Condition => ({
+  holds: `${DOCUMENT_DATE} ${comparison}`,
+  someRow: () => `(entry_set.4 != '' AND entry_set.4 ${comparison}) OR (seen.1 > 0 AND ${FILE_DATE} ${comparison})`,
+});
+
+const SOME_ROW_OF_STATUS: Partial<Record<Status, string>> = {
+  pending: `if(empty(wanted), seen.1 > 0, NOT hasAll(mapKeys(outcomes), arrayFilter((step, wish) -> wish.2 = 1, mapKeys(wanted), mapValues(wanted))))`,
+  failed: 'notEmpty(attempts) AND NOT hasAll(mapKeys(outcomes), mapKeys(attempts))',
+  refused: "arrayExists(outcome -> outcome.2 = 'Refused', mapValues(outcomes))",
+  degraded: 'arrayExists(outcome -> outcome.3 = 1, mapValues(outcomes))',
 };
 
-export const conditionsOf = (filter: DocumentFilter): string[] =>
+/** Those that few documents tend to pass come first. */
+const CONDITIONS: Record<keyof DocumentFilter, Condition> = {
+  bucket: { holds: 'bucket = {bucket:String}' },
+  prefix: { holds: IS_UNDER_PREFIX },
+  cause: { holds: `${FAILURE_CAUSE} = {cause:String}`, someRow: () => SOME_ROW_OF_STATUS.failed },
+  status: { holds: `${STATUS} = {status:String}`, someRow: ({ status }) => SOME_ROW_OF_STATUS[status!] },
+  review: {
+    holds: `(${Object.values(DOUBT_CONDITIONS).join(' OR ')}) = {review:Bool}`,
+    someRow: ({ review }) => review && Object.values(DOUBTS_FOUND).join(' OR '),
+  },
+  signed: {
+    holds: `${SIGNATURE} = {signed:Bool}`,
+    someRow: ({ signed }) => signed && "found_verdict.2 = 1 OR signature_correction.2 NOT IN ('', 'unsigned')",
+  },
+  class: {
+    holds: hasClass(CLASSES),
+    someRow: () => `${hasClass('found_classes.3')} OR ${hasClass('corrected_classes.3')}`,
+  },
+  language: onOneColumn(`${LANGUAGE} = {language:String}`),
+  type: onOneColumn(`${FILE_TYPE} = {type:String}`),
+  from: dated('>= {from:String}'),
+  to: dated('<= {to:String}'),
+};
+
+const partsOf = (filter: DocumentFilter): Condition[] =>
   Object.entries(CONDITIONS).flatMap(([name, condition]) =>
     filter[name as keyof DocumentFilter] === undefined ? [] : [condition],
   );
+
+export const conditionsOf = (filter: DocumentFilter): string[] => partsOf(filter).map(({ holds }) => holds);
+
+/** Each of these is met by one of the unmerged rows of every document that passes, and perhaps by others. */
+export const rowConditionsOf = (filter: DocumentFilter): string[] =>
+  partsOf(filter).flatMap(({ someRow }) => someRow?.(filter) || []);
 
 /**
  * A query for the current rows that pass, to which more conditions can be added. The filter is its parameters.

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { documentKey } from '../../core/document.ts';
-import { CONTENT_STEPS } from '../../core/step-state.ts';
 import { listDocuments } from '../../store/browse.ts';
 import { currentRows, type DocumentFilter } from '../../store/document-filter.ts';
 import { keyColumns } from '../../store/partial-rows.ts';
@@ -12,7 +11,8 @@ const newStore = useEmbeddedStores();
 const stamp = fc.integer({ min: 1, max: 1_000_000 });
 const stamped = (...values: unknown[][]) =>
   fc.tuple(stamp, fc.constantFrom(...values)).map(([at, value]) => [at, ...value]);
-const bySteps = (...values: unknown[][]) => fc.dictionary(fc.constantFrom(...CONTENT_STEPS), stamped(...values));
+const bySteps = (...values: unknown[][]) =>
+  fc.dictionary(fc.constantFrom('text-extraction', 'classification', 'indexing', 'own'), stamped(...values));
 
 /** Any of the columns, as a merge of some of a document's writes leaves them. */
 const part = fc.record(
