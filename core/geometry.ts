@@ -1,6 +1,6 @@
 import type { Box } from './page-model.ts';
 
-/** From the top left, in points or pixels. A `Box` is the same in fractions of a page. */
+/** It is measured from the top left, in points or pixels. A `Box` is the same in fractions of a page. */
 export interface Rect {
   x0: number;
   y0: number;
@@ -52,10 +52,25 @@ export const heightOf = (rect: Rect): number => rect.y1 - rect.y0;
 
 export const areaOf = (rect: Rect): number => (rect.x1 - rect.x0) * heightOf(rect);
 
-/** In fractions of a page, and inside it. */
+/** Gives the rectangle in fractions of its page, cut off at the page's edges. */
 export function toBox({ x0, y0, x1, y1 }: Rect, { width, height }: Size): Box {
-  const shares = [x0 / width, y0 / height, x1 / width, y1 / height];
-  return shares.map((share) => Math.round(Math.min(1, Math.max(0, share)) * BOX_PRECISION) / BOX_PRECISION) as Box;
+  return [onPage(x0 / width), onPage(y0 / height), onPage(x1 / width), onPage(y1 / height)];
+}
+
+function onPage(share: number): number {
+  return Math.round(Math.min(1, Math.max(0, share)) * BOX_PRECISION) / BOX_PRECISION;
+}
+
+/** The smallest box that holds all of these, of which there must be at least one. */
+export function boxAround(boxes: readonly Box[]): Box {
+  const around: Box = [1, 1, 0, 0];
+  for (const box of boxes) {
+    around[0] = Math.min(around[0], box[0]);
+    around[1] = Math.min(around[1], box[1]);
+    around[2] = Math.max(around[2], box[2]);
+    around[3] = Math.max(around[3], box[3]);
+  }
+  return around;
 }
 
 export function fromBox([x0, y0, x1, y1]: Box, { width, height }: Size): Rect {
@@ -84,12 +99,12 @@ export function scaled({ x0, y0, x1, y1 }: Rect, factor: number): Rect {
   return { x0: x0 * factor, y0: y0 * factor, x1: x1 * factor, y1: y1 * factor };
 }
 
-/** In the diagonal, so that code for rows also finds columns. */
+/** Swaps across and down, so that code for rows also finds columns. */
 export function mirrored<Item extends Rect>(item: Item): Item {
   return { ...item, x0: item.y0, y0: item.x0, x1: item.y1, y1: item.x1 };
 }
 
-/** In whole pixels, and inside the image. */
+/** Widens the rectangle to whole pixels, and cuts it off at the image's edges. */
 export function clipped({ x0, y0, x1, y1 }: Rect, image: Size): Rect {
   return {
     x0: Math.max(0, Math.floor(x0)),
@@ -147,4 +162,17 @@ export function turnedBox(box: Box, clockwise: number): Box {
   const [x0, y0, x1, y1] = box;
   const opposite = (share: number) => Math.round((1 - share) * BOX_PRECISION) / BOX_PRECISION;
   return turnedBox([opposite(y1), x0, opposite(y0), x1], clockwise - 90);
+}
+
+/**
+ * Where a rectangle of a turned image was before the turn. The image was turned about its middle by any number of
+ * degrees, and grew from the size `before` to the size `after` so that none of it was cut off.
+ */
+export function turnedBack(rect: Rect, clockwise: number, before: Size, after: Size): Rect {
+  const [sin, cos] = [Math.sin((clockwise * Math.PI) / 180), Math.cos((clockwise * Math.PI) / 180)];
+  const [right, down] = [centreX(rect) - after.width / 2, centreY(rect) - after.height / 2];
+  const [x, y] = [before.width / 2 + right * cos + down * sin, before.height / 2 - right * sin + down * cos];
+  const width = Math.abs(widthOf(rect) * cos) + Math.abs(heightOf(rect) * sin);
+  const height = Math.abs(widthOf(rect) * sin) + Math.abs(heightOf(rect) * cos);
+  return grown({ x0: x, y0: y, x1: x, y1: y }, width / 2, height / 2);
 }

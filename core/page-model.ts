@@ -10,6 +10,7 @@ export interface Word {
   confidence?: number;
 }
 
+/** `header` and `footer` are running ones: page numbers, and what the pages repeat at their edges. */
 export type BlockKind =
   'heading' | 'paragraph' | 'list-item' | 'table' | 'figure' | 'caption' | 'code' | 'footnote' | 'header' | 'footer';
 
@@ -21,6 +22,8 @@ export interface Block {
   level?: number;
   /** The number that a list item's text starts with, such as `3.` or `(a)`. A bullet has none. */
   marker?: string;
+  /** It is the rest of the block before it, which has reached the foot of its column. */
+  continues?: true;
   /** A table's index among the document's tables. */
   table?: number;
   /** How many of a table's first lines are column headers. */

@@ -1,21 +1,33 @@
 import type { Cell } from '../core/extraction.ts';
+import type { FoundBlock, FoundTable, Shown } from '../layout/found-blocks.ts';
 import { cleanText, oneLine } from './clean-text.ts';
-import type { FoundBlock, FoundTable } from '../layout/found-blocks.ts';
 
 /** Cleans every text and drops the blocks that have none. It works in place: a sheet may have millions of cells. */
 export function cleanBlocks(blocks: FoundBlock[]): FoundBlock[] {
   return blocks.filter((block) => {
-    if (block.kind === 'table') return cleanTable(block.table);
+    cleanWords(block);
+    if (block.kind === 'table') {
+      block.nested &&= block.nested.filter(cleanTable);
+      return cleanTable(block.table);
+    }
     if (block.kind === 'verbatim') {
-      block.tables &&= block.tables.filter(cleanTable);
+      block.blocks &&= cleanBlocks(block.blocks);
       block.text = withoutBlankEnds(cleanText(block.text));
       return block.text !== '';
+    }
+    for (const stretch of block.stretches ?? []) {
+      stretch.text = cleanText(stretch.text).trim();
+      cleanWords(stretch);
     }
     block.text = cleanText(block.text).trim();
     if (block.kind !== 'list-item' || !block.marker) return block.text !== '';
     block.marker = oneLine(cleanText(block.marker));
     return block.text !== '' || block.marker !== '';
   });
+}
+
+function cleanWords(shown: Shown): void {
+  shown.words &&= shown.words.filter((word) => (word.text = cleanText(word.text).trim()) !== '');
 }
 
 /** The first line keeps its indentation. */

@@ -1,6 +1,7 @@
 import { Refusal } from '../core/errors.ts';
 import type { Extraction, FileType } from '../core/extraction.ts';
 import type { Degradation } from '../core/issues.ts';
+import { isPicked, type PageRanges } from '../core/page-ranges.ts';
 import { fillCellValues } from './cell-value.ts';
 import { cleanBlocks } from './clean-blocks.ts';
 import { detectFormat } from './file-type.ts';
@@ -19,9 +20,14 @@ const NO_TEXT: Degradation = {
 /** `version` is that of `readerVersion` for this document. */
 export type PartResult = { extraction: Extraction; version: string } | { awaitingOcr: number[] };
 
-/** Reads a whole file of any supported type. Throws a `Refusal` when the file is at fault. */
-export async function extract(bytes: Buffer, fileName: string, context: ReadContext): Promise<Extraction> {
-  const result = await extractPart(bytes, fileName, context, { drafts: [], mayOcr: true });
+/** Reads a file of any supported type, or the pages of it that are picked. Throws a `Refusal` when the file is at fault. */
+export async function extract(
+  bytes: Buffer,
+  fileName: string,
+  context: ReadContext,
+  pick?: PageRanges,
+): Promise<Extraction> {
+  const result = await extractPart(bytes, fileName, context, { drafts: [], mayOcr: true, pick });
   if ('extraction' in result) return result.extraction;
   throw new Error('The reader left pages out, although it was asked for all of them.');
 }
@@ -42,8 +48,16 @@ export async function extractPart(
   });
   if (!document || request.only) return { awaitingOcr: pages.awaitingOcr };
   return {
-    extraction: await assemble(document, format.type, context),
+    extraction: await assemble(request.pick ? picked(document, request.pick) : document, format.type, context),
     version: readerVersion(format.type, pages.usedOcr),
+  };
+}
+
+function picked({ pages, properties, issues }: ReadDocument, pick: PageRanges): ReadDocument {
+  return {
+    pages: pages.filter(({ number }) => isPicked(number, pick)),
+    properties: { ...properties, pages: properties.pages ?? pages.at(-1)?.number ?? undefined },
+    issues: issues.filter(({ page }) => !page || isPicked(page, pick)),
   };
 }
 

@@ -4,8 +4,6 @@ import type { FoundBlock } from '../layout/found-blocks.ts';
 
 const DEEPEST_HEADING = 6;
 const MARKDOWN_NUMBER = /^\d{1,9}[.)]$/;
-/** How many blocks before and after a table may already hold its caption. */
-const CAPTION_REACH = 3;
 
 type ListItem = Extract<FoundBlock, { kind: 'list-item' }>;
 
@@ -21,18 +19,20 @@ export function toMarkdown(blocks: readonly FoundBlock[]): string {
     if (index > 0) parts.push(openItems.length > 0 ? '\n' : '\n\n');
 
     if (block.kind === 'heading') {
-      parts.push(`${'#'.repeat(Math.min(Math.max(block.level, 1), DEEPEST_HEADING))} ${oneLine(block.text)}`);
+      parts.push(`${'#'.repeat(headingLevelOf(block))} ${oneLine(block.text)}`);
     } else if (block.kind === 'list-item') {
       parts.push(listItem(block, openItems));
     } else if (block.kind === 'table') {
-      const { caption, cells, headerRows } = block.table;
-      if (caption && !isWrittenNear(caption, blocks, index)) parts.push(caption, '\n\n');
-      parts.push(pipeTable(cells, headerRows));
+      parts.push(pipeTable(block.table.cells, block.table.headerRows));
     } else {
       parts.push(block.text);
     }
   });
   return parts.join('');
+}
+
+export function headingLevelOf({ level }: { level: number }): number {
+  return Math.min(Math.max(level, 1), DEEPEST_HEADING);
 }
 
 function listItem({ depth, marker, text }: ListItem, openItems: OpenItems): string {
@@ -45,10 +45,4 @@ function listItem({ depth, marker, text }: ListItem, openItems: OpenItems): stri
   const contentColumn = indent + lead.length + 1;
   openItems.push({ depth, contentColumn });
   return `${' '.repeat(indent)}${lead} ${content.replaceAll('\n', `\n${' '.repeat(contentColumn)}`)}`;
-}
-
-function isWrittenNear(caption: string, blocks: readonly FoundBlock[], index: number): boolean {
-  return blocks
-    .slice(Math.max(0, index - CAPTION_REACH), index + CAPTION_REACH + 1)
-    .some((block) => block.kind !== 'table' && oneLine(block.text).includes(caption));
 }

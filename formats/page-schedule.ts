@@ -1,11 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import type { PageDraft } from '../core/extraction.ts';
+import { isPicked, type PageRanges } from '../core/page-ranges.ts';
 
 export interface PartRequest {
   /** Pages that were read before. They are not read again. */
   drafts: readonly PageDraft[];
   /** Reads just these pages and assembles nothing, so that several processes can share one long scan. */
   only?: readonly number[];
+  /** Makes the document of these pages alone. A format that is read whole still reads the others, and then drops them. */
+  pick?: PageRanges;
   /** When false, the pages that need OCR are listed and not read. */
   mayOcr: boolean;
   /** Gets each page as soon as it is read. A file that is read whole is drafted only under `only`, since its result follows at once. */
@@ -37,26 +40,27 @@ export class PageSchedule {
     return this.#request.mayOcr;
   }
 
-  /** Gives all pages in order, or nothing while some are missing. What `read` gives must survive JSON. */
-  readEach<Draft>(count: number, read: (number: number) => Promise<Draft>): Promise<Draft[] | undefined> {
-    return this.#read(count, read, this.#request.onDraft);
+  /** Gives the document's pages by their numbers, or nothing while some are missing. What `read` gives must survive JSON. */
+  readEach<Draft>(count: number, read: (number: number) => Promise<Draft>): Promise<Map<number, Draft> | undefined> {
+    const { pick, onDraft } = this.#request;
+    const numbers = Array.from({ length: count }, (_, index) => index + 1).filter((number) => isPicked(number, pick));
+    return this.#read(numbers, read, onDraft);
   }
 
   async readWhole<Draft>(read: () => Promise<Draft>): Promise<Draft | undefined> {
     const { only, onDraft } = this.#request;
-    return (await this.#read(1, read, only && onDraft))?.[0];
+    return (await this.#read([1], read, only && onDraft))?.get(1);
   }
 
   async #read<Draft>(
-    count: number,
+    numbers: number[],
     read: (number: number) => Promise<Draft>,
     onDraft: PartRequest['onDraft'],
-  ): Promise<Draft[] | undefined> {
+  ): Promise<Map<number, Draft> | undefined> {
     const { drafts, only, mayOcr } = this.#request;
     // A draft is JSON text, because assembling a document changes its pages in place.
     const stored = new Map(drafts.map(({ number, data }) => [number, data as string]));
     const fresh = new Map<number, Drafted<Draft>>();
-    const numbers = Array.from({ length: count }, (_, index) => index + 1);
     for (const number of numbers) {
       if (stored.has(number) || (only && !only.includes(number))) continue;
       this.#wasOcrAskedFor = false;
@@ -74,6 +78,6 @@ export class PageSchedule {
     if (only || this.awaitingOcr.length > 0) return undefined;
     const all = numbers.map((number) => fresh.get(number) ?? (JSON.parse(stored.get(number)!) as Drafted<Draft>));
     this.usedOcr = all.some(({ usedOcr }) => usedOcr);
-    return all.map(({ page }) => page);
+    return new Map(all.map(({ page }, index) => [numbers[index]!, page]));
   }
 }

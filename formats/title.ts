@@ -8,7 +8,8 @@ const LONGEST_UNMARKED_TITLE = 120;
 const OPENING_BLOCKS = 15;
 const OPENING_CHARACTERS = 3000;
 
-const UNDERLINED_HEADING = /^(.+)\n={3,} *$/gm;
+/** This is how plain text marks a title. */
+const UNDERLINE = /^={3,} *$/;
 
 /** What programs write when nobody has typed a title. */
 const JUNK_TITLES = [
@@ -46,23 +47,10 @@ export function titleFromContent(pages: readonly ReadPage[]): string | undefined
 
 function asLines(block: FoundBlock): FoundBlock[] {
   if (block.kind !== 'verbatim') return [block];
-  // In code, `#` starts a comment.
-  const [beforeCode = ''] = block.text.slice(0, OPENING_CHARACTERS).split(/^(?:```|~~~)/m, 1);
-  return beforeCode
-    .replace(UNDERLINED_HEADING, '# $1')
-    .split('\n')
-    .filter((line) => line.trim() !== '')
-    .map((line) => {
-      const level = /^#{1,6}(?= )/.exec(line)?.[0].length;
-      return level
-        ? { kind: 'heading', level, text: withoutMarkup(line.slice(level)) }
-        : { kind: 'paragraph', text: line };
-    });
-}
-
-function withoutMarkup(heading: string): string {
-  return heading
-    .replace(/!\[[^\]]*\]\([^)]*\)| #+ *$/g, '')
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
-    .replace(/(\*{1,2}|`)(\S.*?)\1/g, '$2');
+  if (block.blocks) return block.blocks.filter(({ role }) => role !== 'code').slice(0, OPENING_BLOCKS);
+  const lines = block.text.slice(0, OPENING_CHARACTERS).split('\n');
+  return lines.flatMap((text, index): FoundBlock[] => {
+    if (text.trim() === '') return [];
+    return [UNDERLINE.test(lines[index + 1] ?? '') ? { kind: 'heading', level: 1, text } : { kind: 'paragraph', text }];
+  });
 }

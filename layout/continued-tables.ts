@@ -44,7 +44,7 @@ export function linkContinuedTables(pages: PlacedBlock[][]): void {
   });
 }
 
-function meetAtBreak({ box: upper }: FoundTable, { box: lower }: FoundTable): boolean {
+function meetAtBreak({ uprightBox: upper }: FoundTable, { uprightBox: lower }: FoundTable): boolean {
   if (!upper || !lower) return false;
   return (
     upper[3] > HIGHEST_END &&

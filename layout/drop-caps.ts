@@ -1,4 +1,5 @@
 import { quantile } from '../core/collections.ts';
+import { boundsOf } from '../core/geometry.ts';
 import type { PlacedWord } from './placed-words.ts';
 
 const INITIAL = /^["“‘«]?\p{Lu}$/u;
@@ -25,5 +26,6 @@ function join(words: PlacedWord[], initial: PlacedWord): PlacedWord[] {
   if (!rest || !/^(?:\p{Ll}|\p{Lu}{2})/u.test(rest.text)) return words;
   const isWord = ONE_LETTER_WORD.test(initial.text) && words.some((word) => word !== rest && word.text === rest.text);
   const text = initial.text + (isWord ? ' ' : '') + rest.text;
-  return words.filter((word) => word !== initial).map((word) => (word === rest ? { ...rest, text } : word));
+  const shownAs = isWord ? [initial, rest] : [{ ...boundsOf([initial, rest]), text }];
+  return words.filter((word) => word !== initial).map((word) => (word === rest ? { ...rest, text, shownAs } : word));
 }

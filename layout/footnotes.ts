@@ -24,6 +24,6 @@ export function withFootnotesLast(columns: Paragraph[][], body: Style, pageHeigh
   });
   return [
     ...columns.flatMap((column, index) => column.slice(0, starts[index])),
-    ...columns.flatMap((column, index) => column.slice(starts[index])),
+    ...columns.flatMap((column, index) => column.slice(starts[index])).map((note) => ({ ...note, isFootnote: true })),
   ];
 }

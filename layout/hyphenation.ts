@@ -22,9 +22,12 @@ export function vocabularyOf(words: PlacedWord[]): Set<string> {
 
 /** The text of a paragraph, with the words that were broken at line ends made whole. */
 export function joinLines(lines: string[], vocabulary: Set<string>): string {
-  return lines
-    .map((line, index) => (index + 1 < lines.length ? endOf(line, lines[index + 1]!, vocabulary) : line))
-    .join('');
+  return readyToJoin(lines, vocabulary).join('');
+}
+
+/** Each line with the ending that leads on to the next: a space, or nothing in the middle of a word. */
+export function readyToJoin(lines: string[], vocabulary: Set<string>): string[] {
+  return lines.map((line, index) => (index + 1 < lines.length ? endOf(line, lines[index + 1]!, vocabulary) : line));
 }
 
 function endOf(line: string, next: string, vocabulary: Set<string>): string {

@@ -37,10 +37,10 @@ export function withoutPlace(placed: PlacedBlock): FoundBlock {
 }
 
 export function placeBlocks(page: PlacedPage): PlacedBlock[] {
-  const tables = findTables(page).map(({ table, rect, words }): Line => ({
-    ...rect,
-    ...styleOf(words),
-    words,
+  const tables = findTables(page).map((table): Line => ({
+    ...table.rect,
+    ...styleOf(table.words),
+    words: table.words,
     text: '',
     table,
   }));

@@ -1,6 +1,5 @@
-import type { PlacedWord } from './placed-words.ts';
+import type { PlacedTable, PlacedWord } from './placed-words.ts';
 import { boundsOf, centreY, type Rect } from '../core/geometry.ts';
-import type { FoundTable } from './found-blocks.ts';
 import { inLogicalOrder } from './right-to-left.ts';
 
 /** In ems. Words further apart may be in different columns. */
@@ -19,7 +18,7 @@ export interface Style {
 export interface Line extends Rect, Style {
   words: PlacedWord[];
   text: string;
-  table?: FoundTable;
+  table?: PlacedTable;
 }
 
 /** `words` are from left to right, or in OCR's own order. */

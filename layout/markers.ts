@@ -22,6 +22,11 @@ export function isCaption(text: string): boolean {
   return CAPTION.test(text);
 }
 
+/** Stricter than `isCaption`, which also takes a sentence that starts with `Table 2 shows`. */
+export function isWholeCaption(text: string): boolean {
+  return isCaption(text) && !/^\S+ ?\S*[\dIVX)],? \p{Ll}/u.test(text);
+}
+
 /** It may be followed by closing quotes or brackets, or by a footnote's number. */
 export function endsSentence(text: string): boolean {
   return /[.!?:;。！？؟]["'”’)\]]{0,2} ?\d{0,3}$/.test(text.slice(-8)) && !/\d[.:]\d+$/.test(text.slice(-8));

@@ -1,7 +1,7 @@
 import { boundsOf, centreX, centreY, type Rect } from '../core/geometry.ts';
-import type { FoundTable } from './found-blocks.ts';
 import { commonest, styleOf, wordsIn, type Line, type Style } from './lines.ts';
 import { endsSentence, isCaption, listItemOf, sectionDepthOf } from './markers.ts';
+import type { PlacedTable } from './placed-words.ts';
 import { isRightToLeft } from './right-to-left.ts';
 
 /** In ems, from one line to the next. */
@@ -16,9 +16,12 @@ export interface Paragraph extends Rect, Style {
   /** Its lines with spaces between them, hyphens and all. */
   text: string;
   column: Rect;
-  /** Part of the running header or footer. */
+  /** It stands apart from the text, above or below it, as a running header or footer does. */
   inMargin?: boolean;
-  table?: FoundTable;
+  isFootnote?: boolean;
+  /** For a paragraph that runs on into other columns, the indexes of the lines that start them. */
+  columnStarts?: number[];
+  table?: PlacedTable;
 }
 
 export function paragraphOf(lines: Line[], column: Rect): Paragraph {
@@ -126,9 +129,14 @@ export function joinAcrossColumns(paragraphs: Paragraph[]): Paragraph[] {
       !endsSentence(last.text) &&
       startsInLowerCase(next) &&
       last.lines.length + next.lines.length > 2;
-    if (runsOn)
-      joined[joined.length - 1] = { ...last, lines: [...last.lines, ...next.lines], text: `${last.text} ${next.text}` };
-    else joined.push(next);
+    if (runsOn) {
+      joined[joined.length - 1] = {
+        ...last,
+        lines: [...last.lines, ...next.lines],
+        text: `${last.text} ${next.text}`,
+        columnStarts: [...(last.columnStarts ?? []), last.lines.length],
+      };
+    } else joined.push(next);
   }
   return joined;
 }

@@ -1,5 +1,6 @@
 import type { Rect } from '../core/geometry.ts';
 import type { Box } from '../core/page-model.ts';
+import type { FoundTable } from './found-blocks.ts';
 
 /**
  * What the page layout works on, whether it comes from a PDF's text layer or from OCR.
@@ -20,7 +21,7 @@ export interface PlacedPage {
 }
 
 export interface PlacedRule extends Rect {
-  /** Of a shaded rectangle. Compare for equality only. */
+  /** The fill of a shaded rectangle. Its form is not fixed, so only compare it with other colours. */
   colour?: string;
 }
 
@@ -32,12 +33,23 @@ export interface PlacedWord extends Rect {
   confidence?: number;
   bold?: boolean;
   font?: string;
-  /** Compare for equality only. */
+  /** Its form is not fixed, so only compare it with other colours. */
   colour?: string;
   /** Where the file draws it among the page's words. Programs mostly draw one column after the other. */
   drawnAt?: number;
   /** It runs up, down or across the page, and `text` is the whole run. */
   turned?: boolean;
+  /** The words that the page shows for it, where those stand elsewhere or are several, as in a turned run. */
+  shownAs?: (Rect & { text: string })[];
   /** The OCR engine's own grouping: words with the same number belong together. */
   ocr?: { block: number; paragraph: number; line: number };
+}
+
+export interface PlacedTable {
+  table: FoundTable;
+  rect: Rect;
+  /** The very objects taken from the page. Each is in exactly one cell, except dot leaders and typed rules. */
+  words: PlacedWord[];
+  /** For each of the table's cells, its lines of words. */
+  linesOfCells: { words: PlacedWord[] }[][];
 }

@@ -1,4 +1,5 @@
 import { splitWhere } from '../core/collections.ts';
+import type { PlacedWord } from './placed-words.ts';
 
 export const RIGHT_TO_LEFT_LETTER =
   /[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u06fa-\u07b1\u08a0-\u08c9\ufb1d-\ufdfb\ufe70-\ufefc]/;
@@ -11,14 +12,21 @@ export function isRightToLeft(texts: string[]): boolean {
   return balance > 0;
 }
 
-/** Words as they stand from left to right, in the order in which they are read. */
+/** Takes the texts of words as they stand from left to right, and gives them in the order in which they are read. */
 export function inLogicalOrder(texts: string[]): string[] {
-  const isArabicOrHebrew = (text: string) => RIGHT_TO_LEFT_LETTER.test(text);
-  if (!texts.some(isArabicOrHebrew)) return texts;
-  const isOther = (text: string) => LETTER.test(text) && !isArabicOrHebrew(text);
-  return isRightToLeft(texts)
-    ? withStopsBehind(reverseRuns(texts.toReversed(), isOther, isArabicOrHebrew))
-    : reverseRuns(texts, isArabicOrHebrew, isOther);
+  if (!texts.some((text) => RIGHT_TO_LEFT_LETTER.test(text))) return texts;
+  const ordered = wordsInReadingOrder(texts.map((text) => ({ text }))).map(({ text }) => text);
+  return isRightToLeft(texts) ? withStopsBehind(ordered) : ordered;
+}
+
+/** The same for the words themselves. OCR gives them in that order already. */
+export function wordsInReadingOrder<Item extends Pick<PlacedWord, 'text' | 'ocr'>>(words: Item[]): Item[] {
+  const isArabicOrHebrew = ({ text }: Item) => RIGHT_TO_LEFT_LETTER.test(text);
+  if (words[0]?.ocr || !words.some(isArabicOrHebrew)) return words;
+  const isOther = (word: Item) => LETTER.test(word.text) && !isArabicOrHebrew(word);
+  return isRightToLeft(words.map(({ text }) => text))
+    ? reverseRuns(words.toReversed(), isOther, isArabicOrHebrew)
+    : reverseRuns(words, isArabicOrHebrew, isOther);
 }
 
 /** The comma or stop that follows a number or some Latin words is drawn on their left. */
@@ -30,17 +38,13 @@ function withStopsBehind(texts: string[]): string[] {
 }
 
 /** A run reaches from one embedded word to the last one before the line's own script resumes. */
-function reverseRuns(
-  texts: string[],
-  isEmbedded: (text: string) => boolean,
-  isOwn: (text: string) => boolean,
-): string[] {
-  const ordered = [...texts];
-  for (let start = 0; start < texts.length; start++) {
-    if (!isEmbedded(texts[start]!)) continue;
+function reverseRuns<Item>(words: Item[], isEmbedded: (word: Item) => boolean, isOwn: (word: Item) => boolean): Item[] {
+  const ordered = [...words];
+  for (let start = 0; start < words.length; start++) {
+    if (!isEmbedded(words[start]!)) continue;
     let end = start;
-    for (let at = start; at < texts.length && !isOwn(texts[at]!); at++) if (isEmbedded(texts[at]!)) end = at;
-    for (let at = start; at <= end; at++) ordered[at] = texts[start + end - at]!;
+    for (let at = start; at < words.length && !isOwn(words[at]!); at++) if (isEmbedded(words[at]!)) end = at;
+    for (let at = start; at <= end; at++) ordered[at] = words[start + end - at]!;
     start = end;
   }
   return ordered;

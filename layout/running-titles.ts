@@ -20,7 +20,7 @@ export function demoteRunningTitles(pages: PlacedBlock[][]): void {
       const isRunning = isDoubtful
         ? alike.length > 1 || pages.length < FEWEST_PAGES || /^\d+ | \d+$/.test(block.text)
         : earlier > 0 && block.place.inMargin;
-      if (isRunning) blocks[index] = { kind: 'paragraph', text: block.text, place: block.place };
+      if (isRunning) blocks[index] = { ...block, kind: 'paragraph' };
     });
   }
 }

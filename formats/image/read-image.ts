@@ -22,19 +22,21 @@ export async function readImage(bytes: Buffer, context: ReaderContext): Promise<
     readPage(file.pages[number - 1]!, context),
   );
   if (!drafts) return undefined;
-  const refusal = drafts.every((draft) => draft.refusal) && drafts.at(-1)?.refusal;
+  const count = file.pages.length;
+  const refusals = [...drafts.values()].flatMap(({ refusal }) => refusal ?? []);
+  const refusal = refusals.length === count && refusals.at(-1);
   if (refusal) throw new Refusal(refusal.code, refusal.message);
 
-  const pages = drafts.map(({ page }, index) => ({ number: index + 1, ...page }));
-  const issues = drafts.flatMap(({ issue }, index): Degradation[] => (issue ? [{ ...issue, page: index + 1 }] : []));
+  const pages = [...drafts].map(([number, { page }]) => ({ number, ...page }));
+  const issues = [...drafts].flatMap(([page, { issue }]): Degradation[] => (issue ? [{ ...issue, page }] : []));
   if (file.cutShort) {
     issues.push({
       code: 'unread-page',
-      message: `The file is damaged after page ${pages.length}, and any later pages are missing. Scan or copy it again.`,
-      page: pages.length + 1,
+      message: `The file is damaged after page ${count}, and any later pages are missing. Scan or copy it again.`,
+      page: count + 1,
     });
   }
-  return { pages, properties: { pages: pages.length }, issues };
+  return { pages, properties: { pages: count }, issues };
 }
 
 async function readPage(decode: DecodePage, context: ReaderContext): Promise<ImagePage> {

@@ -1,7 +1,7 @@
 import { median, splitWhere } from '../../core/collections.ts';
 import type { PlacedPage, PlacedWord } from '../../layout/placed-words.ts';
 import { boundsOf, scaled } from '../../core/geometry.ts';
-import { charactersIn, textOf, type OcrLine } from './lines.ts';
+import { charactersIn, confidenceOf, textOf, type OcrLine } from './lines.ts';
 import type { Scan } from './prepare-scan.ts';
 import { measureStyle, type TypeStyle } from './type-style.ts';
 
@@ -36,13 +36,32 @@ export function placeWords(scan: Scan, read: readonly OcrLine[]): Omit<PlacedPag
         ocr: { block: line.block, paragraph, line: lineNumber++ },
       };
       if (line.turned)
-        return [{ ...scaled(boundsOf(line.words), scale), ...style, text: textOf(line.words), turned: true }];
+        return [
+          {
+            ...scaled(boundsOf(line.words), scale),
+            ...style,
+            text: textOf(line.words),
+            confidence: confidenceOf(line.words),
+            turned: true,
+          },
+        ];
       const [y0, y1] = [line.baseline - BOX.above * em, line.baseline + BOX.below * em];
-      return line.words.map(({ x0, x1, text }) => ({ ...scaled({ x0, y0, x1, y1 }, scale), ...style, text }));
+      return line.words.map(({ x0, x1, text, confidence }) => ({
+        ...scaled({ x0, y0, x1, y1 }, scale),
+        ...style,
+        text,
+        confidence,
+      }));
     });
   });
   const rules = scan.rules.map((rule) => scaled(rule, scale));
-  return { width: scan.image.width * scale, height: scan.image.height * scale, words, rules };
+  return {
+    width: scan.image.width * scale,
+    height: scan.image.height * scale,
+    words,
+    rules,
+    toShown: (rect) => scan.toShown(scaled(rect, 1 / scale)),
+  };
 }
 
 /** Tesseract's paragraphs, cut further at a change of type or a gap: it often leaves a heading in the text below. */

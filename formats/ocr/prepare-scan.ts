@@ -1,5 +1,6 @@
 import { toGrey, toSharp, type GreyImage } from '../image/grey-image.ts';
-import { boundsOf, indexRects, widthOf, type Rect } from '../../core/geometry.ts';
+import { boundsOf, indexRects, toBox, turnedBack, widthOf, type Rect } from '../../core/geometry.ts';
+import type { Box } from '../../core/page-model.ts';
 import { takeDashedRules } from './dashed-rules.ts';
 import { findMarks, isLetterLike, type Mark } from './marks.ts';
 import { measureText } from './measure-text.ts';
@@ -14,6 +15,8 @@ export interface Scan {
   marksAt: (area: Rect) => Mark[];
   rules: Rect[];
   letterHeight: number;
+  /** Where an area lies in the picture as it came, before that was scaled and turned. */
+  toShown: (area: Rect) => Box;
 }
 
 /** In pixels. Letters within the range are left at their size. */
@@ -37,13 +40,16 @@ export async function prepareScan(image: GreyImage): Promise<Scan | undefined> {
   const turn = rise > HARMLESS_RISE * text.letterHeight ? text.turn : quarters;
   const scale = scaleFor(image, text.letterHeight, turn);
   const letterHeight = text.letterHeight * scale;
-  if (turn === 0 && scale === 1) return withoutRules(image, marks, letterHeight);
+  if (turn === 0 && scale === 1) return withoutRules(image, marks, letterHeight, (area) => toBox(area, image));
 
   const [width, height] = [image.width, image.height].map((side) => Math.max(1, Math.round(side * scale)));
   const level = await toGrey(
     toSharp(image).resize(width, height, { fit: 'fill' }).rotate(turn, { background: 'white' }),
   );
-  return withoutRules(level, findMarks(level), letterHeight);
+  const resized = { width: width!, height: height! };
+  return withoutRules(level, findMarks(level), letterHeight, (area) =>
+    toBox(turnedBack(area, turn, resized, level), resized),
+  );
 }
 
 export async function turnScan(scan: Scan, turn: Turn): Promise<Scan> {
@@ -56,11 +62,13 @@ export async function turnScan(scan: Scan, turn: Turn): Promise<Scan> {
     [width, height] = [height, width];
   }
   const turned = await toGrey(toSharp(image).rotate(turn));
-  return scanOf(turned, findMarks(turned), rules, letterHeight);
+  return scanOf(turned, findMarks(turned), rules, letterHeight, (area) =>
+    scan.toShown(turnedBack(area, turn, image, turned)),
+  );
 }
 
-function scanOf(image: GreyImage, marks: Mark[], rules: Rect[], letterHeight: number): Scan {
-  return { image, marks, marksAt: indexRects(marks, 2 * letterHeight), rules, letterHeight };
+function scanOf(image: GreyImage, marks: Mark[], rules: Rect[], letterHeight: number, toShown: Scan['toShown']): Scan {
+  return { image, marks, marksAt: indexRects(marks, 2 * letterHeight), rules, letterHeight, toShown };
 }
 
 function scaleFor({ width, height }: GreyImage, letterHeight: number, turn: number): number {
@@ -75,8 +83,8 @@ function scaleFor({ width, height }: GreyImage, letterHeight: number, turn: numb
   );
 }
 
-function withoutRules(image: GreyImage, marks: Mark[], letterHeight: number): Scan {
+function withoutRules(image: GreyImage, marks: Mark[], letterHeight: number, toShown: Scan['toShown']): Scan {
   const rules = takeDarkBands(image, marks, letterHeight).concat(takeRules(image, letterHeight));
   const left = rules.length > 0 ? findMarks(image) : marks;
-  return scanOf(image, takeDashedRules(image, left, letterHeight), rules, letterHeight);
+  return scanOf(image, takeDashedRules(image, left, letterHeight), rules, letterHeight, toShown);
 }

@@ -1,8 +1,12 @@
 import type { Cell } from '../../core/extraction.ts';
-import type { FoundBlock } from '../../layout/found-blocks.ts';
+import type { FoundBlock, Role } from '../../layout/found-blocks.ts';
 
 export function paragraph(text: string): FoundBlock {
   return { kind: 'paragraph', text };
+}
+
+export function withRole(role: Role, blocks: readonly FoundBlock[]): FoundBlock[] {
+  return blocks.map((block) => ({ ...block, role }));
 }
 
 /** `push(...more)` overflows the stack on a long list. */

@@ -1,6 +1,6 @@
 import type { ReaderContext, ReadDocument } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
-import { append, comment, plainText } from './blocks.ts';
+import { append, comment, plainText, withRole } from './blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
 import { Damage } from './package.ts';
@@ -111,7 +111,7 @@ async function readMargins(
       seen.add(text);
     }
   }
-  return blocks;
+  return withRole(type, blocks);
 }
 
 function isPageNumbered(element: XmlElement): boolean {

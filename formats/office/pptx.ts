@@ -7,7 +7,7 @@ import { readProperties } from './properties.ts';
 import { OfficeReading } from './reading.ts';
 import { readAuthors } from './slides/comments.ts';
 import { Deck } from './slides/deck.ts';
-import { attribute, child, children } from './xml.ts';
+import { attribute, child, children, numberAttribute } from './xml.ts';
 
 /** A page per slide. `outer` is the file that this one is embedded in. */
 export async function readPptx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
@@ -20,7 +20,9 @@ export async function readPptx(bytes: Buffer, context: ReaderContext, outer?: Of
   checkPageCount(slides.length, 'slides', context.settings.maxPages);
 
   const properties = await readProperties(reading);
-  const deck = new Deck(reading, await reading.attempt('The authors of comments', () => readAuthors(office, main)));
+  const authors = await reading.attempt('The authors of comments', () => readAuthors(office, main));
+  const [width, height] = ['cx', 'cy'].map((side) => numberAttribute(child(presentation, 'p:sldSz'), side));
+  const deck = new Deck(reading, authors, width && height ? { width, height } : undefined);
   const pages = await reading.pages(slides, 'Slide', async (slide) =>
     deck.readSlide(await office.target(main, attribute(slide, 'r:id'))),
   );

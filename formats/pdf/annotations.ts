@@ -139,7 +139,9 @@ function typeset(overlay: Overlay, fontSize: number): PlacedWord[] {
   const y0 = overlay.y1 - overlay.y0 > 3 * height ? overlay.y0 : centreY(overlay) - height / 2;
   let x = overlay.x0 + step / 2;
   return texts.map((text) => {
-    const word = { text, x0: x, y0, x1: x + step * text.length, y1: y0 + height, fontSize };
+    // Only the field's box is known for certain, and not where a viewer draws each word inside it.
+    const shownAs = [{ ...overlay, text }];
+    const word = { text, x0: x, y0, x1: x + step * text.length, y1: y0 + height, fontSize, shownAs };
     x = word.x1 + step / 2;
     return word;
   });

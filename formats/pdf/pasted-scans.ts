@@ -3,6 +3,7 @@ import type { Box } from '../../core/page-model.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { GreyImage } from '../image/grey-image.ts';
 import { areaOf, clipped, intersects, middleOf, turnedBox } from '../../core/geometry.ts';
+import { movedInto } from '../../layout/shown.ts';
 import type { ReaderContext } from '../reader.ts';
 import type { PdfDocument } from './document.ts';
 import type { PageReading } from './ocr-page.ts';
@@ -58,8 +59,8 @@ export async function withPastedScans(
     const { recogniseImage } = await import('../ocr/recognise-page.ts');
     fullSize ??= renderForOcr(document, number, page);
     const scan = await recogniseImage(cutOut(fullSize, box), context);
-    for (const block of scan.blocks) if (block.kind === 'table') block.table.box = box;
-    reading.blocks.push(...scan.blocks);
+    for (const block of scan.blocks) if (block.kind === 'table') block.table.uprightBox = box;
+    reading.blocks.push(...movedInto(scan.blocks, turnedBox(box, page.shownAt)));
     reading.issue ??= scan.issue;
     const confidence = Math.min(scan.confidence, reading.confidence ?? 1);
     Object.assign(reading, { method: 'ocr', reason: 'pasted-scan', confidence });

@@ -1,3 +1,4 @@
+import { toBox, turnedBox } from '../../core/geometry.ts';
 import { commonest } from '../../layout/lines.ts';
 import type { PlacedPage } from '../../layout/placed-words.ts';
 import { annotationsOf, withOverlays } from './annotations.ts';
@@ -35,6 +36,7 @@ export async function placePage(document: PdfDocument, number: number): Promise<
     words: withOverlays(printed, overlays),
     garbledCount,
     source: 'text',
+    toShown: (rect) => turnedBox(toBox(rect, view), page.shownAt),
   };
 }
 

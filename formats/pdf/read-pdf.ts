@@ -3,7 +3,6 @@ import type { Degradation } from '../../core/issues.ts';
 import { placeBlocks, relatePages, withoutPlace } from '../../layout/lay-out-page.ts';
 import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
-import { turnedBox } from '../../core/geometry.ts';
 import {
   checkPageCount,
   corrupt,
@@ -53,32 +52,22 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
   const drafts = await context.pages.readEach(pageCount, (number) => readPage(document, number, context));
   if (!drafts) return undefined;
   const pages: ReadPage[] = [];
-  const turns: number[] = [];
   const issues = unreadPartsOf(document);
-  for (const { issue, shownAt = 0, ...page } of drafts) {
-    const number = pages.length + 1;
+  for (const [number, { issue, ...page }] of drafts) {
     pages.push({ number, ...page });
-    turns.push(shownAt);
     if (issue) issues.push({ ...issue, page: number });
   }
-  if (pages.every(({ reason }) => reason === DAMAGED_PAGE.reason))
+  if (pages.length === pageCount && pages.every(({ reason }) => reason === DAMAGED_PAGE.reason))
     throw new Unopenable('none of its pages can be read');
 
-  relatePages(pages.map(({ blocks }) => blocks));
-  pages.forEach((page, index) => {
-    page.blocks = page.blocks.map(withoutPlace);
-    for (const block of page.blocks)
-      if (block.kind === 'table') block.table.box &&= turnedBox(block.table.box, turns[index]!);
-  });
+  // A page that was not asked for counts as empty, so that the pages around it are not taken for neighbours.
+  relatePages(Array.from({ length: pageCount }, (_, index) => drafts.get(index + 1)?.blocks ?? []));
+  for (const page of pages) page.blocks = page.blocks.map(withoutPlace);
   const entryOf = (key: string) => pdfium.textOf((buffer, size) => pdfium.FPDF_GetMetaText(handle, key, buffer, size));
   return { pages, issues, properties: propertiesOf(entryOf, pageCount) };
 }
 
-async function readPage(
-  document: PdfDocument,
-  number: number,
-  context: ReaderContext,
-): Promise<PageReading & { shownAt?: number }> {
+async function readPage(document: PdfDocument, number: number, context: ReaderContext): Promise<PageReading> {
   const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;
   const own = placeBlocks(page);
@@ -108,7 +97,5 @@ async function readPage(
         context,
       );
   const comments = page.comments.map((text): FoundBlock => ({ kind: 'paragraph', text }));
-  // OCR of a whole page sees it as a viewer does.
-  const shownAt = reason && reading.method === 'ocr' ? 0 : page.shownAt;
-  return { ...reading, blocks: reading.blocks.concat(comments), shownAt };
+  return { ...reading, blocks: reading.blocks.concat(comments) };
 }

@@ -1,5 +1,5 @@
 import { quantile, splitWhere } from '../../core/collections.ts';
-import { inLogicalOrder, RIGHT_TO_LEFT_LETTER } from '../../layout/right-to-left.ts';
+import { inLogicalOrder, RIGHT_TO_LEFT_LETTER, wordsInReadingOrder } from '../../layout/right-to-left.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import { boundsOf } from '../../core/geometry.ts';
 import type { Glyph } from './glyphs.ts';
@@ -31,7 +31,7 @@ export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWor
     const own = splitIntoWords(run).map((word) => place(word, matrix));
     if (angle === upright) return own;
     const text = inLogicalOrder(own.map((word) => word.text)).join(' ');
-    return [{ ...own[0]!, ...boundsOf(own), text, turned: true }];
+    return [{ ...own[0]!, ...boundsOf(own), text, turned: true, shownAs: wordsInReadingOrder(own) }];
   });
   const isOnPage = ({ x0, y0, x1, y1 }: PlacedWord) => x1 >= 0 && y1 >= 0 && x0 <= view.width && y0 <= view.height;
   words.forEach((word, index) => (word.drawnAt = index));

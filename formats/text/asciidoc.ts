@@ -5,7 +5,7 @@ import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { decodeText } from './decode.ts';
 import { plainDocument, textDocument } from './document.ts';
 import { namesValues } from './header.ts';
-import { fenced, htmlBlocks } from './html-blocks.ts';
+import { codeBlock, htmlBlocks } from './html-blocks.ts';
 import { LONGEST_MARKUP, MARKUP_TOO_LONG } from './markup-limit.ts';
 
 /** Keeps out what Asciidoctor would add to the author's words. */
@@ -59,7 +59,7 @@ function tablesAsWritten(text: string, faultyLines: readonly number[]): FoundBlo
   let isFaulty = false;
   for (const [index, line] of `${text}\n|===`.split('\n').entries()) {
     if (TABLE_DELIMITER.test(line)) {
-      if (isFaulty) blocks.push({ kind: 'verbatim', text: fenced(stretch.join('\n')) });
+      if (isFaulty) blocks.push(codeBlock(stretch.join('\n')));
       stretch = [];
       isFaulty = false;
     } else {

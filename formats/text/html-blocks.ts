@@ -8,12 +8,25 @@ type Element = Extract<Node, { attribs: unknown }>;
 const HIDDEN = new Set(['head', 'script', 'style']);
 const INLINE = /^(?:a|abbr|b|br|code|del|em|font|i|img|input|ins|kbd|mark|q|s|small|span|strong|sub|sup|u)$/;
 const WIDEST_SPAN = 1000;
+const DEEPEST_NESTING = 200;
+/** The attribute of a list item that holds its number as the author wrote it. */
+export const WRITTEN_MARKER = 'data-marker';
 
 /** The blocks of the HTML that markup is rendered to. */
 export function htmlBlocks(html: string): FoundBlock[] {
   const blocks: FoundBlock[] = [];
-  addBlocks(parseDocument(html).children, blocks, 0);
+  const root = parseDocument(html);
+  flattenDeepElements(root.children, 0);
+  addBlocks(root.children, blocks, 0);
   return blocks;
+}
+
+/** Tags that are never closed nest without end, and would overflow the stack. Below a depth, only their text is kept. */
+function flattenDeepElements(nodes: readonly Node[], depth: number): void {
+  for (const element of nodes.filter(isElement)) {
+    if (depth < DEEPEST_NESTING) flattenDeepElements(element.children, depth + 1);
+    else element.children = DomUtils.filter((node) => node.type === ElementType.Text, element.children);
+  }
 }
 
 function addBlocks(nodes: readonly Node[], blocks: FoundBlock[], listDepth: number): void {
@@ -38,7 +51,7 @@ function addElement(element: Element, blocks: FoundBlock[], listDepth: number): 
   if (/^h[1-6]$/.test(name)) {
     blocks.push({ kind: 'heading', level: Number(name[1]), text: textOf(element) });
   } else if (name === 'pre') {
-    blocks.push({ kind: 'verbatim', text: fenced(DomUtils.textContent(element)) });
+    blocks.push(codeBlock(DomUtils.textContent(element)));
   } else if (name === 'table' && !isForLayout(element)) {
     blocks.push({ kind: 'table', table: tableOf(element) });
   } else if (name === 'ul' || name === 'ol') {
@@ -46,7 +59,8 @@ function addElement(element: Element, blocks: FoundBlock[], listDepth: number): 
       const first = blocks.length;
       addBlocks(item.children, blocks, listDepth + 1);
       const opening = blocks[first];
-      const marker = name === 'ol' ? `${(Number(attribs.start) || 1) + index}.` : undefined;
+      const marker =
+        name === 'ol' ? (item.attribs[WRITTEN_MARKER] ?? `${(Number(attribs.start) || 1) + index}.`) : undefined;
       if (opening?.kind === 'paragraph') blocks[first] = { ...opening, kind: 'list-item', depth: listDepth, marker };
     });
   } else {
@@ -54,9 +68,13 @@ function addElement(element: Element, blocks: FoundBlock[], listDepth: number): 
   }
 }
 
-export function fenced(code: string): string {
+export function codeBlock(code: string): FoundBlock {
   const fence = code.includes('```') ? '~~~~' : '```';
-  return `${fence}\n${code}\n${fence}`;
+  return {
+    kind: 'verbatim',
+    text: `${fence}\n${code}\n${fence}`,
+    blocks: [{ kind: 'verbatim', role: 'code', text: code }],
+  };
 }
 
 /** Asciidoctor sets notes, callouts and horizontal lists in tables. */

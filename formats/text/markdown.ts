@@ -1,23 +1,43 @@
 import MarkdownIt from 'markdown-it';
+import type { FoundBlock } from '../../layout/found-blocks.ts';
 import type { ReadDocument } from '../reader.ts';
 import { decodeText } from './decode.ts';
 import { plainDocument, textDocument } from './document.ts';
-import { htmlBlocks } from './html-blocks.ts';
+import { htmlBlocks, WRITTEN_MARKER } from './html-blocks.ts';
 import { LONGEST_MARKUP, MARKUP_TOO_LONG } from './markup-limit.ts';
 
 const MAY_HAVE_TABLE = /-:? {0,9}\||\| {0,9}:?-|<table/i;
 const FRONT_MATTER = /^---\n([^]{0,10000}?)\n(?:---|\.\.\.)(?:\n|$)/;
 
-/** Markdown stays as it is written. Its pipe tables and HTML tables are also read into cells. */
+const renderer = new MarkdownIt({ html: true, breaks: true });
+renderer.core.ruler.push('as_written', ({ tokens }) => {
+  for (const [index, token] of tokens.entries()) {
+    // HTML would number clauses 3, 7 and 12 as 3, 4 and 5.
+    if (token.type === 'list_item_open' && token.info) token.attrSet(WRITTEN_MARKER, token.info + token.markup);
+    // A picture beside a heading's words is a badge or a logo, and its description is no part of the title.
+    const isTitle = tokens[index - 1]?.type === 'heading_open' && token.children?.some(({ type }) => type === 'text');
+    if (isTitle) token.children = token.children!.filter(({ type }) => type !== 'image');
+  }
+});
+
+/** The file's text stays as it is written, and its markup gives the blocks and tables. */
 export function readMarkdown(bytes: Buffer): ReadDocument {
   const source = decodeText(bytes);
   const { text } = source;
-  const mayHaveTable = MAY_HAVE_TABLE.test(text);
-  if (mayHaveTable && text.length > LONGEST_MARKUP) return plainDocument(source, MARKUP_TOO_LONG);
+  const isTooLong = text.length > LONGEST_MARKUP;
+  if (isTooLong && MAY_HAVE_TABLE.test(text)) return plainDocument(source, MARKUP_TOO_LONG);
+  const blocks = isTooLong ? undefined : blocksOf(text);
+  return textDocument(source, [{ kind: 'verbatim', text, blocks }], { properties: frontMatterOf(text) });
+}
 
-  const blocks = mayHaveTable ? htmlBlocks(new MarkdownIt({ html: true }).render(text)) : [];
-  const tables = blocks.flatMap((block) => (block.kind === 'table' ? [block.table] : []));
-  return textDocument(source, [{ kind: 'verbatim', text, tables }], { properties: frontMatterOf(text) });
+/** The renderer would take the last line of the front matter for an underlined heading. */
+function blocksOf(text: string): FoundBlock[] {
+  const [frontMatter = '', fields = ''] = FRONT_MATTER.exec(text) ?? [];
+  if (!/^[\w-]+:/m.test(fields)) return htmlBlocks(renderer.render(text));
+  return [
+    { kind: 'verbatim', role: 'code', text: fields },
+    ...htmlBlocks(renderer.render(text.slice(frontMatter.length))),
+  ];
 }
 
 function frontMatterOf(text: string): ReadDocument['properties'] {

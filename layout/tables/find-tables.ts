@@ -1,6 +1,5 @@
-import type { PlacedPage, PlacedWord } from '../placed-words.ts';
-import { boundsOf, type Rect } from '../../core/geometry.ts';
-import type { FoundTable } from '../found-blocks.ts';
+import type { PlacedPage, PlacedTable } from '../placed-words.ts';
+import { boundsOf } from '../../core/geometry.ts';
 import { alignedRegions } from './aligned-regions.ts';
 import { captionOf } from './caption.ts';
 import { cellsOf } from './cells.ts';
@@ -14,13 +13,6 @@ import { rulingsIn } from './rulings.ts';
 import { Sheet, type Region } from './sheet.ts';
 import { stackRegions } from './stack-regions.ts';
 import { unstacked } from './stacked-tables.ts';
-
-export interface PlacedTable {
-  table: FoundTable;
-  rect: Rect;
-  /** The very objects taken from the page. Each is in exactly one cell, except dot leaders and typed rules. */
-  words: PlacedWord[];
-}
 
 const MOST_SLOTS = 100_000;
 
@@ -68,5 +60,6 @@ function readTable(region: Region, sheet: Sheet): PlacedTable | undefined {
     },
     rect: boundsOf([region]),
     words,
+    linesOfCells: cells.map(({ pieces }) => pieces),
   };
 }

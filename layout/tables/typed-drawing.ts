@@ -38,5 +38,5 @@ function cutAt(pattern: RegExp, word: PlacedWord): PlacedWord[] {
   const sizeOf = (text: string) => text.length / (pattern.test(text) ? 2 : 1);
   const unit = widthOf(word) / parts.reduce((sum, text) => sum + sizeOf(text), 0);
   let x = word.x0;
-  return parts.map((text) => ({ ...word, text, x0: x, x1: (x += unit * sizeOf(text)) }));
+  return parts.map((text) => ({ ...word, text, x0: x, x1: (x += unit * sizeOf(text)), shownAs: undefined }));
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withCaptions } from '../../formats/captions.ts';
 import { toMarkdown } from '../../formats/markdown.ts';
 
 const cell = (row: number, col: number, text: string, colSpan = 1) => ({ row, col, rowSpan: 1, colSpan, text });
@@ -30,12 +31,14 @@ test('writes a spanning cell once, and gives a table without a header a blank on
 test('writes a caption once', () => {
   const table = { headerRows: 1, caption: 'Rent', cells: [cell(0, 0, 'a')] };
   const expected = 'Rent\n\n| a |\n| --- |';
-  expect(toMarkdown([{ kind: 'table', table }])).toBe(expected);
+  expect(toMarkdown(withCaptions([{ kind: 'table', table }]))).toBe(expected);
   expect(
-    toMarkdown([
-      { kind: 'paragraph', text: 'Rent' },
-      { kind: 'table', table },
-    ]),
+    toMarkdown(
+      withCaptions([
+        { kind: 'paragraph', text: 'Rent' },
+        { kind: 'table', table },
+      ]),
+    ),
   ).toBe(expected);
 });
 

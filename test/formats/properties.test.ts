@@ -40,6 +40,8 @@ test.each([
 
 test.each([
   ['a.txt', 'Meeting notes\n\nWe met.', 'Meeting notes'],
+  ['a.txt', '# of units: 12\n\nWe met.', undefined],
+  ['a.txt', 'Draft, not final.\n\nLease\n=====', 'Lease'],
   ['a.txt', 'Dear Ann,\n\nWe met.', undefined],
   ['a.md', '# The **[tool](t.html)** ![badge](b.svg)', 'The tool'],
   ['a.md', 'Manual\n======\n\n## Install', 'Manual'],

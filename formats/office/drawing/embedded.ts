@@ -4,6 +4,7 @@ import type { FileType } from '../../../core/extraction.ts';
 import { officeTypeOf, refusalOfZip } from '../../container-type.ts';
 import type { ReaderContext, ReadDocument } from '../../reader.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
+import { withoutBoxes } from '../../../layout/shown.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, type XmlElement } from '../xml.ts';
 
@@ -42,7 +43,7 @@ export async function readEmbedded(object: XmlElement, part: string, reading: Of
       return leaveUnread('Save it as a file of its own, and upload that.');
     const { pages, issues } = await (await load())(bytes, context, reading);
     for (const { code, message } of issues) reading.report(code, `In ${name}: ${message}`);
-    return pages.flatMap((page) => page.blocks);
+    return withoutBoxes(pages.flatMap((page) => page.blocks));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return leaveUnread(error.message);

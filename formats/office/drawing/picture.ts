@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import { paragraph, plainText } from '../blocks.ts';
+import { withoutBoxes } from '../../../layout/shown.ts';
+import { paragraph, plainText, withRole } from '../blocks.ts';
 import type { OfficePackage, Relationship } from '../package.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, descendants, type XmlElement } from '../xml.ts';
@@ -25,7 +26,9 @@ const GENERATED_DESCRIPTION = /^\S*$|\.\w{3,4}$|^[a-z]:\\|\n\s*\n|automatically 
 export async function readPicture(figure: Figure, part: string, reading: OfficeReading): Promise<FoundBlock[]> {
   const { office } = reading;
   const { element, area = LARGEST_LOGO, description = '' } = figure;
-  const described = GENERATED_DESCRIPTION.test(description.trim()) ? [] : [paragraph(`Picture: ${description}`)];
+  const described = GENERATED_DESCRIPTION.test(description.trim())
+    ? []
+    : withRole('figure', [paragraph(`Picture: ${description}`)]);
   const picture = await sourceOfPicture(element, part, office);
   if (!picture) return described;
   const name = posix.basename(picture.target);
@@ -93,5 +96,5 @@ async function recognise(bytes: Buffer, name: string, reading: OfficeReading): P
   if (length === 0 || (length < NOISE.characters && confidence < NOISE.confidence)) return undefined;
   reading.noteScan(confidence);
   if (issue) reading.report(issue.code, `In the picture ${name}: ${issue.message}`);
-  return blocks;
+  return withoutBoxes(blocks);
 }

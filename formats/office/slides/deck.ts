@@ -1,3 +1,4 @@
+import type { Size } from '../../../core/geometry.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, labelled } from '../blocks.ts';
 import { findFigures, readFigures } from '../drawing/figures.ts';
@@ -24,11 +25,13 @@ const NOTES_FURNITURE = new Set(['sldImg', 'sldNum', 'dt']);
 export class Deck {
   readonly #reading: OfficeReading;
   readonly #authors: Authors | undefined;
+  readonly #size: Size | undefined;
   readonly #templates = new Map<string, TemplatePart>();
 
-  constructor(reading: OfficeReading, authors: Authors | undefined) {
+  constructor(reading: OfficeReading, authors: Authors | undefined, size: Size | undefined) {
     this.#reading = reading;
     this.#authors = authors;
+    this.#size = size;
   }
 
   async readSlide(part: string): Promise<FoundBlock[]> {
@@ -37,7 +40,7 @@ export class Deck {
     const slide = await office.xml(part);
     const layout = await this.#template(part, 'slideLayout');
     const master = layout && (await this.#template(layout.part, 'slideMaster'));
-    const blocks = await this.#readShapes(slide, part, { layout: layout?.root, master: master?.root });
+    const blocks = await this.#readShapes(slide, part, this.#size, { layout: layout?.root, master: master?.root });
 
     // Some programs export each scanned page as the background of a slide.
     const background = child(slide, 'p:cSld', 'p:bg');
@@ -53,9 +56,9 @@ export class Deck {
     return blocks;
   }
 
-  async #readShapes(root: XmlElement, part: string, template: Template = {}): Promise<FoundBlock[]> {
+  async #readShapes(root: XmlElement, part: string, size?: Size, template: Template = {}): Promise<FoundBlock[]> {
     dropFields(root, /^slidenum$/);
-    const blocks = await readShapes(root, { part, template, reading: this.#reading });
+    const blocks = await readShapes(root, { part, template, reading: this.#reading, size });
     return addMissedText(blocks, storedTexts(root), part, this.#reading);
   }
 
@@ -71,7 +74,7 @@ export class Deck {
     template.isRead = true;
     const root = structuredClone(template.root);
     prune(root, (shape) => ['p:pic', 'a:blipFill'].includes(shape.name) || placeholderType(shape) !== undefined);
-    return this.#readShapes(root, template.part);
+    return this.#readShapes(root, template.part, this.#size);
   }
 
   async #template(user: string, type: 'slideLayout' | 'slideMaster'): Promise<TemplatePart | undefined> {

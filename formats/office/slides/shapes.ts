@@ -1,6 +1,7 @@
-import { areaOf, boundsOf, type Rect } from '../../../core/geometry.ts';
+import { areaOf, boundsOf, toBox, type Rect, type Size } from '../../../core/geometry.ts';
+import type { Box } from '../../../core/page-model.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import { append, plainText } from '../blocks.ts';
+import { append, plainText, withRole } from '../blocks.ts';
 import { EMU_PER_INCH, findFigures, readFigures } from '../drawing/figures.ts';
 import { textBlocks } from '../drawing/text.ts';
 import type { OfficeReading } from '../reading.ts';
@@ -20,6 +21,8 @@ interface Scope {
   part: string;
   template: Template;
   reading: OfficeReading;
+  /** The size of the slide. Speaker notes are not on it, so they have none and get no boxes. */
+  size: Size | undefined;
 }
 
 const TITLE_LEVEL = 2;
@@ -79,7 +82,7 @@ function grouped(members: Shape[]): Shape {
 async function readShape(
   element: XmlElement,
   transform: Transform,
-  { part, template, reading }: Scope,
+  { part, template, reading, size }: Scope,
 ): Promise<Shape> {
   const frame = frameOf(element) ?? inheritedShapes(element, template).map(frameOf).find(Boolean);
   const rect = frame ? transform(frame) : NOWHERE;
@@ -97,5 +100,12 @@ async function readShape(
       reading,
     ),
   );
-  return { rect, blocks, isTitle, length: plainText(blocks).length };
+  const placed = frame && size ? blocks.map((block) => inBox(block, toBox(rect, size))) : blocks;
+  const role = placeholderType(element) === 'ftr' ? 'footer' : undefined;
+  return { rect, blocks: role ? withRole(role, placed) : placed, isTitle, length: plainText(blocks).length };
+}
+
+/** The file says where a shape stands, and leaves the place of each line in it to the program that shows it. */
+function inBox(block: FoundBlock, box: Box): FoundBlock {
+  return block.kind === 'table' ? { ...block, table: { ...block.table, box } } : { ...block, box };
 }

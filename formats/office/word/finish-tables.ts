@@ -1,7 +1,6 @@
 import { cleanText } from '../../clean-text.ts';
 import { pipeTable } from '../../pipe-table.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import type { Draft } from './to-blocks.ts';
 
 /** `Table 2 shows` starts a sentence. */
 const TABLE_CAPTION = /^(?:Tab(?:le|leau|elle|la|\.)|TABLE)\s[\dIVX][\d.IVX-]*(?:$|:|\s+[^\p{Ll}\s])/u;
@@ -9,24 +8,24 @@ const TABLE_CAPTION = /^(?:Tab(?:le|leau|elle|la|\.)|TABLE)\s[\dIVX][\d.IVX-]*(?
 const FIGURE_CAPTION = /^(?:fig|abb)/i;
 
 /** Gives tables their captions, and lists a nested table among the tables without writing its text a second time. */
-export function finishTables(drafts: readonly Draft[]): FoundBlock[] {
-  const taken = new Set<Draft>();
-  const captionIn = (draft: Draft | undefined, isAbove: boolean): string | undefined => {
+export function finishTables(drafts: readonly FoundBlock[]): FoundBlock[] {
+  const taken = new Set<FoundBlock>();
+  const captionIn = (draft: FoundBlock | undefined, isAbove: boolean): string | undefined => {
     if (draft?.kind !== 'paragraph' || taken.has(draft)) return undefined;
-    const isStyled = isAbove && draft.isCaption && !FIGURE_CAPTION.test(draft.text);
+    const isStyled = isAbove && draft.role === 'caption' && !FIGURE_CAPTION.test(draft.text);
     if (!isStyled && !TABLE_CAPTION.test(draft.text)) return undefined;
     taken.add(draft);
     return draft.text;
   };
 
-  return drafts.map((draft, index): FoundBlock => {
-    if (draft.kind === 'paragraph') return { kind: 'paragraph', text: draft.text };
+  const finished = drafts.map((draft, index): FoundBlock => {
     if (draft.kind !== 'table') return draft;
     const { table, nested = [] } = draft;
     const caption = table.caption ?? captionIn(drafts[index - 1], true) ?? captionIn(drafts[index + 1], false);
     if (caption) table.caption = caption;
     if (nested.length === 0) return { kind: 'table', table };
     const cells = table.cells.map((cell) => ({ ...cell, text: cleanText(cell.text) }));
-    return { kind: 'verbatim', text: pipeTable(cells, table.headerRows), tables: [table, ...nested] };
+    return { kind: 'verbatim', text: pipeTable(cells, table.headerRows), blocks: [draft] };
   });
+  return finished.map((block) => (taken.has(block) ? { ...block, role: 'caption' } : block));
 }

@@ -1,5 +1,5 @@
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import { labelled } from '../blocks.ts';
+import { labelled, withRole } from '../blocks.ts';
 import { formatCount } from '../counters.ts';
 import type { NoteType } from './mammoth.ts';
 
@@ -31,6 +31,6 @@ export class Notes {
       for (const [id, blocks] of this.texts[type]) if (blocks.length > 0) this.mark(type, id);
       return [...this.#marks[type]].flatMap(([id, mark]) => labelled(`${mark}:`, this.texts[type].get(id) ?? []));
     });
-    return [...notes, ...[...this.comments.values()].flat()];
+    return [...withRole('footnote', notes), ...[...this.comments.values()].flat()];
   }
 }

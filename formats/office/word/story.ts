@@ -12,7 +12,7 @@ import type { Notes } from './notes.ts';
 import { ListCounter, type Lists } from './numbering.ts';
 import { Simplifier, type ParagraphRole } from './simplify.ts';
 import type { Styles } from './styles.ts';
-import { toBlocks, type Draft } from './to-blocks.ts';
+import { toBlocks } from './to-blocks.ts';
 
 /** What the stories of one document share. */
 export interface WordDocument {
@@ -81,7 +81,7 @@ export class Story {
 
   async blocks(): Promise<FoundBlock[]> {
     const { reading, notes } = this.#document;
-    const drafts: Draft[] = [];
+    const drafts: FoundBlock[] = [];
     let anchorCount = 0;
     for (let batch = this.#batches.shift(); batch; batch = this.#batches.shift()) {
       const anchors = await this.#resolveAnchors(anchorCount, batch.anchorCount);
@@ -111,7 +111,7 @@ export class Story {
 }
 
 /** Moves the table that `later` starts with onto the last one of `earlier`. */
-function joinRows(earlier: readonly Draft[], later: Draft[]): void {
+function joinRows(earlier: readonly FoundBlock[], later: FoundBlock[]): void {
   const [start, rest] = [earlier.findLast(({ kind }) => kind === 'table'), later[0]];
   if (start?.kind !== 'table' || rest?.kind !== 'table') return;
   later.shift();

@@ -6,13 +6,6 @@ import type { WordNode, WordTable } from './mammoth.ts';
 import type { Notes } from './notes.ts';
 import type { ParagraphRole } from './simplify.ts';
 
-/** A block, with what is needed to finish the tables once the whole story is read. */
-export type Draft = FoundBlock & {
-  isCaption?: boolean;
-  /** The tables inside a table's cells, at any depth. */
-  nested?: FoundTable[];
-};
-
 export interface Surroundings {
   /** What a bookmark stands for: a paragraph's role, or a figure's blocks. */
   anchors: ReadonlyMap<string, ParagraphRole | FoundBlock[]>;
@@ -27,14 +20,14 @@ interface Scope extends Surroundings {
 /** Contracts give whole clauses an outline level. */
 const LONGEST_HEADING = 250;
 
-export function toBlocks(nodes: readonly WordNode[], surroundings: Surroundings): Draft[] {
+export function toBlocks(nodes: readonly WordNode[], surroundings: Surroundings): FoundBlock[] {
   return nodes.flatMap((node) => {
     const scope: Scope = { ...surroundings, comments: [] };
     return [...blocksOf(node, scope), ...scope.comments];
   });
 }
 
-function blocksOf(node: WordNode, scope: Scope): Draft[] {
+function blocksOf(node: WordNode, scope: Scope): FoundBlock[] {
   if (node.type === 'table') return tableBlocks(node, scope);
   const anchored = (each: WordNode): ParagraphRole | FoundBlock[] | undefined =>
     each.type === 'bookmarkStart' ? scope.anchors.get(each.name) : undefined;
@@ -49,7 +42,9 @@ function blocksOf(node: WordNode, scope: Scope): Draft[] {
   if (headingLevel && text.length <= LONGEST_HEADING) {
     return [{ kind: 'heading', level: headingLevel, text: list?.marker ? `${list.marker} ${text}` : text }];
   }
-  return [list ? { kind: 'list-item', ...list, text } : { kind: 'paragraph', text, ...(isCaption && { isCaption }) }];
+  return [
+    list ? { kind: 'list-item', ...list, text } : { kind: 'paragraph', text, role: isCaption ? 'caption' : undefined },
+  ];
 }
 
 function inlineText(node: WordNode, scope: Scope): string {
@@ -75,7 +70,7 @@ function inlineText(node: WordNode, scope: Scope): string {
   }
 }
 
-function tableBlocks({ children: rows }: WordTable, scope: Scope): Draft[] {
+function tableBlocks({ children: rows }: WordTable, scope: Scope): FoundBlock[] {
   const cells: Cell[] = [];
   const nested: FoundTable[] = [];
   /** By column: the cell that last started there. mammoth leaves out the places that one reaches down into. */

@@ -1,4 +1,4 @@
-import { degrees, PDFDocument, PDFName, type PDFFont, type PDFPage } from '@cantoo/pdf-lib';
+import { degrees, grayscale, PDFDocument, PDFName, type PDFFont, type PDFPage } from '@cantoo/pdf-lib';
 import { LiteParse } from '@llamaindex/liteparse';
 import { contentOf } from '../../../core/extraction.ts';
 import { extract } from '../../../formats/extract.ts';
@@ -40,7 +40,14 @@ export class Sheet {
     rows.forEach((row, down) =>
       row.forEach((text, across) => {
         const [x, bottom] = [60 + across * 150, y + (down + 1) * 20];
-        this.page.drawRectangle({ x, y: HEIGHT - bottom, width: 150, height: 20, borderWidth: 0.5 });
+        this.page.drawRectangle({
+          x,
+          y: HEIGHT - bottom,
+          width: 150,
+          height: 20,
+          borderWidth: 0.5,
+          borderColor: grayscale(0),
+        });
         this.text(text, x + 5, bottom - 6);
       }),
     );
