@@ -5,6 +5,13 @@ const MINUTE = 60_000;
 /** The folders of test/ that need more than Node.js, or long, with the minutes that one test may take. */
 const APART = { chart: 1, server: 5, browser: 5, services: 10, package: 10, cluster: 15, faults: 30, chaos: 45 };
 
+/** These run on the embedded engine, and again on a server. */
+const ALSO_ON_SERVER = [
+  'test/store/{browse,prefix,rows}.test.ts',
+  'test/pipeline/batches.test.ts',
+  'test/search/search.test.ts',
+];
+
 // chdb crashes in worker threads.
 const within = (minutes: number) => ({ pool: 'forks', testTimeout: minutes * MINUTE, hookTimeout: minutes * MINUTE });
 
@@ -25,7 +32,8 @@ export default defineConfig({
         test: {
           ...within(minutes),
           name,
-          include: [`test/${name}/**/*.test.ts`],
+          include: [`test/${name}/**/*.test.ts`, ...(name === 'server' ? ALSO_ON_SERVER : [])],
+          ...(name === 'server' && { env: { TEST_STORE: 'server' } }),
           // The webhook test restarts MinIO. Within a file, the cases run side by side.
           ...(name === 'cluster' && { fileParallelism: false, maxConcurrency: 20 }),
         },

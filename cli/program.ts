@@ -210,7 +210,8 @@ export function createProgram(): Command {
 
   command('migrate', STORE_FLAGS, () => import('./commands/migrate.ts'))
     .description('create or upgrade the tables')
-    .option('--print', 'print the DDL and the least grants, and change nothing');
+    .option('--print', 'print the DDL and the least grants, and change nothing')
+    .option('--replicated-database', 'print them for a database with the engine Replicated');
 
   command('step <name>', STORE_FLAGS, () => import('./commands/step.ts'))
     .description('run one task of the Argo workflow')

@@ -1,9 +1,17 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { ClickHouseLogLevel, createClient, type ClickHouseClient, type ClickHouseSettings } from '@clickhouse/client';
+import {
+  ClickHouseLogLevel,
+  createClient,
+  ResultSet,
+  type ClickHouseClient,
+  type ClickHouseSettings,
+} from '@clickhouse/client';
 import { retrying } from '../core/retrying.ts';
 import type { Settings } from '../core/settings.ts';
+import { checkedAnswer } from './answers.ts';
 import { explainStoreError } from './errors.ts';
+import { withShortUrl } from './parameters.ts';
 
 const REQUEST_TIMEOUT_MS = 300_000;
 
@@ -14,12 +22,18 @@ const INSERT: ClickHouseSettings = { input_format_parallel_parsing: 0, optimize_
 const EMBEDDED_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 0 };
 // The server gathers the small inserts of many pods, and answers once they are stored.
 const SERVER_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 1, wait_for_async_insert: 1 };
+// A profile may turn this on, and our integers all fit a double. Even a read-only user may name the value that it has already.
+const SERVER_SELECT: ClickHouseSettings = { output_format_json_quote_64bit_integers: 0 };
+// Before 25.11, an error in mid-answer would otherwise be written as if it were data.
+const ERRORS_APART: ClickHouseSettings = { http_write_exception_in_output_format: 0 };
+const TUNING = /\sSETTINGS\s[\w\s=,.]+$/;
 
 export type ConnectionSettings = Pick<Settings, 'clickhouse' | 'dataDir' | 'retries'>;
 
 /** All of docai's own statements are safe to repeat. */
 export interface Connection {
   readonly isEmbedded: boolean;
+  /** A SETTINGS clause at the query's end may only tune it, because it is left out for a user who may change none. */
   select<Row>(query: string, parameters?: Record<string, unknown>): Promise<Row[]>;
   command(query: string, parameters?: Record<string, unknown>): Promise<void>;
   /** Each line is one row as JSON. */
@@ -34,6 +48,7 @@ export class ClientConnection implements Connection {
   beforeClose: (() => Promise<void>) | undefined;
   readonly #client: ClickHouseClient;
   readonly #settings: ConnectionSettings;
+  #hasFixedSettings: boolean | undefined;
 
   private constructor(client: ClickHouseClient, settings: ConnectionSettings) {
     this.#client = client;
@@ -58,20 +73,23 @@ export class ClientConnection implements Connection {
 
   select<Row>(query: string, parameters: Record<string, unknown> = {}): Promise<Row[]> {
     return this.#retrying(async () => {
-      const result = await this.#client.query({
-        query,
-        query_params: parameters,
-        format: 'JSONEachRow',
-        // The default differs between versions. Our integers all fit a double.
-        clickhouse_settings: this.isEmbedded ? {} : { output_format_json_quote_64bit_integers: 0 },
+      const isFixed = await this.#areSettingsFixed();
+      const { stream, query_id } = await this.#client.exec({
+        ...this.#request(isFixed ? query.replace(TUNING, '') : query, parameters),
+        clickhouse_settings: { ...(!this.isEmbedded && SERVER_SELECT), ...(await this.#answerIn('JSONEachRow')) },
       });
-      return result.json<Row>();
+      return new ResultSet<'JSONEachRow'>(
+        Readable.from(checkedAnswer(stream)),
+        'JSONEachRow',
+        query_id,
+        () => {},
+      ).json<Row>();
     });
   }
 
-  async command(query: string, parameters?: Record<string, unknown>): Promise<void> {
+  async command(query: string, parameters: Record<string, unknown> = {}): Promise<void> {
     await this.#retrying(() =>
-      this.#client.command({ query, query_params: parameters, clickhouse_settings: { wait_end_of_query: 1 } }),
+      this.#client.command({ ...this.#request(query, parameters), clickhouse_settings: { wait_end_of_query: 1 } }),
     );
   }
 
@@ -89,10 +107,10 @@ export class ClientConnection implements Connection {
   async runUserQuery(query: string, format: string, database: string): Promise<Readable> {
     // The embedded engine ignores the client's database, but keeps a session.
     if (this.isEmbedded) await this.command('USE {database:Identifier}', { database });
-    const clickhouse_settings = { default_format: format, ...(this.isEmbedded ? {} : { database }) };
     try {
-      return (await this.#client.exec({ query, clickhouse_settings: clickhouse_settings as ClickHouseSettings }))
-        .stream;
+      const clickhouse_settings = { ...(await this.#answerIn(format)), ...(!this.isEmbedded && { database }) };
+      const { stream } = await this.#client.exec({ query, clickhouse_settings });
+      return Readable.from(this.#explained(checkedAnswer(stream)), { objectMode: false });
     } catch (error) {
       throw explainStoreError(error, this.#settings);
     }
@@ -101,6 +119,36 @@ export class ClientConnection implements Connection {
   async close(): Promise<void> {
     await this.beforeClose?.();
     await this.#client.close();
+  }
+
+  #request(query: string, parameters: Record<string, unknown>) {
+    return this.isEmbedded ? { query, query_params: parameters } : withShortUrl(query, parameters);
+  }
+
+  async #answerIn(format: string): Promise<ClickHouseSettings> {
+    const default_format = format as ClickHouseSettings['default_format'];
+    return this.isEmbedded || (await this.#areSettingsFixed())
+      ? { default_format }
+      : { default_format, ...ERRORS_APART };
+  }
+
+  /** ClickHouse refuses any query that changes a setting from a user whose profile has `readonly = 1`. */
+  async #areSettingsFixed(): Promise<boolean> {
+    if (this.isEmbedded) return false;
+    if (this.#hasFixedSettings === undefined) {
+      const { stream } = await this.#client.exec({ query: "SELECT getSetting('readonly') FORMAT TabSeparated" });
+      this.#hasFixedSettings = (await text(stream)).trim() === '1';
+    }
+    return this.#hasFixedSettings;
+  }
+
+  async *#explained(answer: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+    try {
+      for await (const chunk of answer) yield chunk;
+    } catch (error) {
+      // The reader may have gone, as `head` does. That is no fault of the store.
+      throw (error as NodeJS.ErrnoException).code === 'EPIPE' ? error : explainStoreError(error, this.#settings);
+    }
   }
 
   #retrying<Result>(request: () => Promise<Result>): Promise<Result> {

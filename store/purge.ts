@@ -1,8 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { IS_UNDER_PREFIX } from '../core/prefix.ts';
+import { IS_CURRENT } from './derived.ts';
+import {
+  awaitMutations,
+  awaitReplicas,
+  countReplacedParts,
+  mutationsOver,
+  removeReplacedParts,
+  startMutations,
+  type Mutation,
+  type UnfinishedMutation,
+} from './mutations.ts';
 import type { Relation } from './names.ts';
 import type { Scope } from './states.ts';
 import type { Store } from './store.ts';
-import { IS_CURRENT } from './derived.ts';
 
 export interface PurgeOptions extends Scope {
   /** Also the earlier versions of files that still exist. */
@@ -10,6 +21,8 @@ export interface PurgeOptions extends Scope {
   /** Only the entry sets that later ones have replaced. */
   indexOnly?: boolean;
   dryRun?: boolean;
+  /** Called again and again while ClickHouse rewrites the tables. */
+  onWait?: (unfinished: UnfinishedMutation[]) => void;
 }
 
 export interface Purged {
@@ -18,89 +31,136 @@ export interface Purged {
   versions: number;
   /** Of the search index: those of the erased versions, and replaced ones. */
   sets: number;
+  /** Whether ClickHouse has also removed the files that held what this purge, or an earlier one, took out of the tables. */
+  offDisk: boolean;
 }
+
+/** A version to erase. Its digests stand for it in mutations, whose text ClickHouse keeps, so that no name is left there. */
+interface Doomed {
+  id: string;
+  versionDigest: string;
+  /** Empty if the file still exists. */
+  pathDigest: string;
+}
+
+/** Every table that holds something of a file. */
+export const PURGED_TABLES = [
+  'postings',
+  'entries',
+  'slices',
+  'runRecords',
+  'queue',
+  'observations',
+  'store',
+] as const satisfies Relation[];
 
 /** A younger set that no row names may still be waiting for its row. */
 const SET_GRACE_SECONDS = 3600;
-const NO_PATH = "toFixedString('', 16)";
-const PATH = 'sipHash128(bucket, file_path)';
-const VERSION = 'sipHash128(bucket, file_path, file_hash)';
-// The list of erasures does not change while a mutation reads it, so every replica finds the same.
-const AWAITED = 'SETTINGS mutations_sync = 2, allow_nondeterministic_mutations = 1';
+const PATH_DIGEST = 'hex(sipHash128(bucket, file_path))';
+const VERSION_DIGEST = 'hex(sipHash128(bucket, file_path, file_hash))';
+const IN_BUCKET = "({bucket:String} = '' OR bucket = {bucket:String})";
+const RECORDED_AT_ONCE = 1000;
+/** A query that is under way holds on to the parts that it reads. */
+const CLEAN_UP = { tries: 25, pauseMs: 200 };
 
-/** The only code that mutates. If it is interrupted, another run finishes the work, since the rows go last. */
-export async function purge(
-  store: Store,
-  { bucket = '', prefix = '', overwritten = false, indexOnly = false, dryRun }: PurgeOptions,
-): Promise<Purged> {
-  const { connection, names } = store;
+/** Erases deleted files. It also finishes what an interrupted run has begun, even if it finds nothing new to erase. */
+export async function purge(store: Store, options: PurgeOptions): Promise<Purged> {
   const at = await store.clock();
+  const { versions, sets } = await findDoomed(store, options);
+  const paths = [...new Set(versions.map(({ pathDigest }) => pathDigest).filter(Boolean))];
+  const counts = { files: paths.length, versions: versions.length, sets: sets.length };
+  if (options.dryRun) return { ...counts, offDisk: false };
+
+  await record(store, at, versions);
+  await startMutations(store, mutationsFor(at, versions, paths, sets));
+  await awaitMutations(store, PURGED_TABLES, options.onWait);
+  await awaitReplicas(store, PURGED_TABLES);
+  return { ...counts, offDisk: await clearDisk(store) };
+}
+
+async function findDoomed(
+  { connection, names }: Store,
+  { bucket = '', prefix = '', overwritten = false, indexOnly = false }: PurgeOptions,
+): Promise<{ versions: Doomed[]; sets: string[] }> {
   const parameters = { bucket, prefix, overwritten, indexOnly };
-  const inScope = `({bucket:String} = '' OR bucket = {bucket:String}) AND ${IS_UNDER_PREFIX}`;
-  const gone = `FROM ${names.of('store')} FINAL WHERE ${inScope} AND NOT (${IS_CURRENT})`;
+  const rows = `FROM ${names.of('store')} FINAL WHERE ${IN_BUCKET} AND ${IS_UNDER_PREFIX}`;
+  const gone = `${rows} AND NOT (${IS_CURRENT})`;
   // A row that was never seen is a late write to one that was purged.
   const doomed = `WITH (bucket, file_path) IN (
-      SELECT bucket, file_path FROM ${names.of('store')} FINAL WHERE ${inScope} AND ${IS_CURRENT} AND (bucket, file_path) IN (SELECT bucket, file_path ${gone})
+      SELECT bucket, file_path ${rows} AND ${IS_CURRENT} AND (bucket, file_path) IN (SELECT bucket, file_path ${gone})
     ) AS still_exists
-    SELECT ${at} AS purged_at, id, ${VERSION} AS version, if(still_exists, ${NO_PATH}, ${PATH}) AS path
+    SELECT id, ${VERSION_DIGEST} AS versionDigest, if(still_exists, '', ${PATH_DIGEST}) AS pathDigest,
+      entry_set.2 AS namedSet
     ${gone} AND (NOT still_exists OR {overwritten:Bool} OR seen.1 = 0) AND NOT {indexOnly:Bool}`;
-  const doomedSets = (
-    ids: string,
-  ) => `SELECT set_id FROM ${names.of('entries')} WHERE {bucket:String} = '' OR bucket = {bucket:String}
-    GROUP BY set_id HAVING any(id) IN (SELECT id ${ids}) OR (max(written_at) < now() - ${SET_GRACE_SECONDS}
-      AND set_id NOT IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL))`;
-
-  const listed = `FROM ${names.of('erasures')} WHERE purged_at = ${at} AND set_id = 0`;
-  const listedSets = `SELECT set_id FROM ${names.of('erasures')} WHERE purged_at = ${at} AND set_id != 0`;
-  if (!dryRun) {
-    const list = `INSERT INTO ${names.of('erasures')}`;
-    await connection.command(`${list} (purged_at, id, version, path) ${doomed}`, parameters);
-    await connection.command(
-      `${list} (purged_at, id, set_id) SELECT ${at}, generateUUIDv4(), set_id FROM (${doomedSets(listed)})`,
-      parameters,
-    );
-  }
-  const [purged] = await connection.select<Purged>(
-    `SELECT uniqExactIf(path, path != ${NO_PATH}) AS files, uniqExact(id) AS versions,
-       (SELECT count() FROM (${dryRun ? doomedSets(`FROM (${doomed})`) : listedSets})) AS sets
-     ${dryRun ? `FROM (${doomed})` : listed}`,
+  const versions = await connection.select<Doomed & { namedSet: string }>(doomed, parameters);
+  // The id of an entry set is too large for a double, so it stays a text.
+  const candidates = await connection.select<{ set: string; owner: string; isReplaced: boolean }>(
+    `SELECT toString(set_id) AS set, any(id) AS owner, toBool(max(written_at) < now() - ${SET_GRACE_SECONDS}
+       AND set_id NOT IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL)) AS isReplaced
+     FROM ${names.of('entries')} WHERE ${IN_BUCKET}
+     GROUP BY set_id HAVING isReplaced OR owner IN (SELECT id FROM (${doomed}))`,
     parameters,
   );
-  if (dryRun) return purged!;
-  if (purged!.sets > 0)
-    for (const relation of ['postings', 'entries'] as const)
-      await mutate(store, relation, `DELETE WHERE set_id IN (${listedSets})`);
-  if (purged!.versions === 0) return purged!;
-
-  const isErased = (id: string) => `${id} IN (SELECT id ${listed})`;
-  const lists = ['failed_documents', 'skipped_documents'];
-  const mutations: [Relation, string][] = [
-    [
-      'runRecords',
-      `UPDATE ${lists.map((list) => `${list} = arrayFilter(entry -> NOT ${isErased('entry.1')}, ${list})`).join(', ')}
-       WHERE arrayExists(entry -> ${isErased('entry.1')}, arrayConcat(${lists.join(', ')}))`,
-    ],
-    ['queue', `DELETE WHERE ${isErased('id')}`],
-    [
-      'observations',
-      `DELETE WHERE observed_at < ${at} AND (${PATH} IN (SELECT path ${listed}) OR ${VERSION} IN (SELECT version ${listed}))`,
-    ],
-    ['store', `DELETE WHERE ${isErased('id')}`],
+  // The two queries can see different rows, and the first one decides.
+  const ids = new Set(versions.map(({ id }) => id));
+  const sets = [
+    ...candidates.filter(({ owner, isReplaced }) => isReplaced || ids.has(owner)).map(({ set }) => set),
+    ...versions.map(({ namedSet }) => namedSet).filter(Boolean),
   ];
-  for (const [relation, mutation] of mutations) await mutate(store, relation, mutation);
-  return purged!;
+  return { versions, sets: [...new Set(sets)] };
 }
 
-async function mutate(store: Store, relation: Relation, mutation: string): Promise<void> {
-  await store.connection.command(`ALTER TABLE ${store.names.of(relation)} ${mutation} ${AWAITED}`);
-  if (store.connection.isEmbedded) await removeOldParts(store, relation);
+async function record({ connection, names }: Store, at: number, versions: Doomed[]): Promise<void> {
+  for (let start = 0; start < versions.length; start += RECORDED_AT_ONCE) {
+    const some = versions.slice(start, start + RECORDED_AT_ONCE);
+    await connection.command(
+      `INSERT INTO ${names.of('erasures')} (purged_at, id, version, path)
+       SELECT ${at}, id, toFixedString(unhex(version), 16), toFixedString(unhex(path), 16) FROM system.one
+       ARRAY JOIN {ids:Array(UUID)} AS id, {versions:Array(String)} AS version, {paths:Array(String)} AS path`,
+      {
+        ids: some.map(({ id }) => id),
+        versions: some.map(({ versionDigest }) => versionDigest),
+        paths: some.map(({ pathDigest }) => pathDigest),
+      },
+    );
+  }
 }
 
-/** A server removes the files that a mutation replaced within minutes. The embedded engine does not run that long. */
-async function removeOldParts({ connection, names }: Store, relation: Relation): Promise<void> {
-  const alter = (change: string) => connection.command(`ALTER TABLE ${names.of(relation)} ${change}`);
-  await alter('MODIFY SETTING old_parts_lifetime = 0');
-  // Dropping a partition cleans up at once, also if there is no such partition.
-  await alter("DROP PARTITION ID 'none'");
-  await alter('RESET SETTING old_parts_lifetime');
+/** Postings are found by their entries and all else by the rows, so another run finds whatever an interrupted one did not start. */
+function mutationsFor(at: number, versions: Doomed[], paths: string[], sets: string[]): Mutation[] {
+  const ids = versions.map(({ id }) => id);
+  const deletions = (table: Relation, column: string, values: string[]) =>
+    mutationsOver(table, values, (list) => `DELETE WHERE ${column} IN ${list}`);
+  const outOfReports = (column: string) =>
+    mutationsOver(
+      'runRecords',
+      ids,
+      (list) =>
+        `UPDATE ${column} = arrayFilter(entry -> entry.1 NOT IN ${list}, ${column})
+         WHERE arrayExists(entry -> entry.1 IN ${list}, ${column})`,
+    );
+  // A file may come back meanwhile, and what is observed of it then must stay.
+  const observations = (digest: string, values: string[]) =>
+    deletions('observations', `observed_at < ${at} AND ${digest}`, values);
+  const overwritten = versions.flatMap(({ pathDigest, versionDigest }) => (pathDigest ? [] : [versionDigest]));
+  return [
+    ...deletions('postings', 'set_id', sets),
+    ...deletions('entries', 'set_id', sets),
+    ...deletions('slices', 'id', ids),
+    ...['failed_documents', 'skipped_documents'].flatMap(outOfReports),
+    ...deletions('queue', 'id', ids),
+    ...observations(PATH_DIGEST, paths),
+    ...observations(VERSION_DIGEST, overwritten),
+    ...deletions('store', 'id', ids),
+  ];
+}
+
+/** A server keeps replaced parts for a while, to survive a power cut. That is its administrator's choice, so they are only counted. */
+async function clearDisk(store: Store): Promise<boolean> {
+  for (let tries = 1; ; tries++) {
+    if (store.connection.isEmbedded) await removeReplacedParts(store, PURGED_TABLES);
+    if ((await countReplacedParts(store, PURGED_TABLES)) === 0) return true;
+    if (!store.connection.isEmbedded || tries === CLEAN_UP.tries) return false;
+    await sleep(CLEAN_UP.pauseMs);
+  }
 }

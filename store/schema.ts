@@ -1,28 +1,22 @@
 import { UsageError } from '../core/errors.ts';
 import type { Connection } from './connection.ts';
+import { migrationGrants, purgeGrants, readerGrants, writerGrants, type Grant } from './grants.ts';
 import { createDocuments } from './migrations/001-documents.ts';
 import { addClassifier } from './migrations/002-classifier.ts';
 import { addRuns } from './migrations/003-runs.ts';
 import { addSearch } from './migrations/004-search.ts';
 import { addReviews } from './migrations/005-reviews.ts';
 import { addPageModels } from './migrations/006-page-models.ts';
-import type { Names, Relation } from './names.ts';
-import { createViews, VIEWS } from './views/index.ts';
+import type { Names } from './names.ts';
+import { requireSupportedVersion } from './server-facts.ts';
+import { createViews } from './views/index.ts';
 
 /** Migration N is at index N - 1. ClickHouse has no locks, so each statement must be safe for many pods at once. */
 const MIGRATIONS = [createDocuments, addClassifier, addRuns, addSearch, addReviews, addPageModels];
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
-const OWN_TABLES: Relation[] = ['observations', 'models', 'modelChoices', 'heartbeats'];
-const UNDER_VIEWS: Relation[] = ['store', 'queue', 'runRecords', 'entries', 'postings', 'slices'];
-
-/** What docai's own user needs in daily work. */
-export const WRITER_GRANTS: [privileges: string, Relation][] = [
-  ...VIEWS.map((view): [string, Relation] => ['SELECT', view]),
-  ...[...UNDER_VIEWS, ...OWN_TABLES].map((table): [string, Relation] => ['SELECT, INSERT', table]),
-  ['SELECT', 'migrations'],
-  ['SELECT', 'erasures'],
-];
+/** ClickHouse Cloud's databases are Shared. */
+const REPLICATED_DATABASES = ['Replicated', 'Shared'];
 
 const createDatabase = (names: Names): string =>
   `CREATE DATABASE IF NOT EXISTS \`${names.database}\`${names.onCluster}`;
@@ -43,6 +37,7 @@ COMMENT '${names.ownerMark}'`,
 
 /** The schema's version; 0 while any of its tables or views is missing. */
 export async function installedVersion(connection: Connection, names: Names): Promise<number> {
+  if (!connection.isEmbedded) await requireSupportedVersion(connection);
   const found = await connection.select<{ name: string; comment: string }>(
     'SELECT name, comment FROM system.tables WHERE database = {database:String} AND name IN {names:Array(String)}',
     { database: names.database, names: names.all },
@@ -65,12 +60,14 @@ export async function installedVersion(connection: Connection, names: Names): Pr
 export async function migrate(connection: Connection, names: Names): Promise<boolean> {
   const version = await installedVersion(connection, names);
   if (version >= SCHEMA_VERSION) return false;
-  // Asked first, because even IF NOT EXISTS needs the grant to create databases.
-  const databases = await connection.select('SELECT name FROM system.databases WHERE name = {name:String}', {
-    name: names.database,
-  });
-  if (databases.length === 0) await connection.command(createDatabase(names));
-  for (const statement of statementsAfter(version, names)) await connection.command(statement);
+  // It is asked for first, because even IF NOT EXISTS needs the grant to create databases.
+  const [database] = await connection.select<{ engine: string }>(
+    'SELECT engine FROM system.databases WHERE name = {name:String}',
+    { name: names.database },
+  );
+  if (!database) await connection.command(createDatabase(names));
+  const target = REPLICATED_DATABASES.includes(database?.engine ?? '') ? names.inReplicatedDatabase() : names;
+  for (const statement of statementsAfter(version, target)) await connection.command(statement);
   return true;
 }
 
@@ -88,33 +85,28 @@ export async function verifySchema(connection: Connection, names: Names): Promis
 
 /** The DDL and the least grants, for an administrator. */
 export function schemaScript(names: Names): string {
-  const grant = (privileges: string, target: string, role: string): string =>
-    `GRANT${names.onCluster} ${privileges} ON ${target} TO ${role};`;
   const [writer, reader] = [`\`${names.prefix}_writer\``, `\`${names.prefix}_reader\``];
-  const tables = (...relations: Relation[]): string[] => relations.map((relation) => names.of(relation));
-  // A view reads with its caller's rights, so readers need the tables under it too.
-  const readable = tables(...VIEWS, ...UNDER_VIEWS);
+  const granting = (grants: Grant[], role: string): string[] =>
+    grants.map((grant) => `GRANT${names.onEveryServer} ${grant} TO ${role};`);
+  const optional = (grants: Grant[]): string[] => granting(grants, writer).map((line) => `-- ${line}`);
   return [
-    ...[createDatabase(names), ...statementsAfter(0, names)].map((statement) => `${statement};\n`),
+    names.isInReplicatedDatabase
+      ? `-- The database ${names.database} must exist, with the engine Replicated.\n`
+      : `-- For a database with the engine Replicated, print this with --replicated-database.\n${createDatabase(names)};\n`,
+    ...statementsAfter(0, names).map((statement) => `${statement};\n`),
     '-- For people who query:',
-    `CREATE ROLE IF NOT EXISTS ${reader}${names.onCluster};`,
-    ...readable.map((target) => grant('SELECT', target, reader)),
+    `CREATE ROLE IF NOT EXISTS ${reader}${names.onEveryServer};`,
+    ...granting(readerGrants(names), reader),
     '',
     "-- For docai's own user:",
-    `CREATE ROLE IF NOT EXISTS ${writer}${names.onCluster};`,
-    ...WRITER_GRANTS.map(([privileges, relation]) => grant(privileges, names.of(relation), writer)),
+    `CREATE ROLE IF NOT EXISTS ${writer}${names.onEveryServer};`,
+    ...granting(writerGrants(names), writer),
     '',
     '-- Only for whoever runs docai purge:',
-    `-- ${grant('INSERT', names.of('erasures'), writer)}`,
-    ...tables('store', 'observations', 'queue', 'entries', 'postings').map(
-      (target) => `-- ${grant('ALTER DELETE', target, writer)}`,
-    ),
-    `-- ${grant('ALTER UPDATE', names.of('runRecords'), writer)}`,
+    ...optional(purgeGrants(names)),
     '',
     '-- Only if docai is to migrate by itself:',
-    `-- ${grant('CREATE TABLE, CREATE VIEW, DROP VIEW, ALTER ADD COLUMN, ALTER ADD INDEX', `\`${names.database}\`.*`, writer)}`,
-    `-- ${grant('INSERT', names.of('migrations'), writer)}`,
-    ...(names.cluster ? [`-- ${grant('CLUSTER', '*.*', writer)}`] : []),
+    ...optional(migrationGrants(names)),
     '',
   ].join('\n');
 }

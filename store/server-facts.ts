@@ -1,20 +1,29 @@
 import { text } from 'node:stream/consumers';
-import type { Relation } from './names.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Connection } from './connection.ts';
+import type { Grant } from './grants.ts';
 import type { Store } from './store.ts';
 
-export async function serverVersion({ connection }: Store): Promise<string> {
+/** An older server accepts the tables, and then fails at the queries. */
+export const OLDEST_VERSION = '25.8';
+
+export async function serverVersion(connection: Connection): Promise<string> {
   return (await connection.select<{ version: string }>('SELECT version() AS version'))[0]!.version;
 }
 
-/** Of those that docai needs in daily work. */
-export async function missingGrants(
-  { connection, names }: Store,
-  needed: [privileges: string, Relation][],
-): Promise<string[]> {
-  const missing: string[] = [];
-  for (const [privileges, relation] of needed) {
-    const grant = `${privileges} ON ${names.of(relation)}`;
-    const answer = await text(await connection.runUserQuery(`CHECK GRANT ${grant}`, 'TabSeparated', names.database));
+export const isTooOld = (version: string): boolean =>
+  version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0;
+
+export async function requireSupportedVersion(connection: Connection): Promise<void> {
+  const version = await serverVersion(connection);
+  if (isTooOld(version))
+    throw new UsageError(`ClickHouse ${version} is too old for docai. Upgrade it to ${OLDEST_VERSION} or later.`);
+}
+
+export async function missingGrants({ connection }: Store, needed: Grant[]): Promise<Grant[]> {
+  const missing: Grant[] = [];
+  for (const grant of needed) {
+    const answer = await text(await connection.runUserQuery(`CHECK GRANT ${grant}`, 'TabSeparated', 'system'));
     if (answer.trim() !== '1') missing.push(grant);
   }
   return missing;

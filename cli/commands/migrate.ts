@@ -4,10 +4,14 @@ import { EXIT } from '../exit.ts';
 import type { Run } from '../program.ts';
 import { withStore } from '../with-store.ts';
 
-export const run: Run<{ print?: boolean }> = async (_words, { print }, settings) => {
+export const run: Run<{ print?: boolean; replicatedDatabase?: boolean }> = async (
+  _words,
+  { print, replicatedDatabase },
+  settings,
+) => {
   const names = new Names(settings);
   if (print) {
-    process.stdout.write(schemaScript(names));
+    process.stdout.write(schemaScript(replicatedDatabase ? names.inReplicatedDatabase() : names));
   } else {
     const changed = await withStore(settings, ({ connection }) => migrate(connection, names));
     console.log(

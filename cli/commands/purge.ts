@@ -1,12 +1,15 @@
+import { sum } from '../../core/collections.ts';
 import { UsageError } from '../../core/errors.ts';
 import { updateProjection } from '../../pipeline/projection.ts';
 import { locationOf } from '../../sources/sources.ts';
 import { checkDatabase } from '../../steps/check-database.ts';
-import { purge, type PurgeOptions } from '../../store/purge.ts';
+import { purge, type Purged, type PurgeOptions } from '../../store/purge.ts';
 import { EXIT } from '../exit.ts';
 import type { Run } from '../program.ts';
 import { commandLine, counted } from '../terminal.ts';
 import { withStore } from '../with-store.ts';
+
+const REPORT_EVERY_MS = 15_000;
 
 export const run: Run<PurgeOptions & { json?: boolean }> = async ([input], { json, ...options }, settings) => {
   const place = input === undefined ? undefined : locationOf(input);
@@ -17,16 +20,36 @@ export const run: Run<PurgeOptions & { json?: boolean }> = async ([input], { jso
     await checkDatabase(store, settings);
     const scope = place ? { bucket: place.bucket, prefix: place.path } : { bucket: options.bucket };
     if (!options.dryRun) await updateProjection(scope, { store, settings });
-    return purge(store, { ...options, ...scope });
+    return purge(store, { ...options, ...scope, onWait: reportingNowAndThen() });
   });
 
-  const { files, versions, sets } = purged;
-  const summary =
-    versions > 0
-      ? `${options.dryRun ? 'Would erase' : 'Erased'} ${counted(versions, 'version')}: those of ${counted(files, 'deleted file')}${options.overwritten ? ', and overwritten ones' : ''}.`
-      : sets > 0
-        ? `${options.dryRun ? 'Would erase' : 'Erased'} ${counted(sets, 'replaced set')} of chunks.`
-        : `There is nothing to erase. A file counts as deleted once an event or ${commandLine('sync')} has found it gone.`;
-  console.log(json ? JSON.stringify({ ...purged, dryRun: Boolean(options.dryRun) }) : summary);
+  console.log(json ? JSON.stringify({ ...purged, dryRun: Boolean(options.dryRun) }) : describe(purged, options));
   return EXIT.done;
 };
+
+function reportingNowAndThen(): PurgeOptions['onWait'] {
+  let reportedAt = performance.now();
+  return (unfinished) => {
+    if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
+    reportedAt = performance.now();
+    const parts = sum(unfinished, ({ partsLeft }) => partsLeft);
+    console.error(`Waiting for ClickHouse to rewrite ${counted(parts, 'part')}.`);
+  };
+}
+
+function describe({ files, versions, sets, offDisk }: Purged, { dryRun, overwritten }: PurgeOptions): string {
+  const what =
+    versions > 0
+      ? `${counted(versions, 'version')}: those of ${counted(files, 'deleted file')}${overwritten ? ', and overwritten ones' : ''}`
+      : sets > 0 && `${counted(sets, 'replaced set')} of chunks`;
+  if (dryRun || offDisk) {
+    return what
+      ? `${dryRun ? 'Would erase' : 'Erased'} ${what}.`
+      : `There is nothing to erase. A file counts as deleted once an event or ${commandLine('sync')} has found it gone.`;
+  }
+  return (
+    `${what ? `Took out of the tables ${what}.` : 'There is nothing more to take out of the tables.'}\n` +
+    "What was taken out is still on ClickHouse's disk, by default for about eight minutes. " +
+    `Run ${commandLine('purge')} again then to confirm that it is gone.`
+  );
+}

@@ -155,7 +155,7 @@ test('deleted and overwritten files never appear, and purge erases their words',
     expect(hits.map(({ passage }) => passage).join()).not.toMatch(/walrus|heron/);
     expect(hits[0]!.passage).toBe('The badger digs all night.');
   }
-  expect(await purge(pipeline.store, { overwritten: true })).toEqual({ files: 1, versions: 2, sets: 2 });
+  expect(await purge(pipeline.store, { overwritten: true })).toMatchObject({ files: 1, versions: 2, sets: 2 });
   expect(await countIn(pipeline, 'entries', "match(text, 'walrus|heron')")).toBe(0);
   expect(await countIn(pipeline, 'postings', "term IN ('walru', 'heron')")).toBe(0);
   expect(await filesOf(pipeline, 'badger', { mode: 'keyword' })).toEqual(['b.txt']);

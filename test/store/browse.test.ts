@@ -4,9 +4,9 @@ import { documentKey } from '../../core/document.ts';
 import { listDocuments } from '../../store/browse.ts';
 import { currentRows, type DocumentFilter } from '../../store/document-filter.ts';
 import { keyColumns } from '../../store/partial-rows.ts';
-import { useEmbeddedStores } from '../support/store.ts';
+import { useStores } from '../support/store.ts';
 
-const newStore = useEmbeddedStores();
+const newStore = useStores();
 
 const stamp = fc.integer({ min: 1, max: 1_000_000 });
 const stamped = (...values: unknown[][]) =>

@@ -3,9 +3,9 @@ import { isUnder } from '../../core/prefix.ts';
 import { listDocuments } from '../../store/browse.ts';
 import { purge } from '../../store/purge.ts';
 import { allLocations } from '../../store/states.ts';
-import { useEmbeddedStores } from '../support/store.ts';
+import { useStores } from '../support/store.ts';
 
-const newStore = useEmbeddedStores();
+const newStore = useStores();
 const PATHS = ['hr', 'hr-archive/b.txt', 'hr.txt', 'hr/a.txt', 'x*/c.txt', 'xy/d.txt'];
 
 test('a folder is not a prefix of its neighbour, in a sweep, a filter or a purge', async () => {

@@ -10,9 +10,9 @@ import { signatureResult } from '../../store/results/signature-result.ts';
 import { textResult } from '../../store/results/text-result.ts';
 import type { Store } from '../../store/store.ts';
 import { currentStates } from '../../store/states.ts';
-import { outcome, second, useEmbeddedStores } from '../support/store.ts';
+import { outcome, second, useStores } from '../support/store.ts';
 
-const newStore = useEmbeddedStores();
+const newStore = useStores();
 
 const extraction = (text: string, changes: Partial<Extraction> = {}) =>
   packExtraction({

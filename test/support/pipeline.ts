@@ -10,11 +10,10 @@ import { Sweep, type SweepOptions } from '../../pipeline/sweep.ts';
 import { Sources } from '../../sources/sources.ts';
 import { runReports } from '../../store/run-records.ts';
 import { temporaryFolder } from './folders.ts';
-import { useEmbeddedStores } from './store.ts';
+import { useStores } from './store.ts';
 
 /** For one test file. Each call of the result gives a folder of files, new tables, and the local lane on them. */
-export function usePipelines() {
-  const newStore = useEmbeddedStores();
+export function usePipelines(newStore = useStores()) {
   const pool = new ParserPool(readSettings({ DOCAI_JOBS: '1' }));
   afterAll(() => pool.close());
 

@@ -5,6 +5,7 @@ import { ClientConnection, type Connection } from '../../store/connection.ts';
 import { Names } from '../../store/names.ts';
 import { migrate } from '../../store/schema.ts';
 import { Store } from '../../store/store.ts';
+import { printedGrants, useClickHouse } from './clickhouse.ts';
 import { temporaryFolder } from './folders.ts';
 
 /** Embedded ClickHouse for one test file. Each call of the result gives new, empty tables. */
@@ -29,6 +30,39 @@ export function useEmbeddedStores() {
     return { store, settings };
   };
 }
+
+/** A user's grants are fixed when the server starts, so the names of the tables are too. */
+const TABLE_NAMES = Array.from({ length: 40 }, (_, at) => `t${at + 1}`);
+/** What tests do beyond docai: they steer merges and make rows older. */
+const TEST_GRANTS = ['GRANT OPTIMIZE, SYSTEM MERGES, ALTER UPDATE ON docai.*'];
+
+/** The same on a server. The stores have the printed grants of a writer who may purge, and go through the proxy. */
+export function useServerStores() {
+  const envOf = (name: string) => ({ CLICKHOUSE_DATABASE: 'docai', DOCAI_TABLE_NAME: name });
+  const grants = TABLE_NAMES.flatMap((name) => printedGrants(envOf(name), 'writer', 'purge'));
+  const server = useClickHouse({ writer: { grants: [...grants, ...TEST_GRANTS] } });
+  const dataDir = temporaryFolder();
+  const unused = [...TABLE_NAMES];
+  let admin: Connection;
+  let writer: Connection;
+  beforeAll(async () => {
+    admin = await ClientConnection.open(readSettings(server.envOf('default')));
+    writer = await ClientConnection.open(readSettings(server.envOf('writer')));
+  });
+  afterAll(() => Promise.all([admin?.close(), writer?.close()]));
+
+  async function newStore(env: Record<string, string> = {}) {
+    const own = { ...envOf(unused.shift()!), DOCAI_DATA_DIR: dataDir, DOCAI_LOG_LEVEL: 'silent' };
+    const settings = readSettings(server.envOf('writer', { ...own, ...env }));
+    const store = new Store(writer, new Names(settings));
+    await migrate(admin, store.names);
+    return { store, settings };
+  }
+  return Object.assign(newStore, { server });
+}
+
+/** For the files that run twice: embedded in `npm test`, and on a server in `npm run test:server`. */
+export const useStores = process.env.TEST_STORE === 'server' ? useServerStores : useEmbeddedStores;
 
 export const second = (count: number) => new Date(Date.UTC(2026, 0, 1, 0, 0, count));
 
