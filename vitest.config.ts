@@ -19,6 +19,8 @@ export default defineConfig({
   test: {
     globalSetup: 'test/support/pull-model.ts',
     maxWorkers: '100%',
+    // A missing golden file fails its test. Only `npm run golden` writes one.
+    update: 'none',
     projects: [
       {
         test: {

@@ -34,7 +34,7 @@ function addBlock(found: FoundBlock, page: Page, tables: Table[]): void {
     add(blockOf(found, first.text), first, page);
     for (const stretch of rest) add({ ...kindOf(found), text: stretch.text, continues: true }, stretch, page);
   } else if (found.blocks) {
-    for (const block of withCaptions(found.blocks)) addBlock(block, page, tables);
+    for (const block of found.blocks) addBlock(block, page, tables);
   } else {
     const texts = found.role === 'code' ? [found.text] : paragraphsOfText(found.text);
     for (const text of texts) add({ kind: found.role ?? 'paragraph', text }, found, page);

@@ -1,5 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
+import { withCaptions } from '../captions.ts';
 import type { ReadDocument } from '../reader.ts';
 import { decodeText } from './decode.ts';
 import { plainDocument, textDocument } from './document.ts';
@@ -26,7 +27,7 @@ export function readMarkdown(bytes: Buffer): ReadDocument {
   const { text } = source;
   const isTooLong = text.length > LONGEST_MARKUP;
   if (isTooLong && MAY_HAVE_TABLE.test(text)) return plainDocument(source, MARKUP_TOO_LONG);
-  const blocks = isTooLong ? undefined : blocksOf(text);
+  const blocks = isTooLong ? undefined : withCaptions(blocksOf(text));
   return textDocument(source, [{ kind: 'verbatim', text, blocks }], { properties: frontMatterOf(text) });
 }
 

@@ -1,0 +1,155 @@
+// Makes the binary files of fixtures/: `npx tsx test/golden/make-fixtures.ts [name...]`. The text files there are their own source.
+import { writeFile } from 'node:fs/promises';
+import { degrees } from '@cantoo/pdf-lib';
+import * as bmp from 'bmp-ts';
+import sharp from 'sharp';
+import { packageFile } from '../../core/package-files.ts';
+import { print, scan } from '../formats/ocr/scans.ts';
+import * as office from '../formats/office/build.ts';
+import { HEIGHT, makePdf, PROSE, type Sheet } from '../formats/pdf/make-pdf.ts';
+
+const { cell, docx, para, run, table, wordPart, shape, slide, sheet } = office;
+const zipped = (file: office.Part) => office.zip(office.filesOf(file), 6);
+
+const LEFT = [
+  'The harbour was dredged in the spring so',
+  'that larger ships could reach the quay at',
+  'any state of the tide, and the work con-',
+];
+const RIGHT = [
+  'tinued until the storms put an end to it and',
+  'the barges were towed up the river again',
+  'to lie in the basin until the ice had gone.',
+];
+const DUES = [
+  ['Vessel', 'Arrived', 'Dues'],
+  ['Marigold', '2026-03-02', '1,250.00'],
+  ['Kittiwake', '2026-03-09', '(86.40)'],
+];
+
+const newsletterPage = (number: number, draw: (sheet: Sheet) => unknown) => (sheet: Sheet) =>
+  draw(sheet.text('Harbour News, spring issue', 60, 40, { size: 9 }).text(String(number), 296, 770, { size: 9 }));
+
+const MAKERS: Record<string, () => Buffer | Promise<Buffer>> = {
+  'newsletter.pdf': () =>
+    makePdf(
+      newsletterPage(1, (sheet) =>
+        sheet
+          .text('A year in the life of the harbour', 60, 130, { size: 22 })
+          .lines(LEFT, 60, 180)
+          .lines(RIGHT, 320, 180)
+          .lines(PROSE, 60, 560)
+          .lines(['1 See the minutes of the board.'], 60, 660, 8),
+      ),
+      newsletterPage(2, (sheet) =>
+        sheet
+          .text('Dues', 60, 130, { size: 15, face: 'bold' })
+          .lines(PROSE, 60, 160)
+          .text('Table 1: Dues in March', 60, 250)
+          .table(DUES, 260),
+      ),
+    ),
+  'clauses.pdf': () =>
+    makePdf((sheet) =>
+      sheet
+        .text('Changes to the lease', 60, 130, { size: 18 })
+        .lines(['3. The rent is due on the first day.', '7. Keys are returned to the office.'], 60, 170)
+        .lines(['(a) A lost key is charged at cost.'], 80, 198)
+        .lines(['12. No pets may be kept.'], 60, 212)
+        .text('# of units: 12', 60, 260)
+        .lines(PROSE, 60, 300),
+    ),
+  'turned-page.pdf': () =>
+    makePdf((sheet) =>
+      sheet
+        .lines(PROSE, 60, 160)
+        .table(DUES, 260)
+        .text('Office copy', 30, 400, { turn: 90 })
+        .page.setRotation(degrees(90)),
+    ),
+  'filled-form.pdf': () =>
+    makePdf((sheet, document) => {
+      sheet.text('Berth request', 60, 130, { size: 18 }).text('Vessel:', 60, 180).text('Needs power:', 60, 220);
+      const [vessel, power] = [
+        document.getForm().createTextField('vessel'),
+        document.getForm().createCheckBox('power'),
+      ];
+      vessel.setText('Marigold');
+      vessel.addToPage(sheet.page, { x: 140, y: HEIGHT - 186, width: 120, height: 18 });
+      power.addToPage(sheet.page, { x: 140, y: HEIGHT - 222, width: 12, height: 12 });
+      power.check();
+    }),
+  'skewed-note.jpg': async () => scan(await print(PROSE.join(' ')), { skew: 3 }),
+  'upside-down.tiff': async () =>
+    sharp(await print(LEFT.slice(0, 2).join(' '), { paper: [280, 80] }))
+      .rotate(180)
+      .tiff({ compression: 'deflate' })
+      .toBuffer(),
+  'label.bmp': async () => {
+    const label = await print('Deliver to the harbour office', { paper: [200, 60], dpi: 110 });
+    const { data, info } = await sharp(label)
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    // The encoder takes each pixel's bytes in the opposite order.
+    return bmp.encode({ data: data.swap32(), width: info.width, height: info.height, bitPP: 24 }).data;
+  },
+  'minutes.docx': () =>
+    zipped(
+      docx(
+        para('Minutes of the board', '<w:outlineLvl w:val="0"/>') +
+          para(`${run('The dredging is finished.')}<w:r><w:footnoteReference w:id="1"/></w:r>`) +
+          para('# of units: 12') +
+          para('- 5 degrees'),
+        {
+          header: wordPart('header', 'w:hdr', para('Harbour Board')),
+          footer: wordPart('footer', 'w:ftr', para('For members only')),
+          notes: wordPart('footnotes', 'w:footnotes', `<w:footnote w:id="1">${para('Two weeks late.')}</w:footnote>`),
+        },
+      ),
+    ),
+  'nested-tables.docx': () =>
+    zipped(
+      docx(
+        para('Table 1: Berths') +
+          table(
+            [cell('Quay'), cell('Berths')],
+            [
+              cell('North'),
+              cell(table([cell('N1'), cell('40 m')], [cell('N2'), cell('65 m')]) + para('Both have power.')),
+            ],
+            [cell('Closed in winter', '<w:gridSpan w:val="2"/>')],
+          ),
+      ),
+    ),
+  'two-sheets.xlsx': () =>
+    zipped(
+      office.xlsx(
+        {
+          Dues: sheet([
+            ['Dues in March'],
+            [],
+            ['Vessel', 'Arrived', 'Share'],
+            ['Marigold', office.styled(46083, 1), office.styled(0.075, 2)],
+          ]),
+          Notes: sheet([['Rates rise in April.']], '', undefined, 2),
+        },
+        { styles: office.numberStyles('yyyy-mm-dd', '0.0%') },
+      ),
+    ),
+  'two-columns.pptx': () => {
+    const shapes =
+      shape('What comes next', [1, 0.5, 8, 1], 'type="title"') +
+      shape('Repair the south quay', [5.5, 2, 3.5, 3]) +
+      shape('Dredge the basin', [1, 2, 3.5, 3]) +
+      shape('Harbour Board', [3, 7, 4, 0.4], 'type="ftr"');
+    const deck = office.pptx([slide(shapes)]);
+    const size = '<p:sldSz cx="9144000" cy="6858000"/>';
+    return zipped({ ...deck, content: String(deck.content).replace('</p:sldIdLst>', `$&${size}`) });
+  },
+};
+
+const named = process.argv.slice(2);
+for (const name of named.length > 0 ? named : Object.keys(MAKERS))
+  await writeFile(packageFile(`test/golden/fixtures/${name}`), await MAKERS[name]!());
