@@ -30,7 +30,7 @@ const levelZones = LEVELS.flatMap((level, depth) =>
 const stepZone = {
   target: './steps',
   from: './steps',
-  except: ['./step.ts'],
+  except: ['./step.ts', './text'],
   message: 'Steps do not import each other.',
 };
 
@@ -48,5 +48,9 @@ export default defineConfig(
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: [...levelZones, stepZone] }],
     },
+  },
+  {
+    files: ['steps/index.ts', 'steps/plugins/*.ts'],
+    rules: { 'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: levelZones }] },
   },
 );

@@ -32,5 +32,7 @@ textClassification:
   resources: { requests: { cpu: 25m } }
 signatureDetection:
   resources: { requests: { cpu: 50m, memory: 256Mi } }
+stepDefaults:
+  resources: { requests: { cpu: 25m, memory: 128Mi } }
 indexing:
   resources: { requests: { cpu: 50m, memory: 256Mi } }

@@ -1,7 +1,7 @@
 // What sync, retry and backfill share: they find jobs, and leave them to the lane of the settings.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createLog } from '../core/log.ts';
-import type { Settings } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import { batchedLane } from '../pipeline/lanes/batched-lane.ts';
 import { localLane } from '../pipeline/lanes/local-lane.ts';
 import type { Job } from '../pipeline/plan.ts';
@@ -24,7 +24,10 @@ export interface LaneRun {
   reports: RunReport[] | undefined;
 }
 
-export function withWork<Result>(settings: Settings, use: (runner: Runner) => Promise<Result>): Promise<Result> {
+export function withWork<Result>(
+  settings: PipelineSettings,
+  use: (runner: Runner) => Promise<Result>,
+): Promise<Result> {
   const signal = stopSignal();
   return withStore(settings, async (store) => {
     await checkDatabase(store, settings);

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { addressOf, type Location } from '../core/document.ts';
-import { Failure, FileChanged, UsageError } from '../core/errors.ts';
+import { addressOf } from '../core/document.ts';
+import { Failure, UsageError } from '../core/errors.ts';
 import type { Issue } from '../core/issues.ts';
 import type { Log } from '../core/log.ts';
-import type { Settings } from '../core/settings.ts';
-import { CONTENT_STEPS, type StepName } from '../core/step-state.ts';
-import { dueSteps } from '../pipeline/plan.ts';
+import { SETUP_TASKS, stateOutputOf, type PipelineSettings } from '../core/step-graph.ts';
+import type { StepName } from '../core/step-state.ts';
+import { dueSteps, withoutOutcome } from '../pipeline/plan.ts';
 import type { RunnerDependencies } from '../pipeline/runner.ts';
 import { writeHeartbeat } from '../store/heartbeats.ts';
-import { stateOf, type DocumentState } from '../store/states.ts';
+import { stateOf } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
 
 // The tasks of the Workflow: from Argo's parameters to a step, and from its result to Argo's outputs.
@@ -25,7 +25,7 @@ export interface PodOptions {
 }
 
 interface PodContext {
-  settings: Settings;
+  settings: PipelineSettings;
   log: Log;
   signal: AbortSignal;
 }
@@ -36,13 +36,6 @@ export interface PodResult {
   final?: Issue;
 }
 
-const STATE_OUTPUTS: Record<StepName, string> = {
-  'text-extraction': 'text-extraction-state',
-  classification: 'text-classification-state',
-  'signature-recognition': 'signature-recognition-state',
-  indexing: 'indexing-state',
-};
-
 export async function runPodTask(name: string, options: PodOptions, context: PodContext): Promise<PodResult> {
   if (name === 'extract-minio-data') return readEvent(options, context);
   if (name === 'check-database') {
@@ -51,11 +44,9 @@ export async function runPodTask(name: string, options: PodOptions, context: Pod
     return {};
   }
   if (name === 'create-or-find-row') return findRow(options, context);
-  const step = CONTENT_STEPS.find((known) => known === name);
-  if (step) return (options.batch === undefined ? runOnFile : runOnBatch)(step, options, context);
-  throw new UsageError(
-    `There is no step "${name}". The steps are extract-minio-data, check-database, create-or-find-row, ${CONTENT_STEPS.join(', ')}.`,
-  );
+  const { graph } = context.settings;
+  if (graph.find(name)) return (options.batch === undefined ? runOnFile : runOnBatch)(name, options, context);
+  throw new UsageError(`There is no step "${name}". The steps are ${[...SETUP_TASKS, ...graph.names].join(', ')}.`);
 }
 
 function required<Value>(flag: string, what: string, schema: z.ZodType<Value>, given: unknown): Value {
@@ -81,17 +72,6 @@ async function readEvent(options: PodOptions, { log }: PodContext): Promise<PodR
   };
 }
 
-async function lookAt(
-  location: Location,
-  store: Store,
-  { workflow }: PodOptions,
-  { settings }: PodContext,
-): Promise<DocumentState | undefined> {
-  const { createOrFindRow } = await import('../steps/create-or-find-row.ts');
-  const source = new (await import('../sources/sources.ts')).Sources(settings);
-  return createOrFindRow(location, { store, source, settings, workflow });
-}
-
 async function findRow(options: PodOptions, context: PodContext): Promise<PodResult> {
   const { settings, log } = context;
   const location = {
@@ -101,17 +81,20 @@ async function findRow(options: PodOptions, context: PodContext): Promise<PodRes
       'base64url',
     ).toString(),
   };
+  const { createOrFindRow } = await import('../steps/create-or-find-row.ts');
+  const source = new (await import('../sources/sources.ts')).Sources(settings);
   const document = await usingStore(context, async (store) => {
+    const found = createOrFindRow(location, { store, source, settings, workflow: options.workflow });
     const noted = writeHeartbeat(store, { kind: 'event', bucket: location.bucket, figures: {} });
-    return (await Promise.all([lookAt(location, store, options, context), noted]))[0];
+    return (await Promise.all([found, noted]))[0];
   });
   log.info({ file: addressOf(location), id: document?.id }, document ? 'row found' : 'no file there');
 
   const due = document ? dueSteps(document, settings) : [];
   const outcomes = settings.steps.map((step) => document?.outcomes[step]);
-  const states = CONTENT_STEPS.map((step) => {
-    const state = due.includes(step) ? 'Pending' : (document?.outcomes[step]?.state ?? 'Skipped');
-    return [STATE_OUTPUTS[step], state] as const;
+  const states = settings.graph.steps.map((step) => {
+    const state = due.includes(step.name) ? 'Pending' : (document?.outcomes[step.name]?.state ?? 'Skipped');
+    return [stateOutputOf(step), state] as const;
   });
   return {
     outputs: { row_id: document?.id ?? '', ...Object.fromEntries(states) },
@@ -150,22 +133,18 @@ async function runOnFile(step: StepName, options: PodOptions, context: PodContex
 
   return usingRunner(options, context, async (dependencies) => {
     const document = await stateOf(dependencies.store, id);
-    // It may yet come: another replica can lag behind the one that create-or-find-row wrote to.
+    // The row may yet come, since another replica can lag behind the one that create-or-find-row wrote to.
     if (!document) throw new Failure('store-unavailable', `There is no row with the id ${id}.`);
-    // Planned with text-extraction, so that a text that has not reached this replica is waited for and not skipped.
-    const due = dueSteps(document, { ...settings, steps: [...CONTENT_STEPS] }).filter((name) => name === step);
-    try {
-      const { reports } = await runSteps(document, due, dependencies);
-      const [report] = await reports;
-      log.info({ file: addressOf(document), state: report?.state }, report ? 'step ended' : 'nothing to do');
-      return { final: report ? report.issue : document.outcomes[step]?.refusal };
-    } catch (error) {
-      if (!(error instanceof FileChanged)) throw error;
-      const current = await lookAt(document, dependencies.store, options, context);
-      if (current?.id === id)
-        throw new Failure('source-unavailable', 'The file changed while it was read, and changed back.');
-      log.info({ file: addressOf(document) }, 'the file was overwritten or deleted, which has its own event');
-      return {};
-    }
+    const [missing] = withoutOutcome(document, settings.graph.needsOf(step));
+    // Argo starts a step only after those that it needs, so their results are on their way to this replica.
+    if (missing && document.isCurrent && !document.outcomes[step])
+      throw new Failure('store-unavailable', `The result of ${missing} is not in ClickHouse yet.`);
+
+    const { stored } = await runSteps(document, dueSteps(document, { ...settings, steps: [step] }), dependencies);
+    const { end, reports } = await stored;
+    const [file, report] = [addressOf(document), reports[0]];
+    if (end === 'changed') log.info({ file }, 'the file was overwritten or deleted, which has its own event');
+    else log.info({ file, state: report?.state }, report ? 'step ended' : 'nothing to do');
+    return { final: report ? report.issue : document.outcomes[step]?.refusal };
   });
 }

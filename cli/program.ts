@@ -1,9 +1,24 @@
 import { Command, Option } from 'commander';
 import { packageVersion } from '../core/package-files.ts';
-import type { Settings, Variable } from '../core/settings.ts';
+import type { Settings, Variable, VariableLabels } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 
 /** What a command's module exports. It gives the exit code. */
-export type Run<Options = object> = (words: string[], options: Options, settings: Settings) => Promise<number>;
+export type Run<Options = object, Given = Settings> = (
+  words: string[],
+  options: Options,
+  settings: Given,
+) => Promise<number>;
+
+type LoadCommand = (labels: VariableLabels) => Promise<{ run: Run<never> }>;
+
+/** For a command that works with steps. The others do not pay for loading the user's plugins, nor fail for them. */
+function withSteps(load: () => Promise<{ run: Run<never, PipelineSettings> }>): LoadCommand {
+  return async (labels) => {
+    const [{ run }, { loadSteps }] = await Promise.all([load(), import('../pipeline/load-steps.ts')]);
+    return { run: async (words, options, settings) => run(words, options, await loadSteps(settings, labels)) };
+  };
+}
 
 /** A flag that overrides a variable. */
 type SettingFlag = [flags: string, variable: Variable, description: string];
@@ -44,7 +59,7 @@ const RUN_FLAGS: SettingFlag[] = [
 const STEPS_FLAG: SettingFlag = [
   '--steps <a,b>',
   'DOCAI_STEPS',
-  'which of text-extraction, classification, signature-recognition and indexing to run (default: all)',
+  'the steps to run, such as text-extraction,classification (default: all)',
 ];
 
 export function createProgram(): Command {
@@ -56,12 +71,7 @@ export function createProgram(): Command {
     .exitOverride();
 
   /** A command's code is loaded only when it runs. */
-  function command(
-    usage: string,
-    flags: SettingFlag[],
-    load: () => Promise<{ run: Run<never> }>,
-    parent = program,
-  ): Command {
+  function command(usage: string, flags: SettingFlag[], load: LoadCommand, parent = program): Command {
     const defined = parent.command(usage);
     const overrides = flags.map(([names, variable, description]) => ({
       option: new Option(names, description),
@@ -73,20 +83,28 @@ export function createProgram(): Command {
       const values = given.map(
         ({ option, variable }) => [variable, String(defined.getOptionValue(option.attributeName()))] as const,
       );
-      const labels = given.map(({ option, variable }) => [variable, option.long] as const);
+      const labels = Object.fromEntries(given.map(({ option, variable }) => [variable, option.long] as const));
       const { readSettings } = await import('../core/settings.ts');
-      const settings = readSettings({ ...process.env, ...Object.fromEntries(values) }, Object.fromEntries(labels));
+      const settings = readSettings({ ...process.env, ...Object.fromEntries(values) }, labels);
       if (flags.includes(MODEL_FLAG)) (await import('./download-progress.ts')).showDownloads();
-      process.exitCode = await (await load()).run(defined.args, defined.opts<never>(), settings);
+      process.exitCode = await (await load(labels)).run(defined.args, defined.opts<never>(), settings);
     });
   }
 
-  command('ingest <path-or-s3-prefix...>', [STEPS_FLAG, ...RUN_FLAGS], () => import('./commands/ingest.ts'))
+  command(
+    'ingest <path-or-s3-prefix...>',
+    [STEPS_FLAG, ...RUN_FLAGS],
+    withSteps(() => import('./commands/ingest.ts')),
+  )
     .description('process files, folders and s3://bucket/prefix into ClickHouse')
     .option('--force', 'run the steps again where they have a result')
     .option('--json', 'print the summary as JSON');
 
-  command('sync <folder-or-s3-prefix>', [STEPS_FLAG, ...RUN_FLAGS], () => import('./commands/sync.ts'))
+  command(
+    'sync <folder-or-s3-prefix>',
+    [STEPS_FLAG, ...RUN_FLAGS],
+    withSteps(() => import('./commands/sync.ts')),
+  )
     .description('make the database match a folder or bucket, deletions included')
     .option('--dry-run', 'report the drift, and change nothing')
     .addOption(new Option('--watch', 'keep it matching until stopped').conflicts('dryRun'))
@@ -94,15 +112,25 @@ export function createProgram(): Command {
     .option('--allow-mass-delete', 'go on when most of the files seem to be gone')
     .option('--json', 'print the summary as JSON');
 
-  command('retry [id-or-path...]', RUN_FLAGS, () => import('./commands/retry.ts'))
+  command(
+    'retry [id-or-path...]',
+    RUN_FLAGS,
+    withSteps(() => import('./commands/retry.ts')),
+  )
     .description('run failed documents again, from the step that failed; all of them unless some are named')
     .option(...BUCKET_OPTION)
     .option('--no-wait', 'on a cluster, end once the work is queued')
     .option('--json', 'print the counts as JSON');
 
-  command('backfill <step>', RUN_FLAGS, () => import('./commands/backfill.ts'))
+  command(
+    'backfill <step>',
+    RUN_FLAGS,
+    withSteps(() => import('./commands/backfill.ts')),
+  )
     .description('run a step where its result is missing or outdated, and then the steps that depend on it')
-    .option('--force', 'run it everywhere')
+    .option('--force', 'also run it where its result is up to date')
+    .option('--type <a,b>', 'only files of these types, such as pdf,docx')
+    .option('--code <a,b>', 'only documents with one of these issues, such as unknown-type')
     .option('--dry-run', 'count, and change nothing')
     .option(...BUCKET_OPTION)
     .option('--no-wait', 'on a cluster, end once the work is queued')
@@ -188,7 +216,11 @@ export function createProgram(): Command {
     .option(...BUCKET_OPTION)
     .option('--json', 'print the row as JSON');
 
-  command('status', STORE_FLAGS, () => import('./commands/status.ts'))
+  command(
+    'status',
+    STORE_FLAGS,
+    withSteps(() => import('./commands/status.ts')),
+  )
     .description('count documents by status, step and cause, and list dead letters and runs')
     .option('--run <id>', 'report on one run; "last" is the latest')
     .option(...BUCKET_OPTION)
@@ -199,11 +231,17 @@ export function createProgram(): Command {
     ['--port <n>', 'DOCAI_LISTEN_PORT', 'default: 8470'],
     ['--host <address>', 'DOCAI_LISTEN_HOST', 'any but loopback needs DOCAI_API_TOKEN (default: 127.0.0.1)'],
   ];
-  command('serve', [...serveFlags, BUCKETS_FLAG, ...RUN_FLAGS], () => import('./commands/serve.ts')).description(
-    'serve the web pages and the HTTP API',
-  );
+  command(
+    'serve',
+    [...serveFlags, BUCKETS_FLAG, ...RUN_FLAGS],
+    withSteps(() => import('./commands/serve.ts')),
+  ).description('serve the web pages and the HTTP API');
 
-  command('doctor', [BUCKETS_FLAG, ...STORE_FLAGS], () => import('./commands/doctor.ts'))
+  command(
+    'doctor',
+    [BUCKETS_FLAG, ...STORE_FLAGS],
+    withSteps(() => import('./commands/doctor.ts')),
+  )
     .description('check the settings, ClickHouse, the buckets, the models and, on a cluster, Argo')
     .option('--probe', 'on a cluster, cause an event and wait for it')
     .option('--json', 'print the findings as JSON');
@@ -213,19 +251,27 @@ export function createProgram(): Command {
     .option('--print', 'print the DDL and the least grants, and change nothing')
     .option('--replicated-database', 'print them for a database with the engine Replicated');
 
-  command('step <name>', STORE_FLAGS, () => import('./commands/step.ts'))
+  command(
+    'step <name>',
+    STORE_FLAGS,
+    withSteps(() => import('./commands/step.ts')),
+  )
     .description('run one task of the Argo workflow')
     .option('--minio-data <base64>', 'extract-minio-data: the notification')
     .option('--bucket-name <name>', 'create-or-find-row: the bucket')
     .option('--file-path <base64url>', 'create-or-find-row: the key')
-    .option('--row-id <id>', 'content steps: the document')
-    .option('--batch <id>', 'content steps: a batch, in place of a document')
+    .option('--row-id <id>', 'any other step: the document')
+    .option('--batch <id>', 'any other step: a batch, in place of a document')
     .option('--outputs <dir>', 'also write each output to a file in this folder')
     .option('--workflow <name>', 'the Workflow that this runs in')
     .option('--retries <n>', 'how many tries came before this one', '0')
     .option('--termination-log <file>', 'where to leave the reason of a failure');
 
-  command('controller', STORE_FLAGS, () => import('./commands/controller.ts'))
+  command(
+    'controller',
+    STORE_FLAGS,
+    withSteps(() => import('./commands/controller.ts')),
+  )
     .description("record the states of Workflows' tasks, and dispatch batches")
     .option('--clean-up', "only delete the release's Workflows, after an uninstall");
 

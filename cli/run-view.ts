@@ -1,4 +1,4 @@
-import { CONTENT_STEPS } from '../core/step-state.ts';
+import type { StepGraph } from '../core/step-graph.ts';
 import type { RunReport, RunStatus } from '../store/run-records.ts';
 import { alignColumns, counted, formatDuration, percent, printable } from './terminal.ts';
 
@@ -13,8 +13,9 @@ export interface RunView {
   steps: RunReport[];
 }
 
-export function viewOfRun(run: string, reports: RunReport[], now: number = Date.now()): RunView {
-  const steps = CONTENT_STEPS.flatMap((step) => reports.filter((report) => report.step === step));
+export function viewOfRun(run: string, reports: RunReport[], graph: StepGraph, now: number = Date.now()): RunView {
+  const names = graph.orderedWithUnknown(reports.map(({ step }) => step));
+  const steps = names.flatMap((step) => reports.filter((report) => report.step === step));
   const status = (['running', 'failed', 'completed'] as const).find((each) =>
     steps.some((step) => step.status === each),
   )!;

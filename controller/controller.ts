@@ -1,6 +1,6 @@
 import { messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
-import type { Settings } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import { metricsOf } from '../pipeline/metrics.ts';
 import { checkDatabase } from '../steps/check-database.ts';
 import type { Store } from '../store/store.ts';
@@ -15,7 +15,7 @@ import { WorkflowApi } from './workflow-api.ts';
 import { parseWorkflow, type Workflow } from './workflow.ts';
 
 export interface ControllerDependencies {
-  settings: Settings;
+  settings: PipelineSettings;
   store: Store;
   log: Log;
   signal: AbortSignal;
@@ -57,14 +57,14 @@ export async function runController({ settings, store, log, signal }: Controller
     return state.synced;
   }
 
-  const { healthPort, eventsToken, monitoredTasks } = settings.controller;
+  const { healthPort, eventsToken } = settings.controller;
   const server = await serve(
     healthPort,
     state,
     metricsOf(store),
     eventsToken ? eventReceiver(eventsToken, { settings, store, log }) : undefined,
   );
-  log.info({ tasks: monitoredTasks }, 'controller started');
+  log.info({ tasks: settings.monitoredSteps }, 'controller started');
   await Promise.all([watchWorkflows(api, notice, { state, log, signal }), dispatcher?.run(isReady, signal)]);
 
   await queue.stop();

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.ts';
 import type { FailureCode, Issue } from '../core/issues.ts';
 import type { Log } from '../core/log.ts';
-import type { Settings } from '../core/settings.ts';
-import { CONTENT_STEPS, type StepName } from '../core/step-state.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
+import type { StepName } from '../core/step-state.ts';
 import { settleBatch } from '../pipeline/lanes/settle-batch.ts';
 import { Tally } from '../pipeline/tally.ts';
 import { LINES, take, type Line, type QueueEntry } from '../store/queue.ts';
@@ -28,7 +28,7 @@ const ABANDONED: Issue<FailureCode> = {
 };
 
 interface Dependencies {
-  settings: Settings;
+  settings: PipelineSettings;
   store: Store;
   api: Pick<WorkflowApi, 'createBatch'>;
   log: Log;
@@ -95,7 +95,7 @@ export class Dispatcher {
     const { store, settings, api, log } = this.#dependencies;
     const id = randomBytes(6).toString('hex');
     const { run } = entries[0]!;
-    const steps = CONTENT_STEPS.filter((step) => entries.some(({ order }) => step in order));
+    const steps = settings.graph.names.filter((step) => entries.some(({ order }) => step in order));
     const workflow: BatchWorkflow = {
       name: `${settings.batches.template}-${id}`,
       template: settings.batches.template!,
@@ -118,7 +118,7 @@ export class Dispatcher {
   }
 
   async #settle(): Promise<void> {
-    const { store, log } = this.#dependencies;
+    const { store, settings, log } = this.#dependencies;
     const ended = new Map(this.#ended);
     for (const { run, batch, silence } of await openBatches(store)) {
       if (this.#running.has(batch) || (!ended.has(batch) && (this.#ended.has(batch) || silence < ORPHAN_SECONDS)))
@@ -131,7 +131,10 @@ export class Dispatcher {
               message: workflow.message || 'The step did not run.',
             })
           : ABANDONED;
-      log.warn({ run, batch, ...(await settleBatch(store, run, batch, causeOf)) }, 'a batch ended with work left');
+      log.warn(
+        { run, batch, ...(await settleBatch(store, settings.graph, run, batch, causeOf)) },
+        'a batch ended with work left',
+      );
     }
     for (const id of ended.keys()) this.#ended.delete(id);
     this.#settledAt = performance.now();

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { addressOf } from '../core/document.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
-import type { Settings } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import { queueJobs } from '../pipeline/lanes/batched-lane.ts';
 import { dailyRunId } from '../pipeline/lanes/lane.ts';
 import { dueJobs } from '../pipeline/plan.ts';
@@ -28,7 +28,7 @@ const digestOf = (token: string): Buffer => createHash('sha256').update(token).d
 /** `POST /events`, for the Sensor. It answers 202 once the row is stored and queued. */
 export function eventReceiver(
   token: string,
-  { settings, store, log }: { settings: Settings; store: Store; log: Log },
+  { settings, store, log }: { settings: PipelineSettings; store: Store; log: Log },
 ): ReceiveEvent {
   const source = new Sources(settings);
   const notedAt = new Map<string, number>();

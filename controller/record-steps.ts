@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Log } from '../core/log.ts';
-import { sqlName, type Settings } from '../core/settings.ts';
+import { sqlName } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import { Names } from '../store/names.ts';
 import { stateOf } from '../store/states.ts';
 import { Store } from '../store/store.ts';
@@ -11,12 +12,12 @@ import type { Workflow } from './workflow.ts';
 export async function recordSteps(
   workflow: Workflow,
   deleted: boolean,
-  { settings, store: ownStore, log }: { settings: Settings; store: Store; log: Log },
+  { settings, store: ownStore, log }: { settings: PipelineSettings; store: Store; log: Log },
 ): Promise<void> {
   // The pods of a batch write their own attempts, and the dispatcher settles the rest.
   if (workflow.batch) return;
   if (workflow.offloaded) return log.warn("the Workflow's nodes are offloaded, so its steps cannot be recorded");
-  const attempts = settings.controller.monitoredTasks.flatMap((step) => {
+  const attempts = settings.monitoredSteps.flatMap((step) => {
     const attempt = attemptAt(workflow, step, deleted);
     return attempt ? [{ step, attempt }] : [];
   });

@@ -10,7 +10,7 @@ import {
 } from '@kubernetes/client-node';
 import pTimeout from 'p-timeout';
 import type { Settings } from '../core/settings.ts';
-import { CONTENT_STEPS, type StepName } from '../core/step-state.ts';
+import type { StepName } from '../core/step-state.ts';
 import { LABELS } from './workflow.ts';
 
 const WORKFLOWS = { group: 'argoproj.io', version: 'v1alpha1', plural: 'workflows' };
@@ -77,7 +77,7 @@ export class WorkflowApi {
     const parameters = {
       batch: id,
       table_name: tableName,
-      ...Object.fromEntries(CONTENT_STEPS.map((step) => [step, String(steps.includes(step))])),
+      ...Object.fromEntries(steps.map((step) => [step, 'true'])),
     };
     const body = {
       apiVersion: `${WORKFLOWS.group}/${WORKFLOWS.version}`,

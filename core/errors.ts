@@ -37,11 +37,6 @@ export class FileChanged extends Error {
   override name = 'FileChanged';
 }
 
-/** The file needs OCR, and the caller asked to do the quick files first. Readers let it pass. */
-export class OcrDeferred extends Error {
-  override name = 'OcrDeferred';
-}
-
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   return error instanceof Error ? error.message || error.name : String(error);

@@ -18,6 +18,7 @@ export const FAILURE_CODES = [
   'out-of-memory',
   'timed-out',
   'parser-crashed',
+  'plugin-failed',
   'source-unavailable',
   'store-unavailable',
   'pod-failed',

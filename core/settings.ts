@@ -6,7 +6,6 @@ import type { ExtractionSettings } from './extraction.ts';
 import { EMBEDDING_MODEL_NAMES } from './search-index.ts';
 import type { SignatureSettings } from './signature-report.ts';
 import { parseSize } from './sizes.ts';
-import { CONTENT_STEPS } from './step-state.ts';
 
 /** Names go into SQL between backticks, so this pattern is what keeps them harmless. */
 export const sqlName: z.ZodType<string, string> = z
@@ -35,9 +34,26 @@ const words = z.string().transform((text) =>
     .split(/[\s,+]+/)
     .filter(Boolean),
 );
-const stepList = words
-  .transform((names) => names.filter((name) => name !== 'none'))
-  .pipe(z.array(z.enum(CONTENT_STEPS, `takes ${CONTENT_STEPS.join(', ')} or none`)));
+/** The names are checked later, once the plugins are known. */
+const stepList = words.transform((names) => names.filter((name) => name !== 'none'));
+const pathList = z.string().transform((text) =>
+  text
+    .split(',')
+    .map((given) => given.trim())
+    .filter(Boolean)
+    .map((given) => resolve(given)),
+);
+const json = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue('must be JSON');
+    return z.NEVER;
+  }
+});
+const declaredPlugins = json.pipe(
+  z.array(z.object({ name: z.string(), needs: z.array(z.string()), after: z.array(z.string()), path })),
+);
 
 /** Every variable is described in docs/settings.md. */
 const variables = z.object({
@@ -67,8 +83,10 @@ const variables = z.object({
   AWS_SESSION_TOKEN: z.string().optional(),
   AWS_REGION: z.string().optional(),
 
-  DOCAI_ENABLED_STEPS: stepList.default([...CONTENT_STEPS]),
+  DOCAI_ENABLED_STEPS: stepList.optional(),
   DOCAI_STEPS: stepList.optional(),
+  DOCAI_PLUGINS: pathList.default([]),
+  DOCAI_PLUGIN_TIMEOUT: count.default(300),
   DOCAI_JOBS: count.default(availableParallelism),
   DOCAI_LANE: z.enum(['local', 'batched'], 'must be local or batched').default('local'),
   DOCAI_RETRIES: z.coerce.number(RETRIES).int(RETRIES).min(0, RETRIES).max(10, RETRIES).default(2),
@@ -109,7 +127,8 @@ const variables = z.object({
 
   DOCAI_NAMESPACE: z.string().optional(),
   DOCAI_WORKFLOW_SELECTOR: z.string().default('docai/release'),
-  DOCAI_MONITORED_TASKS: stepList.default([...CONTENT_STEPS]),
+  DOCAI_MONITORED_TASKS: stepList.optional(),
+  DOCAI_DECLARED_PLUGINS: declaredPlugins.default([]),
   DOCAI_HEALTH_PORT: count.max(65535).default(8080),
   DOCAI_EVENTS_TOKEN: z.string().trim().optional(),
   DOCAI_BATCH_TEMPLATE: dashedName.optional(),
@@ -121,6 +140,8 @@ const variables = z.object({
 });
 
 export type Variable = keyof typeof variables.shape;
+/** For a variable whose value came from a flag: that flag, so that a message names what the user typed. */
+export type VariableLabels = Partial<Record<Variable, string>>;
 export const VARIABLES = Object.keys(variables.shape) as Variable[];
 
 const settings = variables.transform((env) => ({
@@ -143,17 +164,23 @@ const settings = variables.transform((env) => ({
     sessionToken: env.AWS_SESSION_TOKEN,
     region: env.AWS_REGION,
   },
-  /** The steps to run. The rest keep what was asked of them before, unless they are disabled. */
-  steps: CONTENT_STEPS.filter((step) => (env.DOCAI_STEPS ?? env.DOCAI_ENABLED_STEPS).includes(step)),
-  disabledSteps: CONTENT_STEPS.filter(
-    (step) => !env.DOCAI_ENABLED_STEPS.includes(step) && !env.DOCAI_STEPS?.includes(step),
-  ),
+  /** As they were given. pipeline/load-steps.ts makes `PipelineSettings` of them. */
+  stepLists: {
+    DOCAI_ENABLED_STEPS: env.DOCAI_ENABLED_STEPS,
+    DOCAI_STEPS: env.DOCAI_STEPS,
+    DOCAI_MONITORED_TASKS: env.DOCAI_MONITORED_TASKS,
+  },
+  plugins: { paths: env.DOCAI_PLUGINS, declared: env.DOCAI_DECLARED_PLUGINS },
   jobs: env.DOCAI_JOBS,
   lane: env.DOCAI_LANE,
   retries: env.DOCAI_RETRIES,
   labelsFile: env.DOCAI_LABELS,
   maxFileSize: env.DOCAI_MAX_FILE_SIZE,
-  parser: { memoryBytes: env.DOCAI_PARSER_MEMORY, pageTimeoutSeconds: env.DOCAI_PAGE_TIMEOUT },
+  parser: {
+    memoryBytes: env.DOCAI_PARSER_MEMORY,
+    pageTimeoutSeconds: env.DOCAI_PAGE_TIMEOUT,
+    pluginTimeoutSeconds: env.DOCAI_PLUGIN_TIMEOUT,
+  },
   extraction: {
     maxPages: env.DOCAI_MAX_PAGES,
     maxUnpackedBytes: env.DOCAI_MAX_UNPACKED_SIZE,
@@ -188,7 +215,6 @@ const settings = variables.transform((env) => ({
   controller: {
     namespace: env.DOCAI_NAMESPACE,
     workflowSelector: env.DOCAI_WORKFLOW_SELECTOR,
-    monitoredTasks: env.DOCAI_MONITORED_TASKS,
     healthPort: env.DOCAI_HEALTH_PORT,
     eventsToken: env.DOCAI_EVENTS_TOKEN,
   },
@@ -219,11 +245,8 @@ function databaseIn(url: URL | undefined): string {
   return name.data;
 }
 
-/** `labels` names the flag that a value came from. Messages never repeat a value, which may be a secret. */
-export function readSettings(
-  env: Record<string, string | undefined>,
-  labels: Partial<Record<Variable, string>> = {},
-): Settings {
+/** Messages never repeat a value, which may be a secret. */
+export function readSettings(env: Record<string, string | undefined>, labels: VariableLabels = {}): Settings {
   const given = Object.entries(env).filter(([name, value]) => value !== '' || name in labels);
   const parsed = settings.safeParse(Object.fromEntries(given));
   if (parsed.success) return parsed.data;

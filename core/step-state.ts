@@ -1,11 +1,7 @@
 import type { FailureCode, Issue } from './issues.ts';
 
-/** In an order in which they can run. */
-export const CONTENT_STEPS = ['text-extraction', 'classification', 'signature-recognition', 'indexing'] as const;
-export type StepName = (typeof CONTENT_STEPS)[number];
-
-/** The steps that work on the extracted text, not on the file. */
-export const NEEDS_TEXT: readonly StepName[] = ['classification', 'indexing'];
+/** Such as `text-extraction`. steps/index.ts and the user's plugins declare which steps there are. */
+export type StepName = string;
 
 export type OutcomeState = 'Succeeded' | 'Refused';
 export type AttemptState = 'Pending' | 'Running' | 'Failed' | 'Error';
@@ -19,7 +15,7 @@ export interface Figures {
 }
 
 /** The steps to run on a document, each with the stamp of the outcome that it is to replace, or 0. */
-export type Order = Partial<Record<StepName, number>>;
+export type Order = Record<StepName, number>;
 
 /** How a step ended for good. The runner writes it with the result. */
 export interface Outcome {
@@ -29,11 +25,11 @@ export interface Outcome {
   finishedAt: Date;
   version: string;
   workflow?: string;
-  /** Equal for equal results. */
+  /** A hash that is equal for equal results. */
   digest?: string;
-  /** Of one that replaced another: whether the result differs. */
+  /** Whether the result differs from the one that it replaced. A first result has no value here. */
   changed?: boolean;
-  /** Taken from a file with the same bytes. */
+  /** The result was taken from a file with the same bytes. */
   copied?: true;
   figures?: Figures;
   issues: Issue[];
@@ -43,7 +39,7 @@ export interface Outcome {
 export interface Attempt {
   state: AttemptState;
   attempts: number;
-  /** Of the latest try. */
+  /** When the latest try started. */
   startedAt: Date;
   finishedAt?: Date;
   workflow?: string;
@@ -61,6 +57,7 @@ export function limitIn(version: string): number {
   return Number(/^limit-(\d+)$/.exec(version)?.[1] ?? 0);
 }
 
+/** They come in no particular order. `StepGraph.ordered` puts them in one in which they can run. */
 export function stepsOf(order: Order): StepName[] {
-  return CONTENT_STEPS.filter((step) => order[step] !== undefined);
+  return Object.keys(order);
 }

@@ -41,3 +41,8 @@ export function readerVersion(fileType: string | undefined, usedOcr: boolean): s
   if (!format) return `formats-${createHash('sha256').update(FILE_TYPES.join()).digest('hex').slice(0, 8)}`;
   return `${format.type.toLowerCase()}-${format.version}${usedOcr ? `+ocr-${OCR_VERSION}` : ''}`;
 }
+
+/** Whether a version that `readerVersion` gave, in this release or an earlier one, is that of a file that needed OCR. */
+export function versionNamesOcr(version: string): boolean {
+  return version.includes('+ocr-');
+}

@@ -9,11 +9,13 @@ import type { Verdict } from '../core/signature-report.ts';
 import { tooLarge } from '../core/sizes.ts';
 import { locationOf, Sources } from '../sources/sources.ts';
 import { readWhole } from './convert.ts';
+import { loadSteps } from './load-steps.ts';
 import { ParserPool } from './parser-pool.ts';
 
 export { Failure, Refusal, UsageError } from '../core/errors.ts';
 export type { Cell, DocumentProperties, FileType, Table } from '../core/extraction.ts';
 export type { Box, Page } from '../core/page-model.ts';
+export type { Plugin, PluginFile, PluginInput } from '../steps/plugins/plugin-module.ts';
 export type { Issue, Status, Verdict };
 
 export interface Options {
@@ -73,7 +75,7 @@ export async function ingest(
   inputs: string[],
   { settings: given, signal = new AbortController().signal, force }: Options & { force?: boolean } = {},
 ): Promise<Ingested> {
-  const settings = readSettings({ ...process.env, ...given });
+  const settings = await loadSteps(readSettings({ ...process.env, ...given }));
   const { ingestInputs } = await import('./ingest-inputs.ts');
   const { run, documents, unreadable } = await ingestInputs(
     inputs,

@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.ts';
 import { addressOf } from '../core/document.ts';
-import type { Settings } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import type { ListedFile } from '../sources/source.ts';
 import { currentStates, type DocumentState } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
@@ -19,7 +19,7 @@ export interface Compared {
 export async function compareWithRows(
   files: ListedFile[],
   store: Store,
-  settings: Pick<Settings, 'steps' | 'maxFileSize'>,
+  settings: Pick<PipelineSettings, 'steps' | 'maxFileSize'>,
 ): Promise<Compared[]> {
   const rows = groupBy(await currentStates(store, files), addressOf);
   return files.map((file) => {

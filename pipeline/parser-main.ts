@@ -1,7 +1,7 @@
 // The entry point of a parser process. Its arguments are its memory limit in bytes, and whether it is urgent.
 import { constants, getPriority, setPriority } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { packError, type FromParser, type ToParser } from './parser-messages.ts';
+import { packError, type FromParser, type Task, type ToParser } from './parser-messages.ts';
 import { PARSER_TASKS } from './parser-tasks.ts';
 
 const PROGRESS_INTERVAL_MS = 200;
@@ -15,19 +15,37 @@ function progress(): void {
   send({ kind: 'progress' });
 }
 
-async function perform({ task, request }: ToParser): Promise<void> {
+const awaitedAnswers = new Map<number, (answer: unknown) => void>();
+let questionsAsked = 0;
+
+async function perform({ task, request }: Task): Promise<void> {
+  let hasEnded = false;
+  const ask = (question: unknown): Promise<unknown> =>
+    new Promise((resolve) => {
+      // The parent would answer a late question about the next file, so such a question is never answered.
+      if (hasEnded) return;
+      awaitedAnswers.set(++questionsAsked, resolve);
+      send({ kind: 'question', id: questionsAsked, question });
+    });
   try {
-    const result = await PARSER_TASKS[task](request as never, progress);
+    const result = await PARSER_TASKS[task](request as never, progress, ask);
     send({ kind: 'done', result, memory: process.memoryUsage() });
   } catch (error) {
     send({ kind: 'threw', error: packError(error), memory: process.memoryUsage() });
+  } finally {
+    hasEnded = true;
+    awaitedAnswers.clear();
   }
 }
 
-// The parent feeds the parsers and answers people, so it goes first.
+// The parent feeds the parsers and answers people's requests, so it should get the CPU before they do.
 if (process.argv[3] !== 'true') setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 new Worker(new URL('parser-watchdog.js', import.meta.url), { workerData: Number(process.argv[2]) }).unref();
-process.on('message', (message: ToParser) => void perform(message));
+process.on('message', (message: ToParser) => {
+  if (message.kind === 'task') return void perform(message);
+  awaitedAnswers.get(message.id)?.(message.answer);
+  awaitedAnswers.delete(message.id);
+});
 process.on('disconnect', () => process.exit());
 // Ctrl-C reaches the whole process group. The parent decides what happens then.
 process.on('SIGINT', () => {});

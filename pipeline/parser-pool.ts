@@ -1,14 +1,20 @@
 import PQueue from 'p-queue';
 import type { Settings } from '../core/settings.ts';
+import type { ParserOptions } from '../steps/step.ts';
 import { ParserProcess, type ParserLimits } from './parser-process.ts';
 import type { TaskName, TaskRequest, TaskResult } from './parser-tasks.ts';
 
-/** Up to `jobs` parser processes, started when needed and replaced when they die. */
+export interface TaskOptions extends ParserOptions {
+  /** The task runs this plugin's code. That gets processes of its own, so that what it leaves running harms no other step. */
+  plugin?: string;
+}
+
+/** Runs up to `jobs` tasks at once, each in a parser process. Those are started when needed, and replaced when they die. */
 export class ParserPool {
   readonly #limits: ParserLimits;
   readonly #isUrgent: boolean;
   readonly #queue: PQueue;
-  readonly #idle: ParserProcess[] = [];
+  #idle: ParserProcess[] = [];
   readonly #busy = new Set<ParserProcess>();
   readonly #signal: AbortSignal | undefined;
 
@@ -21,12 +27,16 @@ export class ParserPool {
     signal?.addEventListener('abort', () => void this.close(), { once: true });
   }
 
-  run<Name extends TaskName>(task: Name, request: TaskRequest<Name>): Promise<TaskResult<Name>> {
+  run<Name extends TaskName>(
+    task: Name,
+    request: TaskRequest<Name>,
+    options: TaskOptions = {},
+  ): Promise<TaskResult<Name>> {
     return this.#queue.add(async () => {
       this.#signal?.throwIfAborted();
-      const parser = this.#take();
+      const parser = this.#take(options.plugin);
       try {
-        return (await parser.run({ task, request })) as TaskResult<Name>;
+        return (await parser.run({ task, request }, options)) as TaskResult<Name>;
       } catch (error) {
         this.#signal?.throwIfAborted();
         throw error;
@@ -41,10 +51,11 @@ export class ParserPool {
     await Promise.all([...this.#idle, ...this.#busy].map((parser) => parser.stop()));
   }
 
-  #take(): ParserProcess {
-    let parser = this.#idle.pop();
-    while (parser && !parser.usable) parser = this.#idle.pop();
-    parser ??= new ParserProcess(this.#limits, this.#isUrgent);
+  #take(plugin: string | undefined): ParserProcess {
+    const parser =
+      this.#idle.findLast((idle) => idle.usable && idle.plugin === plugin) ??
+      new ParserProcess(this.#limits, this.#isUrgent, plugin);
+    this.#idle = this.#idle.filter((idle) => idle.usable && idle !== parser);
     this.#busy.add(parser);
     return parser;
   }

@@ -1,36 +1,39 @@
-import { contentOf, type Extraction, type ExtractionSettings, type FileType } from '../core/extraction.ts';
-import { OcrDeferred } from '../core/errors.ts';
-import type { Degradation } from '../core/issues.ts';
-import type { SignatureSettings } from '../core/signature-report.ts';
-import type { BuiltIndex, IndexRequest } from '../search/build-index.ts';
-import type { Parsers } from '../steps/step.ts';
-import { packExtraction, type PackedExtraction } from '../store/packed-pages.ts';
-
 // What a parser process can do. Results cross a process boundary, so the large ones leave as strings.
+import { contentOf, type Extraction, type ExtractionSettings, type FileType } from '../core/extraction.ts';
+import type { Degradation } from '../core/issues.ts';
+import type { StepName } from '../core/step-state.ts';
+import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
+import type { PluginRequest } from '../steps/plugins/run-plugin.ts';
+import type { ParserContext } from '../steps/step.ts';
 
 export interface ExtractionRequest {
   bytes: Buffer;
   fileName: string;
   settings: ExtractionSettings;
-  /** Give up with `OcrDeferred` instead of starting on OCR. */
-  deferOcr?: boolean;
 }
 
 export type OutputFormat = 'md' | 'json';
 
 async function extractFrom(
-  { bytes, fileName, settings, deferOcr }: ExtractionRequest,
+  { bytes, fileName, settings }: ExtractionRequest,
   progress: () => void,
 ): Promise<Extraction> {
-  const { extractPart } = await import('../formats/extract.ts');
-  const result = await extractPart(bytes, fileName, { settings, progress }, { drafts: [], mayOcr: !deferOcr });
-  if ('awaitingOcr' in result) throw new OcrDeferred();
-  return result.extraction;
+  return (await import('../formats/extract.ts')).extract(bytes, fileName, { settings, progress });
 }
 
 export const PARSER_TASKS = {
-  extract: async (request: ExtractionRequest, progress: () => void): Promise<PackedExtraction> =>
-    packExtraction(await extractFrom(request, progress)),
+  /** Runs the `inParser` of a built-in step. */
+  step: async (
+    { name, request }: { name: StepName; request: unknown },
+    progress: () => void,
+    ask: ParserContext['ask'],
+  ): Promise<unknown> => (await import('../steps/index.ts')).builtInStep(name)!.inParser!(request, { progress, ask }),
+
+  plugin: async (request: PluginRequest, progress: () => void, ask: ParserContext['ask']): Promise<string> =>
+    (await import('../steps/plugins/run-plugin.ts')).runPlugin(request, { progress, ask }),
+
+  describePlugin: async (path: string): Promise<PluginDescription> =>
+    (await import('../steps/plugins/plugin-module.ts')).describePlugin(path),
 
   extractUnpacked: extractFrom,
 
@@ -48,14 +51,6 @@ export const PARSER_TASKS = {
     return { outputs: request.formats.map((format) => ({ format, text: `${render(format)}\n` })), issues };
   },
 
-  async signatures(
-    { bytes, fileName, settings, signatures }: ExtractionRequest & { signatures: SignatureSettings },
-    progress: () => void,
-  ): ReturnType<Parsers['recogniseSignatures']> {
-    const { recogniseSignatures } = await import('../signatures/recognise-signatures.ts');
-    return recogniseSignatures(bytes, fileName, { settings, signatures, progress });
-  },
-
   async pageImage({
     bytes,
     type,
@@ -69,9 +64,6 @@ export const PARSER_TASKS = {
   }): Promise<Buffer> {
     return (await import('../formats/page-image.ts')).pageImage(bytes, type, number, settings);
   },
-
-  index: async (request: IndexRequest, progress: () => void): Promise<BuiltIndex> =>
-    (await import('../search/build-index.ts')).buildIndex(request, progress),
 };
 
 export interface Conversion {

@@ -1,16 +1,18 @@
+// Pure functions from a row to what is to be done for it. They know a step only by its place in the graph.
 import { MENDABLE, PASSING_FAILURES, type IssueCode } from '../core/issues.ts';
-import type { Settings } from '../core/settings.ts';
-import { limitIn, NEEDS_TEXT, stepsOf, type Order, type StepName } from '../core/step-state.ts';
+import type { PipelineSettings, StepGraph } from '../core/step-graph.ts';
+import { limitIn, stepsOf, type Order, type StepName } from '../core/step-state.ts';
 import type { DocumentState } from '../store/states.ts';
-
-// Pure functions from a row to what is to be done for it.
 
 export interface Job {
   document: DocumentState;
   order: Order;
+  /** One of its steps may run OCR. */
+  usesOcr?: boolean;
 }
 
-type Limits = Pick<Settings, 'maxFileSize' | 'extraction'>;
+type Limits = Pick<PipelineSettings, 'maxFileSize' | 'extraction'>;
+export type PlanSettings = Pick<PipelineSettings, 'graph' | 'steps' | 'maxFileSize'>;
 
 const LIMITS: Partial<Record<IssueCode, (settings: Limits) => number>> = {
   'too-large': ({ maxFileSize }) => maxFileSize,
@@ -32,23 +34,45 @@ export function isDone({ document, order }: Job, step: StepName): boolean {
   return (document.outcomes[step]?.stamp ?? 0) > (order[step] ?? 0);
 }
 
+/** The earlier step that keeps this one from running, if there is one. The steps in `coming` are taken to succeed first. */
+export function blockerOf(
+  job: Job,
+  step: StepName,
+  graph: StepGraph,
+  coming: readonly StepName[] = [],
+): StepName | undefined {
+  const { document, order } = job;
+  // An outcome that the job is to replace does not count, so that nothing is built on it.
+  const isAwaited = (name: StepName): boolean =>
+    !isDone(job, name) && (order[name] !== undefined || document.wanted.includes(name));
+  const hasSucceeded = (name: StepName): boolean => isDone(job, name) && document.outcomes[name]!.state === 'Succeeded';
+  // A step is also over when it will never run, because a step that it needs is over and has no result.
+  const isOver = (name: StepName): boolean =>
+    !isAwaited(name) || graph.needsOf(name).some((need) => isOver(need) && !hasSucceeded(need));
+
+  const isEnough = (name: StepName): boolean => (graph.needsOf(step).includes(name) ? hasSucceeded : isOver)(name);
+  return graph.predecessorsOf(step).find((name) => !coming.includes(name) && !isEnough(name));
+}
+
 /** The steps of a job that are not done and can have their input, in an order in which they can run. */
-export function openSteps(job: Job, { maxFileSize }: Pick<Settings, 'maxFileSize'>): StepName[] {
+export function openSteps(job: Job, { graph, maxFileSize }: Omit<PlanSettings, 'steps'>): StepName[] {
   const { document, order } = job;
   if (!document.isCurrent || document.size > maxFileSize) return [];
-  const open = stepsOf(order).filter((step) => !isDone(job, step));
-  const willHaveText = open.includes('text-extraction') || document.outcomes['text-extraction']?.state === 'Succeeded';
-  return open.filter((step) => willHaveText || !NEEDS_TEXT.includes(step));
+  const open: StepName[] = [];
+  for (const step of graph.ordered(stepsOf(order)))
+    if (!isDone(job, step) && !blockerOf(job, step, graph, open)) open.push(step);
+  return open;
 }
 
 /** A job for those of these steps that can run, or none. */
 export function jobsFor(
   document: DocumentState,
   steps: readonly StepName[],
-  settings: Pick<Settings, 'maxFileSize'>,
+  settings: Omit<PlanSettings, 'steps'>,
 ): Job[] {
   const open = openSteps({ document, order: orderOf(document, steps) }, settings);
-  return open.length > 0 ? [{ document, order: orderOf(document, open) }] : [];
+  const usesOcr = open.some((step) => settings.graph.find(step)!.usesOcr);
+  return open.length > 0 ? [{ document, order: orderOf(document, open), usesOcr }] : [];
 }
 
 export function withoutOutcome(document: DocumentState, steps: readonly StepName[]): StepName[] {
@@ -56,12 +80,12 @@ export function withoutOutcome(document: DocumentState, steps: readonly StepName
 }
 
 /** The steps that are asked for, have no outcome, and can have their input. */
-export function dueSteps(document: DocumentState, settings: Pick<Settings, 'steps' | 'maxFileSize'>): StepName[] {
+export function dueSteps(document: DocumentState, settings: PlanSettings): StepName[] {
   return openSteps({ document, order: orderOf(document, withoutOutcome(document, settings.steps)) }, settings);
 }
 
 /** A job for each of these documents that has steps due. */
-export function dueJobs(documents: DocumentState[], settings: Pick<Settings, 'steps' | 'maxFileSize'>): Job[] {
+export function dueJobs(documents: DocumentState[], settings: PlanSettings): Job[] {
   return documents.flatMap((document) => jobsFor(document, withoutOutcome(document, settings.steps), settings));
 }
 
@@ -81,14 +105,19 @@ export function isRefusedUnderLowerLimit(document: DocumentState, step: StepName
   return limit !== undefined && limit > limitIn(outcome!.version);
 }
 
-/** Whether a step has no outcome, or would now give another. `version` is the step's current one. */
-export function isOutdated(document: DocumentState, step: StepName, version: string, settings: Limits): boolean {
+/** Whether a step has no outcome, or would now give another. `version` is the step's current one for this document. */
+export function isOutdated(
+  document: DocumentState,
+  step: StepName,
+  version: string,
+  settings: Limits & Pick<PipelineSettings, 'graph'>,
+): boolean {
   const outcome = document.outcomes[step];
   if (!outcome) return true;
   if (outcome.refusal && limitFor(outcome.refusal.code, settings))
     return isRefusedUnderLowerLimit(document, step, settings);
   if (outcome.codes.includes('needs-ocr') && settings.extraction.ocr.enable) return true;
   if (outcome.codes.some((code) => MENDABLE.includes(code))) return true;
-  const text = document.outcomes['text-extraction'];
-  return outcome.version !== version || (NEEDS_TEXT.includes(step) && outcome.stamp < (text?.stamp ?? 0));
+  const isOlderThan = (other: StepName): boolean => outcome.stamp < (document.outcomes[other]?.stamp ?? 0);
+  return outcome.version !== version || settings.graph.predecessorsOf(step).some(isOlderThan);
 }

@@ -1,15 +1,15 @@
 // The jobs of `retry` and `backfill`: they come from rows, not from a listing.
 import { LOCAL_BUCKET } from '../core/document.ts';
-import type { Settings } from '../core/settings.ts';
-import { NEEDS_TEXT, stepsOf, type StepName } from '../core/step-state.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
+import { stepsOf, type StepName } from '../core/step-state.ts';
+import { stepIn } from '../steps/index.ts';
 import { allStates, type DocumentState, type Scope } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
-import { loadStep } from './content-steps.ts';
 import { hasFailed, isOutdated, isRefusedUnderLowerLimit, jobsFor, withoutOutcome, type Job } from './plan.ts';
 
 interface Dependencies {
   store: Store;
-  settings: Settings;
+  settings: PipelineSettings;
   signal: AbortSignal;
 }
 
@@ -17,16 +17,25 @@ export interface BackfillCounts {
   /** Documents whose result is missing or outdated. */
   due: number;
   upToDate: number;
-  /** They have no text, or are over the size limit. */
+  /** Documents that lack a result that the step needs, are over the size limit, or cannot be reached from this lane. */
   unfit: number;
 }
 
-/** Pods cannot read anyone's disk. */
-const canReach = ({ bucket }: DocumentState, { lane }: Settings): boolean =>
+export interface BackfillOptions extends Scope {
+  force?: boolean;
+  dryRun?: boolean;
+  /** Only documents of one of these file types. */
+  types?: string[];
+  /** Only documents that have an issue with one of these codes, in any step. */
+  codes?: string[];
+}
+
+/** The pods of a cluster cannot read files on a user's disk. */
+const canReach = ({ bucket }: DocumentState, { lane }: PipelineSettings): boolean =>
   lane === 'local' || bucket !== LOCAL_BUCKET;
 
-/** From the step that failed: those with an outcome keep it. */
-export function retryJobs(document: DocumentState, settings: Settings): Job[] {
+/** Runs a failed document on from the step that failed. The steps that have an outcome keep it. */
+export function retryJobs(document: DocumentState, settings: PipelineSettings): Job[] {
   const open = withoutOutcome(document, document.wanted);
   return open.some((step) => hasFailed(document, step)) && canReach(document, settings)
     ? jobsFor(document, open, settings)
@@ -40,7 +49,7 @@ export async function* deadLetterJobs(scope: Scope, { store, settings, signal }:
   }
 }
 
-/** What a run that was stopped has left, where this process can read the files. */
+/** The work that a stopped run has left undone, on the files that this process can read. */
 export async function* pendingJobs({ store, settings, signal }: Dependencies): AsyncGenerator<Job[]> {
   for await (const page of allStates(store, settings.s3.endpoint ? {} : { bucket: LOCAL_BUCKET }, 'pending')) {
     signal.throwIfAborted();
@@ -51,37 +60,44 @@ export async function* pendingJobs({ store, settings, signal }: Dependencies): A
 /** Counts into `counts` as it goes. Unless it is a dry run, it records that the steps are wanted. */
 export async function* backfillJobs(
   step: StepName,
-  { force, dryRun, ...scope }: Scope & { force?: boolean; dryRun?: boolean },
+  { force, dryRun, types, codes, ...scope }: BackfillOptions,
   { store, settings, signal }: Dependencies,
   counts: BackfillCounts,
 ): AsyncGenerator<Job[]> {
-  const content = await loadStep(step);
+  const declared = stepIn(settings.graph, step);
+  const dependents = settings.graph.downstreamOf(step);
 
-  function stepsFor(document: DocumentState, version: string): StepName[] {
-    // A limit has stopped the other steps too.
-    const isLetThrough = [step, 'text-extraction' as const].some((each) =>
-      isRefusedUnderLowerLimit(document, each, settings),
-    );
-    if (isLetThrough) return [...new Set([step, ...document.wanted])];
-    if (!force && !isOutdated(document, step, version, settings)) return [];
-    const dependents = step === 'text-extraction' ? NEEDS_TEXT.filter((each) => document.wanted.includes(each)) : [];
-    return [step, ...dependents];
+  async function stepsFor(document: DocumentState): Promise<StepName[]> {
+    const { wanted, outcomes } = document;
+    const isDue = isOutdated(document, step, await declared.version({ settings, store, document }), settings);
+    // What made one step refuse the file has kept the others from reading it too, so all of them run again.
+    const mayBeLetThrough =
+      (isDue && outcomes[step]?.state === 'Refused') ||
+      Object.keys(outcomes).some((each) => isRefusedUnderLowerLimit(document, each, settings));
+    if (mayBeLetThrough) return [step, ...wanted];
+    return isDue || force ? [step, ...dependents.filter((each) => wanted.includes(each))] : [];
   }
 
   for await (const page of allStates(store, scope)) {
     signal.throwIfAborted();
-    const version = await content.version({ settings, store, bucket: page[0]!.bucket });
-    const jobs = page.flatMap((document) => {
-      const steps = stepsFor(document, version);
-      const possible = canReach(document, settings)
-        ? jobsFor(document, steps, settings).filter(({ order }) => step in order)
-        : [];
-      counts[steps.length === 0 ? 'upToDate' : possible.length === 0 ? 'unfit' : 'due']++;
-      return possible;
-    });
+    const jobs: Job[] = [];
+    for (const document of page) {
+      if (types && !types.includes(document.fileType)) continue;
+      if (codes && !codesOf(document).some((code) => codes.includes(code))) continue;
+      const steps = await stepsFor(document);
+      const [job] = canReach(document, settings) ? jobsFor(document, steps, settings) : [];
+      const isPossible = job?.order[step] !== undefined;
+      counts[steps.length === 0 ? 'upToDate' : isPossible ? 'due' : 'unfit']++;
+      if (isPossible) jobs.push(job);
+    }
     if (dryRun) continue;
     const unwanted = jobs.filter(({ document }) => !document.wanted.includes(step));
     await store.want(unwanted.map(({ document, order }) => ({ key: document, steps: stepsOf(order) })));
     yield jobs;
   }
+}
+
+/** The codes of the issues that the row shows. */
+function codesOf({ wanted, outcomes, attempts }: DocumentState): string[] {
+  return wanted.flatMap((step) => outcomes[step]?.codes ?? attempts[step]?.lastError?.code ?? []);
 }

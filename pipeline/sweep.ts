@@ -9,7 +9,7 @@ import { allLocations, type DocumentState } from '../store/states.ts';
 import { Activity, type ListWorkflows } from './activity.ts';
 import { compareWithRows, type Compared } from './listed-files.ts';
 import { PathSet } from './path-set.ts';
-import { isDeadLetter, jobsFor, withoutOutcome, type Job } from './plan.ts';
+import { isDeadLetter, jobsFor, withoutOutcome, type Job, type PlanSettings } from './plan.ts';
 
 /** How the rows differ from the files. `unfinished` rows have work left that no one is doing. */
 export const DRIFTS = ['missing', 'changed', 'unfinished', 'gone'] as const;
@@ -32,7 +32,7 @@ export interface SweepOptions {
   listWorkflows?: ListWorkflows;
 }
 
-type Dependencies = RowDependencies & { source: Pick<Sources, 'pages'>; signal: AbortSignal };
+type Dependencies = RowDependencies & { settings: PlanSettings; source: Pick<Sources, 'pages'>; signal: AbortSignal };
 
 const EXAMPLES_LISTED = 100;
 const UNREADABLE_LISTED = 1000;

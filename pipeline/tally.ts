@@ -7,7 +7,7 @@ import type { StepReport } from './runner.ts';
 
 export const SKIPPED = {
   changed: 'The file was overwritten or deleted.',
-  noText: 'It has no text.',
+  lacks: (step: StepName): string => `It has no result of ${step}.`,
   tooLarge: 'It is over the size limit.',
 };
 

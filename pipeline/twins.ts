@@ -1,70 +1,80 @@
 import { posix } from 'node:path';
-import type { Settings } from '../core/settings.ts';
-import { NEEDS_TEXT, type StepName } from '../core/step-state.ts';
+import { KeyedLock } from '../core/keyed-lock.ts';
+import type { Step, StepContext } from '../steps/step.ts';
 import { inheritCorrections } from '../store/corrections.ts';
 import type { DocumentState } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
+import type { DocumentInputs } from './document-inputs.ts';
 import { isOutdated } from './plan.ts';
+import { Prefetched } from './prefetched.ts';
 
-/** By bucket and hash: the document that this process works on first. The others wait for its results. */
-const underWayIn = new WeakMap<Store, Map<string, Promise<void>>>();
+/** Of the files with the same bytes, the first that this process takes up holds a lock, and the others wait for its results. */
+const locks = new WeakMap<Store, KeyedLock>();
 
 const extensionOf = ({ path }: DocumentState): string => posix.extname(path).toLowerCase();
 
 /** The other files of a document's bucket that have its bytes, and whose results it can take. */
 export class Twins {
-  readonly #document: DocumentState;
-  readonly #store: Store;
-  readonly #settings: Settings;
-  #twins: DocumentState[] | undefined;
+  readonly #context: StepContext;
+  readonly #inputs: DocumentInputs;
+  readonly #twins = new Prefetched(() => this.#find());
   #release: (() => void) | undefined;
 
-  constructor(document: DocumentState, { store, settings }: { store: Store; settings: Settings }) {
-    this.#document = document;
-    this.#store = store;
-    this.#settings = settings;
+  constructor(context: StepContext, inputs: DocumentInputs) {
+    this.#context = context;
+    this.#inputs = inputs;
   }
 
-  /** `textDigest` is that of the document's own text, for a step that works on it. */
-  async withResult(
-    step: StepName,
-    version: string,
-    sha256: string,
-    textDigest: string | undefined,
-  ): Promise<DocumentState | undefined> {
-    return (await this.find(sha256)).find(
-      (other) =>
-        other.outcomes[step]?.state === 'Succeeded' &&
-        !isOutdated(other, step, version, this.#settings) &&
-        (!NEEDS_TEXT.includes(step) || other.outcomes['text-extraction']?.digest === textDigest),
-    );
+  /** A step that has an outcome runs again because someone has asked for that, so it never copies. */
+  canServe({ name, needs, duplicates }: Step): boolean {
+    const { outcomes } = this.#context.document;
+    // Where a needed result was not copied there was no twin, and asking again would cost more than the step.
+    return duplicates !== 'ignore' && !outcomes[name] && needs.every((need) => outcomes[need]?.copied);
   }
 
-  /** Waits for a twin that this process is working on. */
-  async find(sha256: string): Promise<DocumentState[]> {
-    if (this.#twins) return this.#twins;
-    const { id, bucket } = this.#document;
-    if (!this.#release) await this.#takeTurn(`${bucket}/${sha256}`);
-    const others = (await this.#store.rowsWith({ bucket, sha256 })).filter((row) => row.id !== id);
-    await inheritCorrections(this.#store, this.#document, others);
-    // The extension tells the text formats apart, so the same bytes may be read in another way.
-    this.#twins = others.filter((row) => extensionOf(row) === extensionOf(this.#document));
-    return this.#twins;
+  prefetch(): Promise<boolean> {
+    return this.#twins.prefetch();
   }
 
-  /** Call when the document's results are stored, or will not come. */
+  /** A twin whose result of this step is current, and was made from the same earlier results as the document's own. */
+  async withResult(step: Step): Promise<DocumentState | undefined> {
+    if (!this.canServe(step)) return undefined;
+    if (step.readsFile) await this.#inputs.bytes.get();
+    const { settings, document } = this.#context;
+    for (const twin of await this.#twins.get()) {
+      const hasSameInputs = settings.graph
+        .predecessorsOf(step.name)
+        .every((name) => twin.outcomes[name]?.digest === document.outcomes[name]?.digest);
+      if (twin.outcomes[step.name]?.state !== 'Succeeded' || !hasSameInputs) continue;
+      const version = await step.version({ ...this.#context, document: twin });
+      if (!isOutdated(twin, step.name, version, settings)) return twin;
+    }
+    return undefined;
+  }
+
+  /** Call it when the document's results are stored, or will not come. */
   release(): void {
     this.#release?.();
   }
 
+  async #find(): Promise<DocumentState[]> {
+    const { store, document } = this.#context;
+    const { id, bucket } = document;
+    const sha256 = this.#inputs.sha256 ?? document.sha256;
+    if (!sha256) return [];
+    if (!this.#release) await this.#takeTurn(`${bucket}/${sha256}`);
+    const others = (await store.rowsWith({ bucket, sha256 })).filter((row) => row.id !== id);
+    await inheritCorrections(store, document, others);
+    // The extension tells the text formats apart, so the same bytes may be read in another way.
+    return others.filter((row) => extensionOf(row) === extensionOf(document));
+  }
+
   async #takeTurn(key: string): Promise<void> {
-    const underWay = underWayIn.get(this.#store) ?? new Map<string, Promise<void>>();
-    underWayIn.set(this.#store, underWay);
-    if (underWay.has(key)) return underWay.get(key);
+    const lock = locks.get(this.#context.store) ?? new KeyedLock();
+    locks.set(this.#context.store, lock);
+    // The later files only wait for the first, and then copy side by side.
+    if (lock.isHeld(key)) return lock.holding(key, () => Promise.resolve());
     const released = new Promise<void>((resolve) => (this.#release = resolve));
-    underWay.set(
-      key,
-      released.then(() => void underWay.delete(key)),
-    );
+    void lock.holding(key, () => released);
   }
 }

@@ -1,29 +1,26 @@
 import pMap from 'p-map';
 import PQueue from 'p-queue';
-import { FileChanged, OcrDeferred } from '../core/errors.ts';
 import { openSteps, type Job } from './plan.ts';
-import { runSteps, type RunnerDependencies, type StepReport } from './runner.ts';
+import { runSteps, type RunnerDependencies, type RunResult } from './runner.ts';
 
-/** While one file of a parser is being read, the other keeps it busy. */
+/** Each parser has two files in hand, so that it works on one while the other is fetched or stored. */
 const FILES_PER_PARSER = 2;
-/** Small files wait for their insert together. A larger one holds its place meanwhile, which bounds the memory. */
+/** So many small files can wait to share an insert. A larger file keeps its turn until it is stored, which bounds the memory. */
 const FILES_AWAITING_INSERT = 100;
 const SMALL_FILE_BYTES = 1024 * 1024;
 
-export interface JobEvents {
-  /** Its results are stored. */
-  finished(job: Job, reports: StepReport[]): void;
-  /** The file is no longer the one that the row is about. */
-  changed(job: Job): Promise<void>;
-  /** It needs OCR. Without this, that is done at once. */
-  deferred?(job: Job): void | Promise<void>;
+export interface WorkOptions<Given extends Job> {
+  /** With false, a job that needs OCR ends as postponed, so that the others need not wait for it. */
+  mayOcr: boolean;
+  /** Called once for each job, when all that it has written is stored. */
+  onEnded: (job: Given, result: RunResult) => void | Promise<void>;
 }
 
 /** Keeps the parsers busy with jobs, which it takes only as it needs them. */
-export async function workThrough(
-  jobs: AsyncIterable<Job> | Iterable<Job>,
+export async function workThrough<Given extends Job>(
+  jobs: AsyncIterable<Given> | Iterable<Given>,
   dependencies: RunnerDependencies,
-  events: JobEvents,
+  { mayOcr, onEnded }: WorkOptions<Given>,
 ): Promise<void> {
   const { settings } = dependencies;
   const fatal = new AbortController();
@@ -40,30 +37,23 @@ export async function workThrough(
 
   function run(job: Job): ReturnType<typeof runSteps> {
     const steps = openSteps(job, settings);
-    const deferOcr = 'deferred' in events;
     if (job.document.size <= SMALL_FILE_BYTES)
-      return runSteps(job.document, steps, dependencies, { deferOcr, inTurn, canWait });
+      return runSteps(job.document, steps, dependencies, { mayOcr, inTurn, canWait });
     return inTurn(async () => {
-      const done = await runSteps(job.document, steps, dependencies, { deferOcr });
-      await done.reports;
+      const done = await runSteps(job.document, steps, dependencies, { mayOcr });
+      await done.stored;
       return done;
     });
   }
 
-  async function work(job: Job): Promise<void> {
-    try {
-      const { reports } = await run(job);
-      events.finished(job, await reports);
-    } catch (error) {
-      if (error instanceof OcrDeferred) return events.deferred?.(job);
-      if (error instanceof FileChanged) return events.changed(job);
-      throw error;
-    }
+  async function work(job: Given): Promise<void> {
+    const { stored } = await run(job);
+    await onEnded(job, await stored);
   }
 
   // After a stop or a fatal error, the writes under way finish before the caller closes the store.
   const underWay = new Set<Promise<void>>();
-  function tracked(job: Job): Promise<void> {
+  function tracked(job: Given): Promise<void> {
     const working = work(job).finally(() => underWay.delete(working));
     underWay.add(working);
     return working;

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { addressOf, type Location } from '../core/document.ts';
 import { Failure } from '../core/errors.ts';
-import type { Settings } from '../core/settings.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import { tooLarge } from '../core/sizes.ts';
 import { limitVersion } from '../core/step-state.ts';
 import type { Source } from '../sources/source.ts';
@@ -13,7 +13,7 @@ export const LOOKS_AT_ONCE = 8;
 export interface RowDependencies {
   store: Store;
   source: Source;
-  settings: Pick<Settings, 'steps' | 'disabledSteps' | 'maxFileSize'>;
+  settings: Pick<PipelineSettings, 'steps' | 'disabledSteps' | 'maxFileSize'>;
   workflow?: string;
 }
 

@@ -1,14 +1,34 @@
-import { signaturesVersion } from '../signatures/version.ts';
-import type { SignatureReport } from '../core/signature-report.ts';
+import type { ExtractionSettings } from '../core/extraction.ts';
+import type { Degradation } from '../core/issues.ts';
+import type { SignatureReport, SignatureSettings } from '../core/signature-report.ts';
 import { signatureResult } from '../store/results/signature-result.ts';
-import type { ContentStep } from './step.ts';
+import type { Step } from './step.ts';
 
-export const signatureRecognition: ContentStep<SignatureReport> = {
-  storage: signatureResult,
-  version: ({ settings }) => signaturesVersion(settings.signatures),
+interface Request {
+  bytes: Buffer;
+  fileName: string;
+  settings: ExtractionSettings;
+  signatures: SignatureSettings;
+}
 
-  async run(input) {
-    const { report, issues } = await input.parsers.recogniseSignatures(await input.bytes(), input.fileName);
-    return { result: report, issues, essence: [JSON.stringify(report)] };
-  },
-};
+export const signatureRecognition: Step<SignatureReport, Request, { report: SignatureReport; issues: Degradation[] }> =
+  {
+    name: 'signature-recognition',
+    needs: [],
+    readsFile: true,
+    storage: signatureResult,
+    chart: { values: 'signatureDetection', template: 'signature-detection-template' },
+    version: async ({ settings }) => (await import('../signatures/version.ts')).signaturesVersion(settings.signatures),
+
+    async inParser({ bytes, fileName, ...settings }, { progress }) {
+      const { recogniseSignatures } = await import('../signatures/recognise-signatures.ts');
+      return recogniseSignatures(bytes, fileName, { ...settings, progress });
+    },
+
+    async run(input) {
+      const { extraction: settings, signatures } = input.settings;
+      const request = { bytes: await input.bytes(), fileName: input.fileName, settings, signatures };
+      const { report, issues } = await input.inParser(request);
+      return { result: report, issues, essence: [JSON.stringify(report)] };
+    },
+  };

@@ -1,13 +1,14 @@
 // The pages that a reader has finished, kept until the whole file is read, so that the work survives a kill.
 import { createHash } from 'node:crypto';
 import type { DocumentKey } from '../core/document.ts';
+import type { PageDraft } from '../core/extraction.ts';
+import type { CanWait } from './grouped-inserts.ts';
 import { readSlices, writeSlices } from './slices.ts';
 import type { Store } from './store.ts';
 
-export interface StoredDraft {
-  number: number;
-  /** JSON, which only the reader understands. */
-  json: string;
+export interface DraftSet {
+  key: DocumentKey;
+  version: string;
 }
 
 /** `version` names all that a draft depends on, such as the reader, the OCR engine and its languages. */
@@ -18,13 +19,15 @@ export function saveDrafts(
   store: Store,
   key: DocumentKey,
   { version, stamp }: { version: string; stamp: number },
-  drafts: StoredDraft[],
+  drafts: PageDraft[],
+  canWait?: CanWait,
 ): Promise<void> {
   const slices = drafts.map((draft) => ({ kind: 'drafts' as const, place: draft.number, data: JSON.stringify(draft) }));
-  return writeSlices(store, { key, id: setIdOf(version), stamp }, slices);
+  return writeSlices(store, { key, id: setIdOf(version), stamp }, slices, canWait);
 }
 
-export async function storedDrafts(store: Store, key: DocumentKey, version: string): Promise<StoredDraft[]> {
-  const [slices = []] = await readSlices(store, ['drafts'], [{ key, id: setIdOf(version) }]);
-  return slices.map(({ data }) => JSON.parse(data) as StoredDraft);
+export async function storedDrafts(store: Store, sets: readonly DraftSet[]): Promise<PageDraft[][]> {
+  const wanted = sets.map(({ key, version }) => ({ key, id: setIdOf(version) }));
+  const found = await readSlices(store, ['drafts'], wanted);
+  return found.map((slices) => slices.map(({ data }) => JSON.parse(data) as PageDraft));
 }

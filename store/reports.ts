@@ -34,7 +34,7 @@ export interface StoredMetadata extends DocumentProperties {
   reason?: Issue & { step: StepName };
   sha256?: string;
   size: number;
-  steps: Partial<Record<StepName, StoredStep>>;
+  steps: Record<StepName, StoredStep>;
   /** A person has said that the degraded text will do. */
   accepted?: { at: string };
   classification?: Partial<Classification['details']> & { correction?: { at: string } };

@@ -36,8 +36,8 @@ export interface DocumentState extends DocumentKey {
   wanted: StepName[];
   /** Who took it last: the queue, a batch or a local run. */
   claim: [at: number, owner: string];
-  outcomes: Partial<Record<StepName, StoredOutcome>>;
-  attempts: Partial<Record<StepName, StoredAttempt>>;
+  outcomes: Record<StepName, StoredOutcome>;
+  attempts: Record<StepName, StoredAttempt>;
 }
 
 /** Which current rows to go through. */

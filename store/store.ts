@@ -1,10 +1,11 @@
 import { documentKey, type DocumentKey } from '../core/document.ts';
-import type { FileType } from '../core/extraction.ts';
+import type { FileType, PageDraft } from '../core/extraction.ts';
 import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
 import type { Connection } from './connection.ts';
 import { writeCorrection } from './corrections.ts';
+import { storedDrafts, type DraftSet } from './drafts.ts';
 import { gathered } from './gathered-reads.ts';
 import { GroupedInserts, type CanWait } from './grouped-inserts.ts';
 import { tableSetsOf, type TableSet } from './large-tables.ts';
@@ -48,6 +49,7 @@ export class Store {
   readonly pageModel: ReadOf<StoredPageModel> = gathered((keys) => pageModelsOf(this, keys));
   readonly tableSetOf: ReadOf<TableSet> = gathered((keys) => tableSetsOf(this, keys));
   readonly rowsWith: (content: Content) => Promise<DocumentState[]> = gathered((contents) => rowsWith(this, contents));
+  readonly drafts: (set: DraftSet) => Promise<PageDraft[]> = gathered((sets) => storedDrafts(this, sets));
   readonly #inserts = new Map<Relation, GroupedInserts>();
   readonly #rows: GroupedInserts;
 

@@ -1,5 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
-import { CONTENT_STEPS } from '../../core/step-state.ts';
+import { ISSUE_CODES } from '../../core/issues.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
+import { FILE_TYPES } from '../../formats/index.ts';
 import { backfillJobs, type BackfillCounts } from '../../pipeline/redo.ts';
 import { EXIT } from '../exit.ts';
 import { aftermath, failedCount, runInLane, withWork } from '../lane-run.ts';
@@ -10,16 +12,24 @@ interface Options {
   force?: boolean;
   dryRun?: boolean;
   bucket?: string;
+  type?: string;
+  code?: string;
   wait: boolean;
   json?: boolean;
 }
 
-export const run: Run<Options> = async ([name = ''], { wait, json, ...options }, settings) => {
-  const step = CONTENT_STEPS.find((known) => known === name.toLowerCase());
-  if (!step) throw new UsageError(`There is no step "${printable(name)}". The steps are ${CONTENT_STEPS.join(', ')}.`);
+export const run: Run<Options, PipelineSettings> = async (
+  [name = ''],
+  { wait, json, type, code, ...rest },
+  settings,
+) => {
+  const { names } = settings.graph;
+  const step = names.find((known) => known === name.toLowerCase());
+  if (!step) throw new UsageError(`There is no step "${printable(name)}". The steps are ${names.join(', ')}.`);
   if (settings.disabledSteps.includes(step))
     throw new UsageError(`${step} is switched off. Add it to DOCAI_ENABLED_STEPS, or enable it in the chart.`);
 
+  const options = { ...rest, types: chosen('--type', type, FILE_TYPES), codes: chosen('--code', code, ISSUE_CODES) };
   const counts: BackfillCounts = { due: 0, upToDate: 0, unfit: 0 };
   const work = await withWork(settings, (runner) =>
     runInLane('backfill', backfillJobs(step, options, runner, counts), runner, { wait }),
@@ -48,3 +58,12 @@ export const run: Run<Options> = async ([name = ''], { wait, json, ...options },
   console.log(json ? JSON.stringify({ run: work.run, step, ...result }) : [...aftermath(work), summary].join('\n'));
   return failedCount(work) > 0 ? EXIT.failed : EXIT.done;
 };
+
+/** A word that is not known is refused, since it would match nothing and look as if all were up to date. */
+function chosen(flag: string, given: string | undefined, known: readonly string[]): string[] | undefined {
+  return given?.split(',').map((word) => {
+    const found = known.find((each) => each.toLowerCase() === word.trim().toLowerCase());
+    if (found) return found;
+    throw new UsageError(`${flag} does not take "${printable(word)}". It takes ${known.join(', ')}.`);
+  });
+}

@@ -1,3 +1,4 @@
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import { Store } from '../../store/store.ts';
 import { checkStore } from '../doctor/database.ts';
 import type { Finding } from '../doctor/finding.ts';
@@ -9,7 +10,11 @@ import { inStatusColour, printable } from '../terminal.ts';
 
 const COLOURS = { ok: 'complete', warning: 'degraded', failure: 'failed' } as const;
 
-export const run: Run<{ probe?: boolean; json?: boolean }> = async (_words, { probe = false, json }, settings) => {
+export const run: Run<{ probe?: boolean; json?: boolean }, PipelineSettings> = async (
+  _words,
+  { probe = false, json },
+  settings,
+) => {
   let store: Promise<Store> | undefined;
   const open = () => (store ??= Store.open({ ...settings, retries: 0 }, 'guest'));
   async function* all(): AsyncGenerator<Finding> {

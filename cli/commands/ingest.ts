@@ -1,5 +1,6 @@
 import { addressOf } from '../../core/document.ts';
 import { createLog } from '../../core/log.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import { ingestInputs } from '../../pipeline/ingest-inputs.ts';
 import { EXIT, stopSignal } from '../exit.ts';
 import { countByStatus, describeRun, type RunSummary } from '../ingest-summary.ts';
@@ -7,7 +8,11 @@ import type { Run } from '../program.ts';
 import { showProgress, type Progress } from '../progress.ts';
 import { displayName } from '../terminal.ts';
 
-export const run: Run<{ force?: boolean; json?: boolean }> = async (inputs, { force, json }, settings) => {
+export const run: Run<{ force?: boolean; json?: boolean }, PipelineSettings> = async (
+  inputs,
+  { force, json },
+  settings,
+) => {
   const signal = stopSignal();
   let progress: Progress | undefined;
   const result = await ingestInputs(

@@ -1,4 +1,5 @@
 import { addressOf } from '../../core/document.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import type { Job } from '../../pipeline/plan.ts';
 import { deadLetterJobs, retryJobs } from '../../pipeline/redo.ts';
 import { EXIT } from '../exit.ts';
@@ -8,7 +9,7 @@ import type { Run } from '../program.ts';
 import { counted, printable } from '../terminal.ts';
 import type { Runner } from '../../pipeline/with-runner.ts';
 
-export const run: Run<{ bucket?: string; wait: boolean; json?: boolean }> = async (
+export const run: Run<{ bucket?: string; wait: boolean; json?: boolean }, PipelineSettings> = async (
   names,
   { bucket, wait, json },
   settings,

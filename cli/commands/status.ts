@@ -1,7 +1,6 @@
 import { sum } from '../../core/collections.ts';
 import { STATUSES } from '../../core/document.ts';
-import type { Settings } from '../../core/settings.ts';
-import { CONTENT_STEPS } from '../../core/step-state.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import { coverageWarnings } from '../../search/warnings.ts';
 import { deadLetters, overview, type DeadLetter, type Overview } from '../../store/reports.ts';
 import { latestRuns, runReports } from '../../store/run-records.ts';
@@ -22,25 +21,27 @@ interface Options {
 const DEAD_LETTERS_PER_CAUSE = { shown: 5, inJson: 1000 };
 const RUNS_LISTED = 3;
 
-export const run: Run<Options> = async (_words, options, settings) => {
+export const run: Run<Options, PipelineSettings> = async (_words, options, settings) => {
   const text = await withSharedStore(settings, async (store) => {
     await prepareToRead(store, settings);
-    return options.run === undefined ? ofDocuments(store, options, settings) : ofRun(store, options.run, options);
+    return options.run === undefined
+      ? ofDocuments(store, options, settings)
+      : ofRun(store, options.run, options, settings);
   });
   console.log(text);
   return EXIT.done;
 };
 
-async function ofRun(store: Store, name: string, { json }: Options): Promise<string> {
+async function ofRun(store: Store, name: string, { json }: Options, { graph }: PipelineSettings): Promise<string> {
   const id = name === 'last' ? ((await latestRuns(store, 1))[0]?.run ?? name) : name;
   const reports = await runReports(store, id);
   if (reports.length === 0)
     throw new NotFound(`There is no run "${printable(name)}". One that found nothing to do leaves no report.`);
-  const view = viewOfRun(id, reports);
+  const view = viewOfRun(id, reports, graph);
   return json ? JSON.stringify(view) : describeRunView(view);
 }
 
-async function ofDocuments(store: Store, { bucket, json }: Options, settings: Settings): Promise<string> {
+async function ofDocuments(store: Store, { bucket, json }: Options, settings: PipelineSettings): Promise<string> {
   const found = await overview(store, bucket);
   const countOf = (status: string) => found.statuses.find((row) => row.status === status)?.count ?? 0;
   const letters =
@@ -71,18 +72,24 @@ async function ofDocuments(store: Store, { bucket, json }: Options, settings: Se
     counted(total, 'document'),
   ]);
   return [
-    ...describe(total, found, letters),
+    ...describe(total, found, letters, settings),
     ...warnings.map((warning) => `\n${warning}`),
     ...(letters.length > 0 ? [`\nFailed documents run again with: ${commandLine('retry [id...]')}`] : []),
     ...(runs.length > 0 ? ['\nThe latest runs (--run shows one):', ...alignColumns(runRows)] : []),
   ].join('\n');
 }
 
-function describe(total: number, { statuses, steps, causes }: Overview, letters: DeadLetter[]): string[] {
+function describe(
+  total: number,
+  { statuses, steps, causes }: Overview,
+  letters: DeadLetter[],
+  { graph }: PipelineSettings,
+): string[] {
   const counts = STATUSES.flatMap((status) =>
     statuses.filter((row) => row.status === status).map(({ count }) => inStatusColour(status, `${count} ${status}`)),
   );
-  const stepRows = CONTENT_STEPS.map((name) => [
+  const names = graph.orderedWithUnknown([...graph.names, ...steps.map(({ step }) => step)]);
+  const stepRows = names.map((name) => [
     name,
     steps
       .filter(({ step }) => step === name)

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { Failure, messageOf, UsageError } from '../../core/errors.ts';
 import { createLog } from '../../core/log.ts';
 import { EXIT_NO_RETRY, terminationMessage } from '../../core/pod-exit.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import { EXIT, stopSignal } from '../exit.ts';
 import { runPodTask, type PodOptions } from '../pod-tasks.ts';
 import type { Run } from '../program.ts';
 
-export const run: Run<PodOptions & { outputs?: string; terminationLog?: string }> = async (
+export const run: Run<PodOptions & { outputs?: string; terminationLog?: string }, PipelineSettings> = async (
   [step = ''],
   options,
   settings,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Failure, UsageError } from '../../core/errors.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import { tryToUpdateProjection } from '../../pipeline/projection.ts';
 import { DRIFTS, Sweep, type Drift, type SweepOptions, type SweepResult } from '../../pipeline/sweep.ts';
 import { locationOf } from '../../sources/sources.ts';
@@ -15,7 +16,7 @@ type Options = Pick<SweepOptions, 'dryRun' | 'allowMassDelete'> & { watch?: bool
 
 const EXAMPLES_SHOWN = 10;
 
-export const run: Run<Options> = async ([input = ''], options, settings) => {
+export const run: Run<Options, PipelineSettings> = async ([input = ''], options, settings) => {
   const interval = z.coerce.number().positive().max(86_400).safeParse(options.interval).data;
   if (!interval) throw new UsageError('--interval takes a number of seconds, up to a day.');
   return withWork(settings, (runner) =>

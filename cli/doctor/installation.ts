@@ -1,7 +1,8 @@
 import { loadDefinitions } from '../../classifier/model-choice.ts';
 import { folderOf, missingFiles } from '../../core/model-files.ts';
 import { loadOnnxRuntime } from '../../core/onnx.ts';
-import { VARIABLES, type Settings } from '../../core/settings.ts';
+import { VARIABLES } from '../../core/settings.ts';
+import type { PipelineSettings } from '../../core/step-graph.ts';
 import { findLanguages } from '../../formats/ocr/language-data.ts';
 import { chosenModel } from '../../search/models.ts';
 import { loadTrustStore } from '../../signatures/trust-store.ts';
@@ -11,7 +12,7 @@ import { check, failure, ok, warning, type Finding } from './finding.ts';
 /** Kubernetes adds such variables for each Service whose name starts with docai. */
 const OF_A_SERVICE = /_(?:SERVICE_HOST|SERVICE_PORT|PORT)(?:_|$)/;
 
-export async function* checkInstallation(settings: Settings): AsyncGenerator<Finding> {
+export async function* checkInstallation(settings: PipelineSettings): AsyncGenerator<Finding> {
   yield check('settings', 'Mend the file, or unset its variable: see docs/settings.md.', async () => {
     if (process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0')
       return failure(
@@ -28,6 +29,13 @@ export async function* checkInstallation(settings: Settings): AsyncGenerator<Fin
       return warning(`docai does not know ${unknown.join(', ')}.`, 'Check the spelling in docs/settings.md.');
     return ok(`Steps: ${settings.steps.join(', ') || 'none'}.`);
   });
+
+  for (const { name, plugin } of settings.graph.steps) {
+    if (!plugin || settings.disabledSteps.includes(name)) continue;
+    yield check(`plugin ${name}`, 'Mend its module or its values: see docs/steps.md.', async () =>
+      ok(`Version ${await plugin.version()}, from ${plugin.path}.`),
+    );
+  }
 
   if (settings.extraction.ocr.enable) {
     yield check('ocr', 'Add the data as docs/ocr.md says, or change DOCAI_OCR_LANGUAGES.', () => {

@@ -196,6 +196,21 @@ indexing:
   resources:
     requests: { cpu: 500m, memory: 384Mi }
 
+# Your own steps by name, each with `source` or `path`, and the `needs` and `after` of its module: see docs/steps.md.
+plugins: {}
+
+# For each plugin, and for a built-in step that has no section here. Set any of these under the step itself to change it there.
+stepDefaults:
+  enable: true
+  deadlineSeconds: 3600
+  parserMemory: 1GiB
+  # A plugin that spends longer on one file is stopped.
+  timeoutSeconds: 300
+  # A Secret whose keys become variables in the step's pod.
+  existingSecret: ''
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+
 opensearch:
   # Adds a copy of the search index in OpenSearch, such as https://opensearch.search.svc:9200.
   url: ''
@@ -208,8 +223,8 @@ controller:
   # Required for dispatch=batched. A Secret with a token of your choice, which the Sensor shows to the controller.
   existingSecret: ''
   tokenKey: token
-  # The tasks whose attempts are written to metadata.steps. A step that ends by itself records that in any case.
-  monitoredTasks: [text-extraction, classification, signature-recognition, indexing]
+  # The steps whose attempts are written to metadata.steps, by name. A step that ends by itself records that in any case.
+  monitoredTasks: [all]
   resources:
     requests: { cpu: 50m, memory: 192Mi }
     limits: { memory: 1Gi }

@@ -1,13 +1,12 @@
 import { Failure } from '../../core/errors.ts';
-import { NEEDS_TEXT, stepsOf, type Attempt, type StepName } from '../../core/step-state.ts';
-import { createOrFindRows } from '../../steps/create-or-find-row.ts';
+import { stepsOf, type Attempt, type StepName } from '../../core/step-state.ts';
 import { stampOf } from '../../store/partial-rows.ts';
 import { enqueue } from '../../store/queue.ts';
 import { writeRunRecords } from '../../store/run-records.ts';
-import { dueJobs, orderOf, type Job } from '../plan.ts';
-import type { RunnerDependencies } from '../runner.ts';
+import { orderOf, type Job } from '../plan.ts';
+import type { RunnerDependencies, RunResult } from '../runner.ts';
 import { SKIPPED, whileRecording, type Tally } from '../tally.ts';
-import { workThrough, type JobEvents } from '../work-through.ts';
+import { workThrough } from '../work-through.ts';
 import { Batch, type Member } from './batch.ts';
 import { queueJobs, scanLineOf } from './batched-lane.ts';
 
@@ -18,9 +17,9 @@ const SUSPECTS_AFTER_DEATH = 120;
 
 /** What the pod of one step does for a whole batch. It goes on from where an earlier pod stopped. */
 export async function runBatchStep(step: StepName, id: string, dependencies: RunnerDependencies): Promise<void> {
-  const { store, pod } = dependencies;
-  const batch = await Batch.load(store, id);
-  // It may yet come: another replica can lag behind the one that the controller wrote to.
+  const { store, settings, pod } = dependencies;
+  const batch = await Batch.load(store, settings.graph, id);
+  // The batch may yet come, since another replica can lag behind the one that the controller wrote to.
   if (batch.isEmpty || !batch.steps.includes(step))
     throw new Failure('store-unavailable', `There is no batch ${id} with the step ${step}.`);
   const { tally, open } = batch.review(step);
@@ -63,26 +62,23 @@ class BatchWork {
   }
 
   async together(members: Member[]): Promise<void> {
-    const step = this.#step;
-    const memberOf = new Map(members.map((member) => [member.document.id, member]));
     const scans: Member[] = [];
-    const events: JobEvents = {
-      finished: ({ document }, [report]) =>
-        report ? this.#tally.add(document, report) : this.#tally.skip(document, SKIPPED.tooLarge),
-      changed: ({ document }) => this.#follow(memberOf.get(document.id)!),
-      ...(!members[0]?.entry.line.endsWith('scans') && {
-        deferred: ({ document }) => void scans.push(memberOf.get(document.id)!),
-      }),
+    const onEnded = async (member: Member, result: RunResult): Promise<void> => {
+      const [report] = result.reports;
+      if (result.end === 'postponed') scans.push(member);
+      else if (result.end === 'changed') await this.#follow(member, result.successors);
+      else if (report) this.#tally.add(member.document, report);
+      else this.#tally.skip(member.document, SKIPPED.tooLarge);
     };
     await workThrough(
-      members.map(({ document }) => ({ document, order: orderOf(document, [step]) })),
+      members.map((member) => ({ ...member, order: orderOf(member.document, [this.#step]) })),
       this.#dependencies,
-      events,
+      { mayOcr: Boolean(members[0]?.entry.line.endsWith('scans')), onEnded },
     );
     await this.#handOn(scans);
   }
 
-  /** Says first that it works on this file alone, so that the next pod knows whom to blame. */
+  /** Records first that it works on this file alone, so that if this pod dies, the next one knows which file to blame. */
   async alone(member: Member): Promise<void> {
     const deaths = this.deathsOf(member);
     if (deaths >= DEATHS_ALONE) {
@@ -95,7 +91,7 @@ class BatchWork {
     try {
       await this.together([member]);
     } catch (error) {
-      // The pod lives to tell, so the file did not kill it.
+      // The pod is still alive, so this try must not count as a death that the file has caused.
       await this.#note(member, { state: 'Running', attempts: deaths, alone: true }).catch(() => {});
       throw error;
     }
@@ -105,14 +101,15 @@ class BatchWork {
     const { store, pod } = this.#dependencies;
     const [startedAt, earlier] = [new Date(), document.attempts[this.#step]?.stamp];
     await store.writeAttempt(document, this.#step, { ...attempt, startedAt, workflow: pod?.workflow }, earlier);
-    // What is written next must win against this.
+    // The next attempt that is written must have a later stamp than this one.
     document.attempts[this.#step] = { ...attempt, stamp: stampOf(startedAt, earlier) };
   }
 
-  /** To a batch of scans, so that the steps after this one need not wait for OCR. */
+  /** Queues files for a batch of scans, with the steps that wait for this one, so that this batch need not wait for OCR. */
   async #handOn(scans: Member[]): Promise<void> {
+    const held = [this.#step, ...this.#dependencies.settings.graph.downstreamOf(this.#step)];
     const requests = scans.map(({ entry, document }) => {
-      const steps = stepsOf(entry.order).filter((step) => step === this.#step || NEEDS_TEXT.includes(step));
+      const steps = stepsOf(entry.order).filter((step) => held.includes(step));
       return { ...entry, line: scanLineOf(entry.line), order: orderOf(document, steps), setbacks: 0 };
     });
     await enqueue(this.#dependencies.store, requests);
@@ -120,13 +117,10 @@ class BatchWork {
     this.#tally.expect(-scans.length);
   }
 
-  async #follow({ document, entry }: Member): Promise<void> {
-    const { store, settings } = this.#dependencies;
-    const { documents, unreadable } = await createOrFindRows([document], this.#dependencies);
-    if (unreadable[0]) throw unreadable[0].failure;
+  async #follow({ document, entry }: Member, successors: Job[]): Promise<void> {
     // Another step of the batch may have found the new version first, and queued it.
-    const unclaimed = documents.filter((current) => current.id === document.id || current.claim[0] === 0);
-    await queueJobs(store, dueJobs(unclaimed, settings), entry.run, entry.line);
+    const unclaimed = successors.filter((job) => job.document.claim[0] === 0);
+    await queueJobs(this.#dependencies.store, unclaimed, entry.run, entry.line);
     this.#tally.skip(document, SKIPPED.changed);
   }
 }

@@ -1,9 +1,10 @@
-import { NEEDS_TEXT, stepsOf, type StepName } from '../../core/step-state.ts';
+import type { StepGraph } from '../../core/step-graph.ts';
+import { stepsOf, type StepName } from '../../core/step-state.ts';
 import { entriesOf, type QueueEntry } from '../../store/queue.ts';
 import { recordsOfBatch, type RunRecord } from '../../store/run-records.ts';
 import { statesOf, type DocumentState } from '../../store/states.ts';
 import type { Store } from '../../store/store.ts';
-import { isDone, type Job } from '../plan.ts';
+import { blockerOf, isDone, type Job } from '../plan.ts';
 import type { StepReport } from '../runner.ts';
 import { SKIPPED, Tally } from '../tally.ts';
 
@@ -11,18 +12,26 @@ export interface Member extends Job {
   entry: QueueEntry;
 }
 
-/** `waiting` is for the text, which an earlier step of the batch has not made. */
+/** A file is `waiting` while an earlier step of the batch is still open for it. It is `handed-on` once it has moved to a batch of scans. */
 type Standing = 'open' | 'waiting' | 'handed-on' | { skipped: string } | StepReport;
 
 /** A batch as its rows show it, so that whoever takes it up knows what is left. */
 export class Batch {
   readonly id: string;
   readonly workflow: string;
+  readonly #graph: StepGraph;
   readonly #entries: QueueEntry[];
   readonly #states: Map<string, DocumentState>;
   readonly #records: RunRecord[];
 
-  private constructor(id: string, entries: QueueEntry[], states: Map<string, DocumentState>, records: RunRecord[]) {
+  private constructor(
+    graph: StepGraph,
+    id: string,
+    entries: QueueEntry[],
+    states: Map<string, DocumentState>,
+    records: RunRecord[],
+  ) {
+    this.#graph = graph;
     this.id = id;
     this.workflow = records[0]?.workflow ?? '';
     this.#entries = entries;
@@ -31,9 +40,10 @@ export class Batch {
   }
 
   /** `run` is needed only for a batch that may have no entries. */
-  static async load(store: Store, id: string, run?: string): Promise<Batch> {
+  static async load(store: Store, graph: StepGraph, id: string, run?: string): Promise<Batch> {
     const entries = await entriesOf(store, id);
     return new Batch(
+      graph,
       id,
       entries,
       await statesOf(store, entries),
@@ -49,14 +59,14 @@ export class Batch {
     return this.#records.map(({ step }) => step);
   }
 
-  /** Counts what is over in a step, and gives what is not. */
+  /** Counts the files on which a step is over, and gives those on which it is not. */
   review(step: StepName): { tally: Tally; open: Member[]; waiting: Member[] } {
     const earlier = this.#records.find((record) => record.step === step);
     const tally = new Tally({ run: earlier?.run ?? '', batch: this.id, step, workflow: this.workflow }, earlier);
     const left = { open: [] as Member[], waiting: [] as Member[] };
     for (const entry of this.#entries) {
       const document = this.#states.get(entry.id);
-      // One without a row has been purged.
+      // An entry that has no row is that of a purged file.
       if (!document || !stepsOf(entry.order).includes(step)) continue;
       const member = { entry, document, order: entry.order };
       const standing = this.#standingOf(member, step);
@@ -74,21 +84,19 @@ export class Batch {
 
   #standingOf(job: Job, step: StepName): Standing {
     const { document, order } = job;
-    const text =
-      NEEDS_TEXT.includes(step) && 'text-extraction' in order ? this.#standingOf(job, 'text-extraction') : undefined;
+    const earlier = this.#graph
+      .predecessorsOf(step)
+      .flatMap((name) => (order[name] === undefined ? [] : [this.#standingOf(job, name)]));
     const attempt = document.attempts[step]?.workflow === this.workflow ? document.attempts[step] : undefined;
-    if (text === 'handed-on' || attempt?.state === 'Pending') return 'handed-on';
+    if (earlier.includes('handed-on') || attempt?.state === 'Pending') return 'handed-on';
     if (isDone(job, step)) {
       const { state, refusal, version, changed, figures } = document.outcomes[step]!;
       return { step, state, issue: refusal, version, changed, figures };
     }
     if (attempt?.state === 'Failed') return { step, state: 'Failed', issue: attempt.lastError };
     if (!document.isCurrent) return { skipped: SKIPPED.changed };
-    if (!NEEDS_TEXT.includes(step)) return 'open';
-    if (text === 'open') return 'waiting';
-    const hasText = text === undefined || isDone(job, 'text-extraction');
-    return hasText && document.outcomes['text-extraction']?.state === 'Succeeded'
-      ? 'open'
-      : { skipped: SKIPPED.noText };
+    if (earlier.includes('open') || earlier.includes('waiting')) return 'waiting';
+    const blocker = blockerOf(job, step, this.#graph);
+    return blocker ? { skipped: SKIPPED.lacks(blocker) } : 'open';
   }
 }

@@ -3,14 +3,14 @@ import type { Store } from '../../store/store.ts';
 import type { Job } from '../plan.ts';
 import { newRunId, reopen, type Lane } from './lane.ts';
 
-/** A PDF shows that it is a scan only when it is read. Its batch then hands it on. */
+/** An image goes straight to the scans. A PDF shows that it is a scan only when it is read, and its batch then moves it there. */
 const IMAGE = /\.(?:jpe?g|png|tiff?|bmp)$/i;
 
 export const scanLineOf = (line: Line): Line => (line.startsWith('fresh') ? 'fresh-scans' : 'backlog-scans');
 
-export function requestFor({ document, order }: Job, run: string, line: Line): Request {
+export function requestFor({ document, order, usesOcr }: Job, run: string, line: Line): Request {
   const { id, bucket, path, hash, size } = document;
-  const needsOcr = order['text-extraction'] !== undefined && IMAGE.test(path);
+  const needsOcr = usesOcr && IMAGE.test(path);
   return { id, bucket, path, hash, size, run, order, line: needsOcr ? scanLineOf(line) : line, setbacks: 0 };
 }
 

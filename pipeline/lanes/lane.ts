@@ -8,7 +8,7 @@ import type { StepReport } from '../runner.ts';
 export interface LaneOptions {
   /** Called once for each job that this process ends. No reports means that its file went away. */
   onFinished?: (location: Location, reports: StepReport[]) => void;
-  /** A file that kept changing or could not be looked at again. */
+  /** Called for a file that had changed again each time that it was to be read. */
   onGivenUp?: (location: Location, message: string) => void;
   /** How many files have not been looked at yet, where that is known. */
   unplanned?: () => number;
@@ -27,7 +27,7 @@ export function newRunId(command: string): string {
   return `${command}-${time}-${randomBytes(2).toString('hex')}`;
 }
 
-/** For work that trickles in. */
+/** Work that trickles in, such as events, is reported as one run for each day. */
 export const dailyRunId = (origin: string): string =>
   `${origin}-${new Date().toISOString().slice(0, 10).replaceAll('-', '')}`;
 

@@ -1,15 +1,17 @@
 import { stepsOf, type StepName } from '../../core/step-state.ts';
-import { createOrFindRows } from '../../steps/create-or-find-row.ts';
 import { writeRunRecords } from '../../store/run-records.ts';
-import { dueJobs, type Job } from '../plan.ts';
-import type { RunnerDependencies } from '../runner.ts';
+import { blockerOf, type Job } from '../plan.ts';
+import type { RunnerDependencies, RunResult, StepReport } from '../runner.ts';
 import { SKIPPED, Tally, whileRecording } from '../tally.ts';
-import { workThrough, type JobEvents } from '../work-through.ts';
+import { workThrough } from '../work-through.ts';
 import { newRunId, reopen, type Lane, type LaneOptions } from './lane.ts';
 
 const MAX_CHANGES_FOLLOWED = 2;
-/** So many scans wait for the other files at most, which bounds the memory. */
-const MAX_DEFERRED = 5000;
+/** At most so many scans wait for the other files, which bounds the memory. */
+const MAX_POSTPONED = 5000;
+
+/** A job that was postponed carries the reports of the steps that it had finished by then. */
+type LocalJob = Job & { reports?: StepReport[] };
 
 /** This process does the work. Files that need no OCR finish first. */
 export function localLane(command: string, dependencies: RunnerDependencies): Lane {
@@ -27,7 +29,7 @@ async function work(
   const tallies = new Map<StepName, Tally>();
   const records = (hasEnded = false) =>
     [...tallies.values()].map((tally) => tally.record({ hasEnded, unplanned: unplanned?.() }));
-  let scans: Job[] = [];
+  let scans: LocalJob[] = [];
   let successors: Job[] = [];
   let changes = 0;
 
@@ -38,7 +40,7 @@ async function work(
       tallies.get(step)!.expect(1);
     }
     if (isFirst) await writeRunRecords(store, records());
-    // No one else can work on a data folder.
+    // A claim keeps the sweeps of other machines from taking these files, and a data folder is on one machine only.
     if (!store.connection.isEmbedded && jobs.length > 0)
       await store.claim(
         jobs.map(({ document }) => document),
@@ -49,33 +51,28 @@ async function work(
     return jobs;
   }
 
-  const events: JobEvents = {
-    finished({ document, order }, reports) {
-      for (const step of stepsOf(order)) {
-        const report = reports.find((each) => each.step === step);
-        if (report) tallies.get(step)!.add(document, report);
-        else tallies.get(step)!.skip(document, SKIPPED.noText);
-      }
-      onFinished?.(document, reports);
-    },
-    async changed({ document, order }) {
-      for (const step of stepsOf(order)) tallies.get(step)!.skip(document, SKIPPED.changed);
-      const { documents, unreadable } = await createOrFindRows([document], dependencies);
-      const jobs = dueJobs(documents, settings);
-      const problem =
-        jobs.length > 0 && changes === MAX_CHANGES_FOLLOWED
-          ? 'The file keeps changing while it is read.'
-          : unreadable[0]?.failure.message;
-      if (problem) onGivenUp?.(document, problem);
-      if (problem || jobs.length === 0) onFinished?.(document, []);
-      else successors.push(...(await adopt(jobs)));
-    },
-  };
+  async function onEnded({ order, reports: earlier = [] }: LocalJob, result: RunResult): Promise<void> {
+    const { document } = result;
+    const reports = [...earlier, ...result.reports];
+    if (result.end === 'postponed') return void scans.push({ document, order, reports });
+    for (const step of stepsOf(order)) {
+      const report = reports.find((each) => each.step === step);
+      const blocker = result.end === 'finished' && !report && blockerOf({ document, order }, step, settings.graph);
+      if (report) tallies.get(step)!.add(document, report);
+      else tallies.get(step)!.skip(document, blocker ? SKIPPED.lacks(blocker) : SKIPPED.changed);
+    }
+    if (result.end === 'finished') return onFinished?.(document, reports);
+
+    const keepsChanging = result.successors.length > 0 && changes === MAX_CHANGES_FOLLOWED;
+    if (keepsChanging) onGivenUp?.(document, 'The file keeps changing while it is read.');
+    if (keepsChanging || result.successors.length === 0) onFinished?.(document, []);
+    else successors.push(...(await adopt(result.successors)));
+  }
 
   const source = Symbol.iterator in groups ? groups[Symbol.iterator]() : groups[Symbol.asyncIterator]();
   let isDrained = false;
   async function* untilScansPileUp(): AsyncGenerator<Job> {
-    while (scans.length < MAX_DEFERRED && !isDrained) {
+    while (scans.length < MAX_POSTPONED && !isDrained) {
       const next = await source.next();
       if (next.done) isDrained = true;
       else yield* await adopt(next.value);
@@ -85,14 +82,14 @@ async function work(
   try {
     await whileRecording(store, records, async () => {
       while (!isDrained) {
-        await workThrough(untilScansPileUp(), dependencies, { ...events, deferred: (job) => void scans.push(job) });
-        await workThrough(scans, dependencies, events);
+        await workThrough(untilScansPileUp(), dependencies, { mayOcr: false, onEnded });
+        await workThrough(scans, dependencies, { mayOcr: true, onEnded });
         scans = [];
       }
       while (successors.length > 0) {
         const jobs = successors;
         [successors, changes] = [[], changes + 1];
-        await workThrough(jobs, dependencies, events);
+        await workThrough(jobs, dependencies, { mayOcr: true, onEnded });
       }
     });
   } catch (error) {

@@ -1,8 +1,10 @@
 import type { FailureCode, Issue } from '../../core/issues.ts';
+import type { StepGraph } from '../../core/step-graph.ts';
 import type { StepName } from '../../core/step-state.ts';
 import { enqueue, type Request } from '../../store/queue.ts';
 import { writeRunRecords } from '../../store/run-records.ts';
 import type { Store } from '../../store/store.ts';
+import { blockerOf } from '../plan.ts';
 import { SKIPPED } from '../tally.ts';
 import { Batch } from './batch.ts';
 
@@ -12,11 +14,12 @@ const FRUITLESS_BATCHES = 3;
 /** Closes a batch whose Workflow is over. What it left undone goes back into the queue, or else is given up. */
 export async function settleBatch(
   store: Store,
+  graph: StepGraph,
   run: string,
   id: string,
   causeOf: (step: StepName) => Issue<FailureCode>,
 ): Promise<{ requeued: number }> {
-  const batch = await Batch.load(store, id, run);
+  const batch = await Batch.load(store, graph, id, run);
   const reviews = batch.steps.map((step) => ({ step, ...batch.review(step) }));
   // Finding out which file kills its pods is progress too.
   const madeProgress = reviews
@@ -42,13 +45,14 @@ export async function settleBatch(
         again.set(entry.id, {
           ...entry,
           setbacks,
-          order: { ...again.get(entry.id)?.order, [step]: entry.order[step] },
+          order: { ...again.get(entry.id)?.order, [step]: entry.order[step]! },
         });
         continue;
       }
       tally.expect(1);
-      if (waiting.includes(member)) {
-        tally.skip(document, SKIPPED.noText);
+      const blocker = waiting.includes(member) && blockerOf(member, step, graph);
+      if (blocker) {
+        tally.skip(document, SKIPPED.lacks(blocker));
         continue;
       }
       const error = causeOf(step);

@@ -1,8 +1,10 @@
 import { EMBEDDING_MODEL_NAMES } from '../../core/search-index.ts';
-import { CONTENT_STEPS } from '../../core/step-state.ts';
+import { PLUGIN_NAME } from '../../steps/plugins/plugin-module.ts';
+import type { ChartStep } from './steps.ts';
 import type { Value } from './values.ts';
 
 const names = { type: 'array', items: { type: ['string', 'integer'] } };
+const stepNames = { type: 'array', items: { type: 'string', pattern: PLUGIN_NAME.source }, uniqueItems: true };
 const nameOrNumber = { type: ['string', 'number'] };
 
 /** By path, or by its last part. Any other value has the type of its default. */
@@ -29,7 +31,7 @@ const OWN_RULES: Record<string, object> = {
   'workflows.podGC': { enum: ['OnPodCompletion', 'OnPodSuccess', 'OnWorkflowCompletion', 'OnWorkflowSuccess', ''] },
   'signatureDetection.maxPages': { type: 'integer', minimum: 0 },
   'indexing.model': { enum: EMBEDDING_MODEL_NAMES },
-  'controller.monitoredTasks': { type: 'array', items: { enum: CONTENT_STEPS } },
+  'controller.monitoredTasks': stepNames,
   resources: { type: 'object', properties: { requests: {}, limits: {}, claims: {} }, additionalProperties: false },
 };
 
@@ -63,7 +65,23 @@ function groupOf(values: Value[]) {
   return { type: 'object', additionalProperties: false, properties };
 }
 
-export function valuesSchema(values: Value[]): object {
+/** Plugins, and built-in steps that have no section in values.yaml, take the values of `stepDefaults`. */
+function stepRules(values: Value[], steps: ChartStep[]): Record<string, object> {
+  const step = groupOf(values.find(({ path }) => path === 'stepDefaults')!.children!);
+  // The path goes through Argo and Kubernetes, which would evaluate a brace or a dollar sign.
+  const path = { type: 'string', pattern: '^(/[^{}$]+)?$' };
+  const properties = { ...step.properties, source: { type: 'string' }, path, needs: stepNames, after: stepNames };
+  return {
+    ...Object.fromEntries(steps.filter(({ takesDefaults }) => takesDefaults).map(({ key }) => [key, step])),
+    plugins: {
+      type: 'object',
+      propertyNames: { pattern: PLUGIN_NAME.source },
+      additionalProperties: { ...step, properties },
+    },
+  };
+}
+
+export function valuesSchema(values: Value[], steps: ChartStep[]): object {
   const contradictions = NEEDS.map(([given, needed]) => {
     const conditions = Object.entries(given);
     // Helm prints a pattern that does not match, so the pattern explains itself. Any character satisfies it.
@@ -78,7 +96,7 @@ export function valuesSchema(values: Value[]): object {
     $schema: 'http://json-schema.org/draft-07/schema#',
     ...root,
     // Helm passes it to every subchart.
-    properties: { ...properties, global: { type: 'object' } },
+    properties: { ...properties, ...stepRules(values, steps), global: { type: 'object' } },
     allOf: contradictions,
   };
 }

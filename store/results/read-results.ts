@@ -32,7 +32,7 @@ async function ofOutcome(
   const [row] = await connection.select<{ value: never; issues: string[] }>(
     `SELECT ${value} AS value, ${ISSUES} AS issues FROM ${names.of('store')} FINAL
      WHERE ${OF_DOCUMENT} AND outcomes[{step:String}].1 = {stamp:UInt64}`,
-    { ...parametersOf(document), step, stamp: document.outcomes[step as keyof DocumentState['outcomes']]?.stamp },
+    { ...parametersOf(document), step, stamp: document.outcomes[step]?.stamp },
   );
   return row && { value: row.value, issues: row.issues.map((issue) => JSON.parse(issue) as Issue) };
 }

@@ -21,6 +21,8 @@ export const EVERY_OPTION = [
   'nodeSelector.pool=documents,tolerations[0].operator=Exists,doctor.postSync=true,opensearch.url=https://search:9200',
   'web.enable=true,web.existingSecret=web,web.readTokenKey=read,web.ingress.enable=true,web.ingress.host=docai.example.com',
   'monitoring.serviceMonitor=true,monitoring.alerts=true,monitoring.dashboard=true,monitoring.labels.team=data',
+  'plugins.mine.source=export default 1,plugins.mine.needs={classification},plugins.mine.existingSecret=keys',
+  'plugins.last.path=/plugins/last.mjs,plugins.last.after={mine,indexing}',
   'networkPolicy.enable=true,networkPolicy.egress[0].ports[0].port=443',
   ...['web', 'webhook', 'metrics'].map((peer) => `networkPolicy.${peer}From[0].ipBlock.cidr=10.0.0.0/8`),
 ].flatMap((values) => ['--set', values]);

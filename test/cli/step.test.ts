@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { docai, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { PAGE_COUNT, pluginFiles } from '../support/plugins.ts';
 
 /** Runs tasks as their pods do, on one file on disk. */
-function podsFor(content: string) {
+function podsFor(content: string, env = {}) {
   const cwd = temporaryFolder({ 'a.txt': content });
   async function step(name: string, ...words: string[]) {
     const folder = temporaryFolder();
     const where = ['--outputs', folder, '--termination-log', join(folder, 'reason')];
-    const { code } = await docai(['step', name, ...words, ...where], { cwd });
+    const { code } = await docai(['step', name, ...words, ...where], { cwd, env });
     const files = readdirSync(folder).map((file) => [file, readFileSync(join(folder, file), 'utf8')]);
     return { code, ...Object.fromEntries(files) };
   }
@@ -29,25 +30,29 @@ test('extract-minio-data hands the key on as base64url', async () => {
   });
 });
 
-test('the steps, one process each, make a complete row and are not due again', async () => {
-  const { cwd, step, findRow } = podsFor('Invoice 17. Total due: 40 EUR.');
+test('the steps and a plugin, one process each, make a complete row and are not due again', async () => {
+  const plugin = { name: 'page-count', needs: ['text-extraction'], after: [], path: pluginFiles(PAGE_COUNT) };
+  const env = { DOCAI_DECLARED_PLUGINS: JSON.stringify([plugin]) };
+  const { cwd, step, findRow } = podsFor('Invoice 17. Total due: 40 EUR.', env);
   const states = (state: string) => ({
     'text-extraction-state': state,
     'text-classification-state': state,
     'signature-recognition-state': state,
     'indexing-state': state,
+    'page-count-state': state,
   });
   await step('check-database');
   const { row_id, ...outputs } = await findRow();
   expect(outputs).toEqual({ code: 0, ...states('Pending') });
 
-  for (const name of ['signature-recognition', 'text-extraction', 'classification', 'indexing']) {
+  for (const name of ['signature-recognition', 'text-extraction', 'classification', 'indexing', 'page-count']) {
     expect(await step(name, '--row-id', row_id, '--workflow', 'docai-x7k2p', '--retries', '1')).toEqual({ code: 0 });
   }
   expect(await findRow()).toEqual({ code: 0, row_id, ...states('Succeeded') });
   const [row] = await sql<{ metadata: string }>('SELECT metadata FROM documents', { cwd });
   expect(JSON.parse(row!.metadata)).toMatchObject({
     status: 'complete',
+    results: { 'page-count': { pages: 1 } },
     steps: { classification: { attempts: 2, workflow: 'docai-x7k2p' } },
   });
 });

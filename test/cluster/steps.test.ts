@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, test, type TestContext } from 'vitest';
 import { docai, example } from '../support/docai.ts';
+import { PAGE_COUNT, pluginFiles } from '../support/plugins.ts';
 import { PATIENCE, Release, SETUP_TASKS, tasksRun } from './support/release.ts';
 import { SERVICES } from './support/services.ts';
 
@@ -12,8 +13,13 @@ async function install(purpose: string, values: Parameters<Release['install']>[0
   return release;
 }
 
+const pageCountValues = (source: string) => ({
+  'plugins.page-count.source': { file: pluginFiles(source) },
+  'plugins.page-count.needs[0]': 'text-extraction',
+});
+
 describe.concurrent('steps and the controller', () => {
-  test('a disabled step does not run, and is the only one to run once it is switched on', async (context) => {
+  test('a disabled step and a new plugin are the only ones to run once they are switched on', async (context) => {
     const { expect } = context;
     const release = await install('switch', { 'signatureDetection.enable': false }, context);
     await release.put('contract.pdf', readFileSync(example('signed-contract.pdf')));
@@ -26,15 +32,25 @@ describe.concurrent('steps and the controller', () => {
     expect(before).toMatchObject({ status: 'complete', signature: 0 });
     expect(Object.keys(before.metadata.steps)).toEqual(['classification', 'indexing', 'text-extraction']);
 
-    await release.upgrade({ 'signatureDetection.enable': true });
+    await release.upgrade({ 'signatureDetection.enable': true, ...pageCountValues(PAGE_COUNT) });
     await release.submit('contract.pdf');
-    expect(tasksRun(await release.ended('contract.pdf', 2))).toEqual([...SETUP_TASKS, 'signature-recognition']);
+    expect(tasksRun(await release.ended('contract.pdf', 2))).toEqual([
+      ...SETUP_TASKS,
+      'page-count',
+      'signature-recognition',
+    ]);
     expect(await release.row('contract.pdf')).toMatchObject({
       status: 'complete',
       signature: 1,
       content: before.content,
-      metadata: { steps: before.metadata.steps },
+      metadata: { steps: before.metadata.steps, results: { 'page-count': { pages: before.metadata.pages } } },
     });
+
+    // A backfill goes through a batch, so this also covers the plugin's other template.
+    await release.upgrade(pageCountValues(PAGE_COUNT.replace("version: '1'", "version: '2'")));
+    const counts = JSON.parse(await release.docai('backfill', 'page-count', '--json'));
+    expect(counts).toMatchObject({ changed: 0, unchanged: 1, failed: 0 });
+    expect((await release.row('contract.pdf'))?.metadata.steps).toMatchObject({ 'page-count': { version: '2' } });
   });
 
   test('a controller that was down records a pod killed for memory and one past its deadline', async (context) => {

@@ -27,7 +27,7 @@ test.for([
   ['DOCAI_TABLE_NAME', 'docs; DROP TABLE x', /DOCAI_TABLE_NAME: a table name is/],
   ['DOCAI_JOBS', 'many', /DOCAI_JOBS: must be a whole number/],
   ['DOCAI_MAX_FILE_SIZE', 'big', /must be a size such as/],
-  ['DOCAI_STEPS', 'ocr', /takes text-extraction, classification/],
+  ['DOCAI_DECLARED_PLUGINS', '[{', /DOCAI_DECLARED_PLUGINS: must be JSON/],
   ['CLICKHOUSE_URL', 'ann:secret@db.test', /^CLICKHOUSE_URL: must be a URL that starts with http:\/\/ or https:\/\/.$/],
   ['S3_ENDPOINT', 'localhost', /S3_ENDPOINT: must be a URL/],
 ] as const)('a wrong %s is named', ([variable, value, message]) => {

@@ -1,9 +1,14 @@
-import { expect, test, vi } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { LOCAL_BUCKET } from '../../core/document.ts';
 import { Failure } from '../../core/errors.ts';
-import type { StepName } from '../../core/step-state.ts';
+import type { Outcome, StepName } from '../../core/step-state.ts';
+import { formatOf } from '../../formats/index.ts';
 import { backfillJobs } from '../../pipeline/redo.ts';
-import { textExtraction } from '../../steps/text-extraction.ts';
+import { currentStates } from '../../store/states.ts';
 import { makePdf, PROSE } from '../formats/pdf/make-pdf.ts';
+import { example } from '../support/docai.ts';
 import { CAUSE, ofStep, usePipelines } from '../support/pipeline.ts';
 
 const pipelineOn = usePipelines();
@@ -14,6 +19,23 @@ async function backfill(pipeline: Pipeline, step: StepName, options = {}, runner
   const counts = { due: 0, upToDate: 0, unfit: 0 };
   const reports = await pipeline.work(backfillJobs(step, options, runner, counts), runner);
   return { ...counts, ...Object.fromEntries(reports.map((report) => [report.step, report])) };
+}
+
+/** Makes a file's text look as if another release had read it, by writing its outcome again. */
+async function asIfReadBy({ store, folder }: Pipeline, name: string, changes: Partial<Outcome>) {
+  const [document] = await currentStates(store, [{ bucket: LOCAL_BUCKET, path: join(folder, name) }]);
+  const { stamp, refusal, ...stored } = document!.outcomes['text-extraction']!;
+  const times = { attempts: 1, startedAt: new Date(0), finishedAt: new Date() };
+  const outcome = { ...stored, ...times, issues: refusal ? [refusal] : [], ...changes };
+  await store.writeCompletion(document!, { step: 'text-extraction', outcome, replaces: stamp });
+}
+
+/** The names of the files that a backfill of the text would read, each with the steps that would run. */
+async function planned({ runner }: Pipeline, options = {}) {
+  const steps: Record<string, string[]> = {};
+  for await (const jobs of backfillJobs('text-extraction', options, runner, { due: 0, upToDate: 0, unfit: 0 }))
+    for (const { document, order } of jobs) steps[document.path.split('/').at(-1)!] = Object.keys(order);
+  return steps;
 }
 
 test('it runs where a result is missing, reads no file for a class, and then has nothing to do', async () => {
@@ -33,9 +55,8 @@ test('it runs where a result is missing, reads no file for a class, and then has
 
 test('a new version runs the step and those after it, and a document that fails keeps its result', async () => {
   const pipeline = await pipelineOn(FILES);
-  const version = vi.spyOn(textExtraction, 'version').mockReturnValue('old');
   await pipeline.sync();
-  version.mockRestore();
+  for (const name of Object.keys(FILES)) await asIfReadBy(pipeline, name, { version: 'old' });
   const read = pipeline.source.read.bind(pipeline.source);
   vi.spyOn(pipeline.source, 'read').mockImplementation((key) =>
     key.path.endsWith('a.txt') ? Promise.reject(new Failure('parser-crashed', 'Broken.')) : read(key),
@@ -67,7 +88,7 @@ test('a class that is older than its text is outdated', async () => {
   // As if the process had died between the two steps.
   async function* textOnly() {
     for await (const group of jobs)
-      yield group.map(({ document, order }) => ({ document, order: { 'text-extraction': order['text-extraction'] } }));
+      yield group.map(({ document, order }) => ({ document, order: { 'text-extraction': order['text-extraction']! } }));
   }
   await pipeline.work(textOnly());
   expect(await backfill(pipeline, 'classification', { dryRun: true })).toMatchObject({ due: 2 });
@@ -89,4 +110,44 @@ test.each([
   expect(await pipeline.column("(status, JSONExtractString(signature_metadata, 'verdict'))")).toEqual({
     'a.pdf': ['complete', 'unsigned'],
   });
+});
+
+test('a new reader, a new OCR and a new format each outdate only their own files', async () => {
+  const files = {
+    'a.txt': FILES['a.txt'],
+    'b.csv': 'item,price\nink,4\npen,2',
+    'broken.pdf': '%PDF-1.7 and no more',
+    'scan.png': readFileSync(example('receipt.png')),
+    'unknown.bin': Buffer.from([0, 1, 2, 255, 0, 3]),
+  };
+  const steps = ['text-extraction', 'classification', 'signature-recognition'];
+  const pipeline = await pipelineOn(files, { DOCAI_ENABLED_STEPS: steps.join() });
+  await pipeline.sync();
+  const versions = await pipeline.column("JSONExtractString(metadata, 'steps', 'text-extraction', 'version')");
+  expect(await planned(pipeline)).toEqual({});
+
+  const csv = formatOf('CSV')!;
+  csv.version++;
+  onTestFinished(() => void csv.version--);
+  expect(await planned(pipeline)).toEqual({ 'b.csv': steps.slice(0, 2) });
+
+  await asIfReadBy(pipeline, 'scan.png', { version: String(versions['scan.png']).replace(/ocr-\d+/, 'ocr-0') });
+  await asIfReadBy(pipeline, 'unknown.bin', { version: 'formats-00000000' });
+  // A file that can now be read must also be searched for signatures again.
+  expect(await planned(pipeline)).toEqual({
+    'b.csv': steps.slice(0, 2),
+    'scan.png': steps.slice(0, 2),
+    'unknown.bin': steps,
+  });
+
+  // Release 0.1.0 stored this version for every file.
+  for (const name of Object.keys(files)) await asIfReadBy(pipeline, name, { version: '2' });
+  const namesFor = async (options: object) => Object.keys(await planned(pipeline, options));
+  expect(await namesFor({})).toEqual(Object.keys(files));
+  expect(await namesFor({ types: ['TXT', 'PDF'] })).toEqual(['a.txt', 'broken.pdf']);
+  expect(await namesFor({ codes: ['unknown-type'] })).toEqual(['unknown.bin']);
+  expect(await namesFor({ types: ['TXT'], codes: ['corrupt'] })).toEqual([]);
+
+  await backfill(pipeline, 'text-extraction', { codes: ['unknown-type', 'corrupt'] });
+  expect(await namesFor({})).toEqual(['a.txt', 'b.csv', 'scan.png']);
 });

@@ -15,6 +15,7 @@ import { runReports } from '../../store/run-records.ts';
 import { Store } from '../../store/store.ts';
 import { example } from '../support/docai.ts';
 import { CAUSE, usePipelines } from '../support/pipeline.ts';
+import { ANNOUNCER, PAGE_COUNT, pluginFiles, RESULTS } from '../support/plugins.ts';
 
 const pipelineOn = usePipelines();
 const texts = (count: number) =>
@@ -84,10 +85,15 @@ test('batches are cut by count and by size, and their reports add up', async () 
       progress: expect.closeTo(done / 7),
     });
   }
-  expect(await lane.report('text-extraction')).toMatchObject({ status: 'completed', refused: 1, pages: 6, model: '2' });
+  expect(await lane.report('text-extraction')).toMatchObject({
+    status: 'completed',
+    refused: 1,
+    pages: 6,
+    model: expect.stringMatching(/^txt-\d+$/),
+  });
   expect(await lane.report('classification')).toMatchObject({
     processed: 6,
-    skipped_documents: [{ name: expect.stringContaining('zero.txt'), reason: 'It has no text.' }],
+    skipped_documents: [{ name: expect.stringContaining('zero.txt'), reason: 'It has no result of text-extraction.' }],
   });
   expect(new Set(Object.values(await lane.column('status')))).toEqual(new Set(['complete', 'refused']));
 });
@@ -214,6 +220,28 @@ test('files whose Workflows keep vanishing are given up, and the sweep takes the
   expect(await lane.report('text-extraction')).toMatchObject({ status: 'failed', total: 1, failed: 1 });
   await lane.sync();
   expect(await lane.column('status')).toEqual({ '0.txt': 'complete' });
+});
+
+test('a plugin follows the steps that it waits for, in this batch or in that of the scans', async () => {
+  const env = {
+    DOCAI_PLUGINS: pluginFiles(PAGE_COUNT, ANNOUNCER),
+    DOCAI_ENABLED_STEPS: 'text-extraction,page-count,announce',
+  };
+  const lane = await laneOn(
+    { ...texts(1), 'empty.txt': '', 'scan.pdf': readFileSync(example('scanned-letter.pdf')) },
+    env,
+  );
+  await runWhole(lane, await lane.next());
+  expect(await lane.column(RESULTS)).toEqual({
+    '0.txt': '{"announce":{"type":"TXT","classes":null},"page-count":{"pages":1}}',
+    'empty.txt': '{"announce":{"type":null,"classes":null}}',
+    'scan.pdf': '',
+  });
+  await runWhole(lane, await lane.next());
+  expect((await lane.column(RESULTS))['scan.pdf']).toBe(
+    '{"announce":{"type":"PDF","classes":null},"page-count":{"pages":1}}',
+  );
+  expect(await lane.report('page-count')).toMatchObject({ status: 'completed', total: 3, processed: 2, skipped: 1 });
 });
 
 test('a file that changes while it waits is followed', async () => {

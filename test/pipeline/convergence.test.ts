@@ -97,7 +97,7 @@ test('after one sweep the rows equal the folder', async () => {
             if (dueSteps(document, settings).includes(step))
               await (
                 await runSteps(document, [step], { ...runner, store })
-              ).reports;
+              ).stored;
         }
       }
 

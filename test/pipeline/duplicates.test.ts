@@ -24,7 +24,11 @@ test('the same bytes are parsed once, in one run or a later one, and each gets a
   await sync();
 
   // Indexing runs for each name, on its twin's vectors.
-  expect(parse.mock.calls.map(([task]) => task)).toEqual(['extract', 'signatures', ...Array(4).fill('index')]);
+  expect(parse.mock.calls.map(([, request]) => (request as { name: string }).name)).toEqual([
+    'text-extraction',
+    'signature-recognition',
+    ...Array(4).fill('indexing'),
+  ]);
   parse.mockRestore();
   const [first, ...others] = Object.values(await column(RESULTS, 'versions'));
   expect(first).toContain('["contract"]');

@@ -1,10 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
-import { Failure } from '../../core/errors.ts';
+import { Failure, FileChanged } from '../../core/errors.ts';
 import { createLog } from '../../core/log.ts';
 import { readSettings } from '../../core/settings.ts';
 import { ingest } from '../../pipeline/ingest.ts';
+import { withSteps } from '../../pipeline/load-steps.ts';
 import { ParserPool } from '../../pipeline/parser-pool.ts';
 import { Sources } from '../../sources/sources.ts';
 import { example } from '../support/docai.ts';
@@ -25,7 +26,7 @@ async function pipelineOn(files: Record<string, string | Buffer>) {
     /** Gives the steps that ran for each file, in the order in which the files finished. */
     async run(env: Record<string, string> = {}, force = false) {
       const ran: Record<string, string[]> = {};
-      const given = readSettings({ DOCAI_JOBS: '1', ...env });
+      const given = withSteps(readSettings({ DOCAI_JOBS: '1', ...env }));
       await ingest(
         (await source.list([folder])).files,
         { settings: given, store, source, pool, log: createLog(settings), signal: new AbortController().signal },
@@ -98,6 +99,20 @@ test('a file that changes before it is read ends as one row, with the new text',
   });
   await run();
   expect(await rows('content, status')).toEqual([{ content: 'New words.', status: 'complete' }]);
+});
+
+test('a file that changes back is read after all, and one that never settles fails alone', async () => {
+  const { run, rows, source } = await pipelineOn({ 'a.txt': 'Some words.', 'b.txt': 'Other words.' });
+  const read = source.read.bind(source);
+  const changesLeft: Record<string, number> = { 'a.txt': 1, 'b.txt': Infinity };
+  vi.spyOn(source, 'read').mockImplementation((key) =>
+    changesLeft[basename(key.path)]!-- > 0 ? Promise.reject(new FileChanged()) : read(key),
+  );
+  await run({ DOCAI_STEPS: 'text-extraction' });
+  expect(await rows("status, JSONExtractString(metadata, 'reason', 'message') AS message")).toEqual([
+    { status: 'complete', message: '' },
+    { status: 'failed', message: 'The file keeps changing while it is read.' },
+  ]);
 });
 
 test('files that need no OCR finish first', async () => {

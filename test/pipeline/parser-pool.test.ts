@@ -9,7 +9,7 @@ function poolWith(env: Record<string, string>) {
   const pool = new ParserPool(settings);
   onTestFinished(() => pool.close());
   return (content: string, fileName = 'a.txt') =>
-    pool.run('extract', { bytes: Buffer.from(content), fileName, settings: settings.extraction });
+    pool.run('extractUnpacked', { bytes: Buffer.from(content), fileName, settings: settings.extraction });
 }
 
 let latestParser: ChildProcess;

@@ -4,6 +4,7 @@ import { afterAll } from 'vitest';
 import { createLog } from '../../core/log.ts';
 import { readSettings } from '../../core/settings.ts';
 import { localLane } from '../../pipeline/lanes/local-lane.ts';
+import { withSteps } from '../../pipeline/load-steps.ts';
 import { ParserPool } from '../../pipeline/parser-pool.ts';
 import type { Job } from '../../pipeline/plan.ts';
 import { Sweep, type SweepOptions } from '../../pipeline/sweep.ts';
@@ -35,13 +36,16 @@ export function usePipelines(newStore = useStores()) {
       work,
       with: (changes: Record<string, string>) => ({
         ...runner,
-        settings: readSettings({
-          DOCAI_TABLE_NAME: settings.tableName,
-          DOCAI_JOBS: '1',
-          DOCAI_RETRIES: '0',
-          ...env,
-          ...changes,
-        }),
+        settings: withSteps(
+          readSettings({
+            DOCAI_TABLE_NAME: settings.tableName,
+            DOCAI_JOBS: '1',
+            DOCAI_RETRIES: '0',
+            ...env,
+            ...changes,
+          }),
+          settings.graph.steps.filter(({ plugin }) => plugin),
+        ),
       }),
       put(name: string, content: string | Uint8Array) {
         mkdirSync(dirname(join(folder, name)), { recursive: true });

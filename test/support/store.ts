@@ -1,6 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
 import { readSettings } from '../../core/settings.ts';
 import type { Outcome } from '../../core/step-state.ts';
+import { loadSteps } from '../../pipeline/load-steps.ts';
 import { ClientConnection, type Connection } from '../../store/connection.ts';
 import { Names } from '../../store/names.ts';
 import { migrate } from '../../store/schema.ts';
@@ -19,12 +20,14 @@ export function useEmbeddedStores() {
   afterAll(() => connection.close());
 
   return async (env: Record<string, string> = {}) => {
-    const settings = readSettings({
-      DOCAI_DATA_DIR: dataDir,
-      DOCAI_TABLE_NAME: `t${++made}`,
-      DOCAI_LOG_LEVEL: 'silent',
-      ...env,
-    });
+    const settings = await loadSteps(
+      readSettings({
+        DOCAI_DATA_DIR: dataDir,
+        DOCAI_TABLE_NAME: `t${++made}`,
+        DOCAI_LOG_LEVEL: 'silent',
+        ...env,
+      }),
+    );
     const store = new Store(connection, new Names(settings));
     await migrate(connection, store.names);
     return { store, settings };
@@ -53,7 +56,7 @@ export function useServerStores() {
 
   async function newStore(env: Record<string, string> = {}) {
     const own = { ...envOf(unused.shift()!), DOCAI_DATA_DIR: dataDir, DOCAI_LOG_LEVEL: 'silent' };
-    const settings = readSettings(server.envOf('writer', { ...own, ...env }));
+    const settings = await loadSteps(readSettings(server.envOf('writer', { ...own, ...env })));
     const store = new Store(writer, new Names(settings));
     await migrate(admin, store.names);
     return { store, settings };

@@ -1,6 +1,5 @@
 import type { FC } from 'hono/jsx';
 import type { DigitalSignature, SignatureReport } from '../../core/signature-report.ts';
-import { CONTENT_STEPS } from '../../core/step-state.ts';
 import type { StoredMetadata } from '../../store/reports.ts';
 import { Badge, Time, words } from './parts.tsx';
 
@@ -63,9 +62,15 @@ export const Signatures: FC<Linking & { report: SignatureReport }> = ({ report, 
   );
 };
 
+/** In the order in which they started. Those that have not started come last. */
+function stepsByStart(steps: StoredMetadata['steps']): string[] {
+  const startOf = (name: string): number => Date.parse(steps[name]?.startedAt ?? '') || Number.MAX_SAFE_INTEGER;
+  return Object.keys(steps).sort((a, b) => startOf(a) - startOf(b));
+}
+
 export const Timeline: FC<{ steps: StoredMetadata['steps'] }> = ({ steps }) => (
   <ol class="rows">
-    {CONTENT_STEPS.flatMap((name) => {
+    {stepsByStart(steps).flatMap((name) => {
       if (!steps[name]) return [];
       const { state, startedAt, finishedAt, attempts, workflow, lastError } = steps[name];
       const took =

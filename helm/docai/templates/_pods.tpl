@@ -93,6 +93,10 @@ capabilities: { drop: [ALL] }
 {{- if .Values.textClassification.labels }}
 - { name: labels, configMap: { name: {{ include "docai.name" . }}-labels } }
 {{- end }}
+{{- if include "docai.pluginSources" . | fromJson }}
+{{- /* It is optional, so that the Workflows under way can end after the last plugin has been removed. */}}
+- { name: plugins, configMap: { name: {{ include "docai.name" . }}-plugins, optional: true } }
+{{- end }}
 {{- end -}}
 
 {{- define "docai.volumeMounts" -}}
@@ -105,6 +109,9 @@ capabilities: { drop: [ALL] }
 {{- end }}
 {{- if .Values.textClassification.labels }}
 - { name: labels, mountPath: /etc/docai/labels, readOnly: true }
+{{- end }}
+{{- if include "docai.pluginSources" . | fromJson }}
+- { name: plugins, mountPath: /etc/docai/plugins, readOnly: true }
 {{- end }}
 {{- end -}}
 
@@ -125,15 +132,10 @@ capabilities: { drop: [ALL] }
 {{- end -}}
 
 {{- define "docai.settingsEnv" -}}
-{{- $steps := list -}}
-{{- if .Values.textExtraction.enable }}{{ $steps = append $steps "text-extraction" }}{{ end -}}
-{{- if .Values.textClassification.enable }}{{ $steps = append $steps "classification" }}{{ end -}}
-{{- if .Values.signatureDetection.enable }}{{ $steps = append $steps "signature-recognition" }}{{ end -}}
-{{- if .Values.indexing.enable }}{{ $steps = append $steps "indexing" }}{{ end -}}
+{{- include "docai.stepsEnv" . -}}
 {{- include "docai.variables" (dict
   "DOCAI_LOG_LEVEL" .Values.logLevel
   "DOCAI_TABLE_NAME" .Values.tableName
-  "DOCAI_ENABLED_STEPS" (include "docai.stepList" $steps)
   "DOCAI_MAX_FILE_SIZE" .Values.maxFileSize
   "DOCAI_MAX_PAGES" .Values.maxPages
   "DOCAI_MAX_UNPACKED_SIZE" .Values.maxUnpackedSize

@@ -12,7 +12,7 @@ An Argo template that runs "docai step". Takes:
 {{- $jobs := ternary $root.Values.batches.jobs 1 (hasKey .inputs "batch") -}}
 {{- $resources := .values.resources -}}
 {{- with .values.parserMemory }}{{ $resources = include "docai.parserResources" (list $root $resources $jobs . $.step) | fromYaml }}{{ end -}}
-name: {{ .name | default .step }}
+name: {{ .name | default .step | quote }}
 inputs:
   parameters:
     {{- range $name, $flag := .inputs }}
@@ -38,7 +38,7 @@ volumes:
   {{- include "docai.volumes" $root | nindent 2 }}
 container:
   {{- include "docai.container" (list $root $resources) | nindent 2 }}
-  command: [docai, step, {{ .step }}]
+  command: [docai, step, {{ quote .step }}]
   args:
     {{- range $name, $flag := .inputs }}
     - {{ $flag }}={{ include "docai.tag" (printf "inputs.parameters.%s" $name) }}
@@ -51,7 +51,11 @@ container:
     {{- include "docai.settingsEnv" $root | indent 4 }}
     {{- with .values.parserMemory }}{{ include "docai.variables" (dict "DOCAI_PARSER_MEMORY" .) | indent 4 }}{{ end }}
     {{- include "docai.variables" (dict "DOCAI_JOBS" $jobs) | indent 4 }}
+    {{- with .values.timeoutSeconds }}{{ include "docai.variables" (dict "DOCAI_PLUGIN_TIMEOUT" .) | indent 4 }}{{ end }}
     {{- range .uses }}{{ include (printf "docai.%sEnv" .) $root | indent 4 }}{{ end }}
+  {{- with .values.existingSecret }}
+  envFrom: [{ secretRef: { name: {{ quote . }} } }]
+  {{- end }}
 {{- end -}}
 
 {{- define "docai.workflowLife" -}}
@@ -65,31 +69,4 @@ ttlStrategy:
 podGC: { strategy: {{ .podGC }} }
 {{- end }}
 {{ include "docai.workflowPods" . }}
-{{- end -}}
-
-{{/* The content steps, for the DAG and for their own WorkflowTemplates. */}}
-{{- define "docai.contentSteps" -}}
-steps:
-  - step: text-extraction
-    values: textExtraction
-    template: extract-text-template
-    state: text-extraction-state
-    uses: [clickhouse, s3]
-  - step: classification
-    values: textClassification
-    template: classify-text-template
-    state: text-classification-state
-    uses: [clickhouse]
-    needsText: true
-  - step: signature-recognition
-    values: signatureDetection
-    template: signature-detection-template
-    state: signature-recognition-state
-    uses: [clickhouse, s3]
-  - step: indexing
-    values: indexing
-    template: indexing-template
-    state: indexing-state
-    uses: [clickhouse, opensearch]
-    needsText: true
 {{- end -}}

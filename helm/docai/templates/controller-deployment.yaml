@@ -17,6 +17,10 @@ spec:
         {{- include "docai.labels" . | nindent 8 }}
         app.kubernetes.io/component: controller
         docai/role: controller
+      {{- with include "docai.pluginSources" . | fromJson }}
+      # New code restarts the pod, so that a backfill in it sees the plugin's new version at once.
+      annotations: { docai/plugins: {{ toJson . | sha256sum | quote }} }
+      {{- end }}
     spec:
       serviceAccountName: {{ $name }}-controller
       {{- include "docai.placement" . | nindent 6 }}

@@ -1,6 +1,8 @@
 {{- $name := include "docai.name" . -}}
-{{- $steps := (include "docai.contentSteps" . | fromYaml).steps -}}
-# The content steps of the pipeline, with one pod each for a whole batch. The rows have been made already.
+{{- $steps := include "docai.steps" . | fromJsonArray -}}
+{{- $present := list -}}
+{{- range $steps }}{{ $present = append $present .name }}{{ end -}}
+# The steps of the pipeline, with one pod each for a whole batch. The rows have been made already.
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:
@@ -12,8 +14,9 @@ spec:
     parameters:
       - name: batch
       - { name: table_name, value: {{ quote .Values.tableName }} }
+      # The controller sets those steps to true that the batch has work for.
       {{- range $steps }}
-      - { name: {{ .step }}, value: 'true' }
+      - { name: {{ quote .name }}, value: 'false' }
       {{- end }}
   {{- include "docai.workflowLife" . | nindent 2 }}
   templates:
@@ -22,12 +25,12 @@ spec:
         failFast: false
         tasks:
           {{- range $steps }}
-          - name: {{ .step }}
-            {{- if .needsText }}
-            depends: text-extraction
+          - name: {{ quote .name }}
+            {{- with include "docai.depends" (list . $present "") }}
+            depends: {{ quote . }}
             {{- end }}
-            when: "'{{ include "docai.tag" (printf "workflow.parameters.%s" .step) }}' == 'true'"
-            templateRef: { name: {{ $name }}-{{ .template }}, template: {{ .step }}-batch }
+            when: "'{{ include "docai.tag" (printf "workflow.parameters.%s" .name) }}' == 'true'"
+            templateRef: { name: {{ $name }}-{{ .template }}, template: {{ .name }}-batch }
             arguments:
               parameters:
                 - { name: table, value: {{ include "docai.tag" "workflow.parameters.table_name" | quote }} }

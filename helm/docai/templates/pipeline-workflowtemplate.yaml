@@ -1,6 +1,13 @@
 {{- $name := include "docai.name" . -}}
 {{- $table := include "docai.tag" "workflow.parameters.table_name" | quote -}}
 {{- $setup := dict "root" . "values" .Values.setupSteps -}}
+{{- $steps := include "docai.steps" . | fromJsonArray -}}
+{{- $present := list -}}
+{{- $rowOutputs := list "row_id" -}}
+{{- range $steps -}}
+{{- if .values.enable }}{{ $present = append $present .name }}{{ end -}}
+{{- $rowOutputs = append $rowOutputs .state -}}
+{{- end -}}
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
 metadata:
@@ -45,13 +52,12 @@ spec:
                 {{- range list "bucket_name" "file_path" }}
                 - { name: {{ . }}, value: {{ include "docai.tag" (printf "tasks.extract-minio-data.outputs.parameters.%s" .) | quote }} }
                 {{- end }}
-          {{- range (include "docai.contentSteps" . | fromYaml).steps }}
-          {{- if (index $.Values .values).enable }}
-          - name: {{ .step }}
-            {{- /* A bare dependency also holds for a task that was skipped because an earlier run did it. */}}
-            depends: {{ if and .needsText $.Values.textExtraction.enable }}text-extraction{{ else }}create-or-find-row{{ end }}
+          {{- range $steps }}
+          {{- if .values.enable }}
+          - name: {{ quote .name }}
+            depends: {{ include "docai.depends" (list . $present "create-or-find-row") | quote }}
             when: "'{{ include "docai.tag" (printf "tasks.create-or-find-row.outputs.parameters.%s" .state) }}' == 'Pending'"
-            templateRef: { name: {{ $name }}-{{ .template }}, template: {{ .step }} }
+            templateRef: { name: {{ $name }}-{{ .template }}, template: {{ quote .name }} }
             arguments:
               parameters:
                 - { name: table, value: {{ $table }} }
@@ -69,5 +75,5 @@ spec:
     - {{ include "docai.stepTemplate" (merge (dict
         "step" "create-or-find-row"
         "inputs" (dict "table" "--table-name" "bucket_name" "--bucket-name" "file_path" "--file-path")
-        "outputs" (list "row_id" "text-extraction-state" "text-classification-state" "signature-recognition-state" "indexing-state")
+        "outputs" $rowOutputs
         "uses" (list "clickhouse" "s3")) $setup) | indent 6 | trim }}

@@ -1,4 +1,4 @@
-{{- range (include "docai.contentSteps" . | fromYaml).steps }}
+{{- range include "docai.steps" . | fromJsonArray }}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: WorkflowTemplate
@@ -8,15 +8,15 @@ spec:
   templates:
     - {{ include "docai.stepTemplate" (dict
         "root" $
-        "step" .step
-        "values" (index $.Values .values)
+        "step" .name
+        "values" .values
         "inputs" (dict "table" "--table-name" "row-id" "--row-id")
         "uses" .uses) | indent 6 | trim }}
     - {{ include "docai.stepTemplate" (dict
         "root" $
-        "step" .step
-        "name" (printf "%s-batch" .step)
-        "values" (index $.Values .values)
+        "step" .name
+        "name" (printf "%s-batch" .name)
+        "values" .values
         "inputs" (dict "table" "--table-name" "batch" "--batch")
         "uses" .uses) | indent 6 | trim }}
 {{- end }}

@@ -1,4 +1,5 @@
 {{- /* Renders nothing. Of an install whose pods could only fail, it stops what values.schema.json cannot explain well. */ -}}
+{{- include "docai.checkSteps" . -}}
 {{- with .Values -}}
 {{- if not .bucket }}{{ fail "Set bucket to the name of the bucket whose files are to be processed." }}{{ end -}}
 {{- if not (regexMatch "^https?://[^/@]+/?$" .s3.endpoint) }}{{ fail "Set s3.endpoint to a URL with no path and no credentials, such as http://minio.storage.svc:9000." }}{{ end -}}

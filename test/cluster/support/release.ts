@@ -17,7 +17,7 @@ export interface ArgoWorkflow {
   };
 }
 
-type Values = Record<string, string | number | boolean>;
+type Values = Record<string, string | number | boolean | { file: string }>;
 
 export const PATIENCE = { timeout: 12 * 60_000, interval: 2000 };
 export const BATCHED = { dispatch: 'batched', 'controller.existingSecret': 'docai-controller' };
@@ -84,7 +84,9 @@ export class Release {
     await run('helm', [
       ...['upgrade', '--install', 'docai', packageFile('helm/docai'), '--namespace', this.name],
       ...['--values', packageFile('charts-values/dev.yaml')],
-      ...Object.entries(this.#values).flatMap(([name, value]) => ['--set', `${name}=${value}`]),
+      ...Object.entries(this.#values).flatMap(([name, value]) =>
+        typeof value === 'object' ? ['--set-file', `${name}=${value.file}`] : ['--set', `${name}=${value}`],
+      ),
     ]);
     await this.kubectl('rollout', 'status', 'deployment/docai-controller', '--timeout=5m');
   }

@@ -1,0 +1,79 @@
+// One try at one step: from its result, a twin's result or its refusal to what is written.
+import { createHash } from 'node:crypto';
+import { Failure, messageOf, Refusal, UsageError } from '../core/errors.ts';
+import { limitVersion, type Outcome } from '../core/step-state.ts';
+import type { Postponed, Step, StepInput } from '../steps/step.ts';
+import { jsonResult } from '../store/results/json-result.ts';
+import { resultToCopy } from '../store/results/read-results.ts';
+import type { Completion } from '../store/store.ts';
+import { Superseded } from './changed-file.ts';
+import type { DocumentInputs } from './document-inputs.ts';
+import { limitFor } from './plan.ts';
+import type { Twins } from './twins.ts';
+
+const DIGEST_LENGTH = 12;
+
+export type Try = Pick<Outcome, 'attempts' | 'startedAt' | 'workflow'>;
+
+type Ending = Omit<Outcome, keyof Try | 'finishedAt' | 'changed'> & Pick<Completion, 'result' | 'fileType'>;
+
+/** Throws a `Failure` when the system is at fault. A `Refusal` is an outcome, and is returned. */
+export async function tryStep(
+  step: Step,
+  attempt: Try,
+  { inputs, twins }: { inputs: DocumentInputs; twins: Twins },
+): Promise<Completion | Postponed> {
+  const input = inputs.of(step);
+  const ending = await copyOrRun(step, input, twins).catch((error: unknown) => {
+    if (error instanceof Refusal) return refused(error, step, input);
+    if ([Failure, Superseded, UsageError].some((known) => error instanceof known)) throw error;
+    throw new Failure('internal-error', messageOf(error), { cause: error, retryable: false });
+  });
+  if ('awaitsOcr' in ending) return ending;
+
+  const { result, fileType, ...outcome } = ending;
+  const { outcomes } = input.document;
+  const earlier = outcomes[step.name];
+  // A result that is older than one that it was made from counts as outdated, so it must be stamped later than those.
+  const toFollow = [step.name, ...input.settings.graph.predecessorsOf(step.name)];
+  return {
+    step: step.name,
+    storage: step.storage ?? jsonResult,
+    outcome: { ...outcome, ...attempt, finishedAt: new Date(), changed: earlier && earlier.digest !== outcome.digest },
+    result,
+    fileType,
+    sha256: inputs.sha256,
+    replaces: Math.max(...toFollow.map((name) => outcomes[name]?.stamp ?? 0)),
+  };
+}
+
+async function copyOrRun(step: Step, input: StepInput, twins: Twins): Promise<Ending | Postponed> {
+  const version = await step.version(input);
+  const twin = await twins.withResult(step);
+  const adapts = step.duplicates === 'adapt';
+  const copy = twin && !adapts && (await resultToCopy(input.store, twin, step.name, step.storage ?? jsonResult));
+  if (copy) {
+    const { digest, figures, version } = twin.outcomes[step.name]!;
+    return { state: 'Succeeded', ...copy, version, digest, figures, copied: true };
+  }
+  const output = await step.run({ ...input, twin });
+  if ('awaitsOcr' in output) return output;
+  const { essence, ...rest } = output;
+  const copied = twin && adapts ? true : undefined;
+  return { state: 'Succeeded', ...rest, version: output.version ?? version, digest: digestOf(essence), copied };
+}
+
+async function refused({ code, message, fileType }: Refusal, step: Step, input: StepInput): Promise<Ending> {
+  const limit = limitFor(code, input.settings);
+  // The version is asked for as `backfill` will ask for it, which is with the type that the refusal stores.
+  const document = { ...input.document, fileType: fileType ?? '' };
+  const version = limit ? limitVersion(limit) : await step.version({ ...input, document });
+  return { state: 'Refused', issues: [{ code, message }], digest: digestOf([code]), version, fileType };
+}
+
+function digestOf(essence: string[]): string {
+  return essence
+    .reduce((hash, part) => hash.update(part).update('\0'), createHash('sha256'))
+    .digest('hex')
+    .slice(0, DIGEST_LENGTH);
+}
