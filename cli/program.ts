@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
 import { packageVersion } from '../core/package-files.ts';
-import type { Settings, Variable, VariableLabels } from '../core/settings.ts';
+import type { Settings } from '../core/settings.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
+import type { Variable, VariableLabels } from '../core/variables.ts';
 
 /** What a command's module exports. It gives the exit code. */
 export type Run<Options = object, Given = Settings> = (
@@ -22,6 +23,15 @@ function withSteps(load: () => Promise<{ run: Run<never, PipelineSettings> }>): 
 
 /** A flag that overrides a variable. */
 type SettingFlag = [flags: string, variable: Variable, description: string];
+
+export class SettingOption extends Option {
+  readonly variable: Variable;
+
+  constructor([flags, variable, description]: SettingFlag) {
+    super(flags, description);
+    this.variable = variable;
+  }
+}
 
 const STORE_FLAGS: SettingFlag[] = [
   [
@@ -73,17 +83,14 @@ export function createProgram(): Command {
   /** A command's code is loaded only when it runs. */
   function command(usage: string, flags: SettingFlag[], load: LoadCommand, parent = program): Command {
     const defined = parent.command(usage);
-    const overrides = flags.map(([names, variable, description]) => ({
-      option: new Option(names, description),
-      variable,
-    }));
-    for (const { option } of overrides) defined.addOption(option);
+    const overrides = flags.map((flag) => new SettingOption(flag));
+    for (const option of overrides) defined.addOption(option);
     return defined.action(async () => {
-      const given = overrides.filter(({ option }) => defined.getOptionValueSource(option.attributeName()) === 'cli');
+      const given = overrides.filter((option) => defined.getOptionValueSource(option.attributeName()) === 'cli');
       const values = given.map(
-        ({ option, variable }) => [variable, String(defined.getOptionValue(option.attributeName()))] as const,
+        (option) => [option.variable, String(defined.getOptionValue(option.attributeName()))] as const,
       );
-      const labels = Object.fromEntries(given.map(({ option, variable }) => [variable, option.long] as const));
+      const labels = Object.fromEntries(given.map(({ variable, long }) => [variable, long] as const));
       const { readSettings } = await import('../core/settings.ts');
       const settings = readSettings({ ...process.env, ...Object.fromEntries(values) }, labels);
       if (flags.includes(MODEL_FLAG)) (await import('./download-progress.ts')).showDownloads();

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Log } from '../core/log.ts';
-import { sqlName } from '../core/settings.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
+import { sqlName } from '../core/variables.ts';
 import { Names } from '../store/names.ts';
 import { stateOf } from '../store/states.ts';
 import { Store } from '../store/store.ts';

@@ -1,5 +1,5 @@
 import { Failure, messageOf, UsageError } from '../core/errors.ts';
-import type { Settings, VariableLabels } from '../core/settings.ts';
+import type { Settings } from '../core/settings.ts';
 import {
   SETUP_TASKS,
   stateOutputOf,
@@ -8,6 +8,7 @@ import {
   type StepDeclaration,
 } from '../core/step-graph.ts';
 import type { StepName } from '../core/step-state.ts';
+import type { VariableLabels } from '../core/variables.ts';
 import { BUILT_IN_STEPS } from '../steps/index.ts';
 import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
 

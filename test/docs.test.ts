@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageFile } from '../core/package-files.ts';
 import { generatedFiles } from '../scripts/chart/generated.ts';
+import { settingsReference } from '../scripts/settings/reference.ts';
 import { example } from './support/docai.ts';
 import { usePipelines } from './support/pipeline.ts';
 
@@ -67,6 +68,11 @@ test('the docs extend and build the image in ways that the Dockerfile allows', (
   for (const name of buildArguments) expect(dockerfile).toContain(`\nARG ${name}`);
 });
 
-test("the chart's schema and reference are as `npm run chart` makes them", async () => {
+test("the chart's steps, schema and reference are as `npm run chart` makes them", async () => {
   for (const [path, text] of await generatedFiles()) expect(readFileSync(path, 'utf8')).toBe(text);
+});
+
+test('the settings reference is as `npm run settings` makes it', async () => {
+  const [path, text] = await settingsReference();
+  expect(readFileSync(path, 'utf8')).toBe(text);
 });

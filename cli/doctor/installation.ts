@@ -1,8 +1,8 @@
 import { loadDefinitions } from '../../classifier/model-choice.ts';
 import { folderOf, missingFiles } from '../../core/model-files.ts';
 import { loadOnnxRuntime } from '../../core/onnx.ts';
-import { VARIABLES } from '../../core/settings.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
+import { VARIABLES } from '../../core/variables.ts';
 import { findLanguages } from '../../formats/ocr/language-data.ts';
 import { chosenModel } from '../../search/models.ts';
 import { loadTrustStore } from '../../signatures/trust-store.ts';

@@ -1,6 +1,5 @@
-import { format, resolveConfig } from 'prettier';
 import { stringify } from 'yaml';
-import { packageFile } from '../../core/package-files.ts';
+import { formatted } from '../formatted.ts';
 import { valuesSchema } from './schema.ts';
 import { chartSteps } from './steps.ts';
 import { chartValues, type Value } from './values.ts';
@@ -25,10 +24,5 @@ export async function generatedFiles(): Promise<[path: string, text: string][]> 
     'helm/docai/values.schema.json': JSON.stringify(valuesSchema(values, steps)),
     'helm/docai/files/steps.yaml': `# "npm run chart" makes this list from steps/index.ts.\n${stringify(steps)}`,
   };
-  return Promise.all(
-    Object.entries(files).map(async ([name, text]) => {
-      const filepath = packageFile(name);
-      return [filepath, await format(text, { ...(await resolveConfig(filepath)), filepath })];
-    }),
-  );
+  return Promise.all(Object.entries(files).map(([name, text]) => formatted(name, text)));
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ISSUE_CODES } from '../../core/issues.ts';
 import { packageFile } from '../../core/package-files.ts';
-import { readSettings, VARIABLES } from '../../core/settings.ts';
+import { readSettings } from '../../core/settings.ts';
 
 test.for([
   ['1048576', 1_048_576],
@@ -38,10 +38,7 @@ test('an empty variable counts as unset', () => {
   expect(readSettings({ DOCAI_TABLE_NAME: '', CLICKHOUSE_URL: '' }).tableName).toBe('documents');
 });
 
-test.for([
-  ['docs/settings.md', VARIABLES],
-  ['docs/statuses.md', ISSUE_CODES],
-] as const)('%s leaves nothing out', ([page, names]) => {
-  const text = readFileSync(packageFile(page), 'utf8');
-  expect(names.filter((name) => !text.includes(`\`${name}\``))).toEqual([]);
+test('docs/statuses.md leaves out no issue code', () => {
+  const text = readFileSync(packageFile('docs/statuses.md'), 'utf8');
+  expect(ISSUE_CODES.filter((code) => !text.includes(`\`${code}\``))).toEqual([]);
 });
