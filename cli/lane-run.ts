@@ -5,7 +5,9 @@ import type { PipelineSettings } from '../core/step-graph.ts';
 import { batchedLane } from '../pipeline/lanes/batched-lane.ts';
 import { localLane } from '../pipeline/lanes/local-lane.ts';
 import type { Job } from '../pipeline/plan.ts';
+import { reportsOfEndedRun } from '../pipeline/run-results.ts';
 import { checkDatabase } from '../steps/check-database.ts';
+import type { Access } from '../store/open-connection.ts';
 import { runReports, type RunReport } from '../store/run-records.ts';
 import { stopSignal } from './exit.ts';
 import { showCount } from './progress.ts';
@@ -24,15 +26,21 @@ export interface LaneRun {
   reports: RunReport[] | undefined;
 }
 
+/** As a guest, the command does its own parsing and stores the results through the data folder's holder. */
 export function withWork<Result>(
   settings: PipelineSettings,
   use: (runner: Runner) => Promise<Result>,
+  access: Access = 'guest',
 ): Promise<Result> {
   const signal = stopSignal();
-  return withStore(settings, async (store) => {
-    await checkDatabase(store, settings);
-    return withRunner({ settings, store, signal, log: createLog(settings) }, use);
-  });
+  return withStore(
+    settings,
+    async (store) => {
+      await checkDatabase(store, settings);
+      return withRunner({ settings, store, signal, log: createLog(settings) }, use);
+    },
+    access,
+  );
 }
 
 export async function runInLane(
@@ -53,7 +61,7 @@ export async function runInLane(
   const progress = showCount();
   await lane.take(counting(), { onFinished: (location) => progress.advance(displayName(location)) });
   if (documents === 0) return { run: undefined, documents, reports: [] };
-  if (settings.lane === 'local') return { run: lane.run, documents, reports: await runReports(store, lane.run) };
+  if (settings.lane === 'local') return { run: lane.run, documents, reports: await reportsOfEndedRun(store, lane.run) };
   if (!wait) return { run: lane.run, documents, reports: undefined };
 
   console.error(`Queued ${counted(documents, 'document')} as the run ${lane.run}. It goes on if you stop waiting.`);

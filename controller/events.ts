@@ -44,7 +44,12 @@ export function eventReceiver(
     }
     try {
       const { documents, unreadable } = await createOrFindRows([event], { store, source, settings });
-      if (unreadable[0]) throw unreadable[0].failure;
+      // The store answers for other keys, so sending this event again would only hold theirs up.
+      for (const { failure } of unreadable)
+        log.warn(
+          { file: addressOf(event), cause: failure.message },
+          'a file cannot be looked at, and is left to the sweep',
+        );
       const jobs = dueJobs(documents, settings);
       await queueJobs(store, jobs, dailyRunId('events'), 'fresh');
       if (performance.now() - (notedAt.get(event.bucket) ?? -Infinity) > NOTE_EVERY_MS) {

@@ -20,6 +20,8 @@ export interface FileFacts {
   hash: string;
   size: number;
   modifiedAt: Date;
+  /** Of a file on disk: it differs once the file has been written to, or another has been put in its place. */
+  identity?: string;
 }
 
 export const STATUSES = ['complete', 'degraded', 'refused', 'failed', 'pending'] as const;

@@ -27,6 +27,13 @@ export class Failure extends Error {
   }
 }
 
+/** The object store is down, and is not waited for any longer. No file is to blame, so it ends the run and fails no row. */
+export class Outage extends Failure {
+  constructor(message: string, options?: ErrorOptions) {
+    super('source-unavailable', message, { ...options, retryable: false });
+  }
+}
+
 /** The command or a setting is wrong: exit code 2. */
 export class UsageError extends Error {
   override name = 'UsageError';

@@ -19,6 +19,8 @@ export const FAILURE_CODES = [
   'timed-out',
   'parser-crashed',
   'plugin-failed',
+  'access-denied',
+  'archived',
   'source-unavailable',
   'store-unavailable',
   'pod-failed',

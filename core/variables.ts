@@ -67,13 +67,11 @@ const declaredPlugins = json.pipe(
 );
 
 const clickhouse = {
-  CLICKHOUSE_URL: httpUrl
-    .optional()
-    .register(docs, {
-      meaning: "A server's HTTP interface. It may hold the user, the password and, as its path, the database",
-      helm: ['clickhouse.url'],
-      byDefault: 'embedded',
-    }),
+  CLICKHOUSE_URL: httpUrl.optional().register(docs, {
+    meaning: "A server's HTTP interface. It may hold the user, the password and, as its path, the database",
+    helm: ['clickhouse.url'],
+    byDefault: 'embedded',
+  }),
   CLICKHOUSE_USER: z
     .string()
     .optional()
@@ -82,13 +80,11 @@ const clickhouse = {
     .string()
     .optional()
     .register(docs, { meaning: "That user's password", helm: ['clickhouse.existingSecret'] }),
-  CLICKHOUSE_DATABASE: dashedName
-    .optional()
-    .register(docs, {
-      meaning: 'The database, which is created if it is missing',
-      helm: ['clickhouse.database'],
-      byDefault: '`default`',
-    }),
+  CLICKHOUSE_DATABASE: dashedName.optional().register(docs, {
+    meaning: 'The database, which is created if it is missing',
+    helm: ['clickhouse.database'],
+    byDefault: '`default`',
+  }),
   DOCAI_CLICKHOUSE_CLUSTER: dashedName
     .optional()
     .register(docs, { meaning: 'Create replicated tables `ON CLUSTER` of this name', helm: ['clickhouse.cluster'] }),
@@ -98,12 +94,9 @@ const clickhouse = {
   DOCAI_TABLE_NAME: sqlName
     .default('documents')
     .register(docs, { meaning: 'The main view, and the prefix of all others', helm: ['tableName'] }),
-  DOCAI_DATA_DIR: z
-    .string()
-    .default('.docai')
-    .register(docs, {
-      meaning: 'Where embedded ClickHouse keeps its data. [One process holds it](batches.md#looking-on-locally)',
-    }),
+  DOCAI_DATA_DIR: z.string().default('.docai').register(docs, {
+    meaning: 'Where embedded ClickHouse keeps its data. [One process holds it](batches.md#sharing-a-data-folder)',
+  }),
 };
 
 const buckets = {
@@ -144,14 +137,12 @@ const buckets = {
 };
 
 const steps = {
-  DOCAI_ENABLED_STEPS: stepList
-    .optional()
-    .register(docs, {
-      meaning:
-        'The steps that rows should have, or `none`. The others leave `metadata.steps`. In the chart, each step has its own `enable`',
-      helm: ['textExtraction.enable'],
-      byDefault: '`all`',
-    }),
+  DOCAI_ENABLED_STEPS: stepList.optional().register(docs, {
+    meaning:
+      'The steps that rows should have, or `none`. The others leave `metadata.steps`. In the chart, each step has its own `enable`',
+    helm: ['textExtraction.enable'],
+    byDefault: '`all`',
+  }),
   DOCAI_STEPS: stepList
     .optional()
     .register(docs, { meaning: 'The steps to run now. The others stay as they are', byDefault: 'the enabled ones' }),
@@ -161,22 +152,14 @@ const steps = {
   DOCAI_PLUGIN_TIMEOUT: count
     .default(300)
     .register(docs, { meaning: 'Seconds that a plugin may spend on one file', helm: ['stepDefaults.timeoutSeconds'] }),
-  DOCAI_JOBS: count
-    .default(availableParallelism)
-    .register(docs, {
-      meaning: 'How many parser processes work at once',
-      helm: ['batches.jobs'],
-      byDefault: 'one per core',
-    }),
-  DOCAI_RETRIES: z.coerce
-    .number(RETRIES)
-    .int(RETRIES)
-    .min(0, RETRIES)
-    .max(10, RETRIES)
-    .default(2)
-    .register(docs, {
-      meaning: '[Further tries](sync.md#retries-and-dead-letters) after a fault that may pass, up to 10',
-    }),
+  DOCAI_JOBS: count.default(availableParallelism).register(docs, {
+    meaning: 'How many parser processes work at once',
+    helm: ['batches.jobs'],
+    byDefault: 'one per core',
+  }),
+  DOCAI_RETRIES: z.coerce.number(RETRIES).int(RETRIES).min(0, RETRIES).max(10, RETRIES).default(2).register(docs, {
+    meaning: '[Further tries](sync.md#retries-and-dead-letters) after a fault that may pass, up to 10',
+  }),
   DOCAI_LANE: z
     .enum(['local', 'batched'], 'must be local or batched')
     .default('local')
@@ -190,51 +173,39 @@ const steps = {
   DOCAI_MAX_UNPACKED_SIZE: size
     .prefault('1GiB')
     .register(docs, { meaning: 'What an Office file or an image may unpack to', helm: ['maxUnpackedSize'] }),
-  DOCAI_PARSER_MEMORY: size
-    .prefault('2GiB')
-    .register(docs, {
-      meaning: 'A parser process is killed past it. In the chart, each step has its own `parserMemory`',
-      helm: ['textExtraction.parserMemory'],
-    }),
+  DOCAI_PARSER_MEMORY: size.prefault('2GiB').register(docs, {
+    meaning: 'A parser process is killed past it. In the chart, each step has its own `parserMemory`',
+    helm: ['textExtraction.parserMemory'],
+  }),
   DOCAI_PAGE_TIMEOUT: count
     .default(180)
     .register(docs, { meaning: 'Seconds that a parser may spend on one page', helm: ['pageTimeoutSeconds'] }),
-  DOCAI_OCR_ENABLE: flag
-    .default(true)
-    .register(docs, {
-      meaning: 'With `false`, a scan is left unread and is degraded with `needs-ocr`',
-      helm: ['ocr.enable'],
-    }),
+  DOCAI_OCR_ENABLE: flag.default(true).register(docs, {
+    meaning: 'With `false`, a scan is left unread and is degraded with `needs-ocr`',
+    helm: ['ocr.enable'],
+  }),
   DOCAI_OCR_LANGUAGES: words
     .pipe(z.array(z.string().regex(/^[a-z_]{3,20}$/, "takes Tesseract's codes, such as eng,ita")).min(1))
     .prefault('eng,fra,deu,spa')
     .register(docs, { meaning: 'The languages that scans may be in: see [OCR](ocr.md)', helm: ['ocr.languages'] }),
-  DOCAI_LABELS: path
-    .optional()
-    .register(docs, {
-      meaning: 'A file of [your own labels](classification.md#your-own-labels)',
-      helm: ['textClassification.labels'],
-    }),
-  DOCAI_TRUST_STORE: path
-    .optional()
-    .register(docs, {
-      meaning: 'Certificates that [digital signatures](signatures.md#trust) should lead to',
-      helm: ['signatureDetection.trustStore'],
-    }),
-  DOCAI_SIGNATURE_MAX_PAGES: count
-    .optional()
-    .register(docs, {
-      meaning: 'How many pages or pictures of a file are searched for handwriting',
-      helm: ['signatureDetection.maxPages'],
-      byDefault: 'all',
-    }),
-  DOCAI_SIGNATURE_MODEL: path
-    .optional()
-    .register(docs, {
-      meaning: '[Another detector](signature-detector.md#your-own-model)',
-      helm: ['signatureDetection.model'],
-      byDefault: 'the shipped one',
-    }),
+  DOCAI_LABELS: path.optional().register(docs, {
+    meaning: 'A file of [your own labels](classification.md#your-own-labels)',
+    helm: ['textClassification.labels'],
+  }),
+  DOCAI_TRUST_STORE: path.optional().register(docs, {
+    meaning: 'Certificates that [digital signatures](signatures.md#trust) should lead to',
+    helm: ['signatureDetection.trustStore'],
+  }),
+  DOCAI_SIGNATURE_MAX_PAGES: count.optional().register(docs, {
+    meaning: 'How many pages or pictures of a file are searched for handwriting',
+    helm: ['signatureDetection.maxPages'],
+    byDefault: 'all',
+  }),
+  DOCAI_SIGNATURE_MODEL: path.optional().register(docs, {
+    meaning: '[Another detector](signature-detector.md#your-own-model)',
+    helm: ['signatureDetection.model'],
+    byDefault: 'the shipped one',
+  }),
   DOCAI_LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
@@ -251,19 +222,14 @@ const search = {
     .pipe(z.enum(EMBEDDING_MODEL_NAMES, `must be ${EMBEDDING_MODEL_NAMES.join(' or ')}`))
     .default('english')
     .register(docs, { meaning: '`english` or `multilingual`', helm: ['indexing.model'] }),
-  DOCAI_MAX_CHUNKS: count
-    .default(20_000)
-    .register(docs, {
-      meaning: 'A document that has more chunks is indexed up to there, and degraded',
-      helm: ['indexing.maxChunks'],
-    }),
-  DOCAI_MODELS_DIR: z
-    .string()
-    .optional()
-    .register(docs, {
-      meaning: 'Holds the embedding models, and further OCR languages',
-      byDefault: '`docai` in `XDG_CACHE_HOME`',
-    }),
+  DOCAI_MAX_CHUNKS: count.default(20_000).register(docs, {
+    meaning: 'A document that has more chunks is indexed up to there, and degraded',
+    helm: ['indexing.maxChunks'],
+  }),
+  DOCAI_MODELS_DIR: z.string().optional().register(docs, {
+    meaning: 'Holds the embedding models, and further OCR languages',
+    byDefault: '`docai` in `XDG_CACHE_HOME`',
+  }),
   XDG_CACHE_HOME: z
     .string()
     .optional()
@@ -302,21 +268,17 @@ const web = {
     .max(65535, PORT)
     .default(8470)
     .register(docs, { meaning: 'The port to listen on. With 0, a free one is taken' }),
-  DOCAI_API_TOKEN: token
-    .optional()
-    .register(docs, {
-      meaning: 'A token of at least 16 characters, which may read and write',
-      helm: ['web.existingSecret'],
-    }),
+  DOCAI_API_TOKEN: token.optional().register(docs, {
+    meaning: 'A token of at least 16 characters, which may read and write',
+    helm: ['web.existingSecret'],
+  }),
   DOCAI_API_READ_TOKEN: token
     .optional()
     .register(docs, { meaning: 'A second token, which may only read', helm: ['web.readTokenKey'] }),
-  DOCAI_AUTH_PROXY: flag
-    .default(false)
-    .register(docs, {
-      meaning: 'Declares that only a proxy that authenticates can reach the server',
-      helm: ['web.authProxy'],
-    }),
+  DOCAI_AUTH_PROXY: flag.default(false).register(docs, {
+    meaning: 'Declares that only a proxy that authenticates can reach the server',
+    helm: ['web.authProxy'],
+  }),
   DOCAI_UPLOAD_PREFIX: z
     .string()
     .default('uploads/')
@@ -332,13 +294,11 @@ const cluster = {
     .string()
     .default('docai/release')
     .register(docs, { meaning: "A label selector for the release's Workflows" }),
-  DOCAI_MONITORED_TASKS: stepList
-    .optional()
-    .register(docs, {
-      meaning: 'The steps whose attempts the controller writes to `metadata.steps`',
-      helm: ['controller.monitoredTasks'],
-      byDefault: '`all`',
-    }),
+  DOCAI_MONITORED_TASKS: stepList.optional().register(docs, {
+    meaning: 'The steps whose attempts the controller writes to `metadata.steps`',
+    helm: ['controller.monitoredTasks'],
+    byDefault: '`all`',
+  }),
   DOCAI_DECLARED_PLUGINS: declaredPlugins
     .default([])
     .register(docs, { meaning: 'The name, `needs`, `after` and path of each plugin, as JSON', helm: ['plugins'] }),
@@ -368,12 +328,10 @@ const cluster = {
   DOCAI_BATCH_SIZE: size
     .prefault('512MiB')
     .register(docs, { meaning: 'A batch is also cut at this size', helm: ['batches.maxSize'] }),
-  DOCAI_BATCH_GATHER: count
-    .default(3)
-    .register(docs, {
-      meaning: 'Seconds that the first file of a batch waits for others',
-      helm: ['batches.gatherSeconds'],
-    }),
+  DOCAI_BATCH_GATHER: count.default(3).register(docs, {
+    meaning: 'Seconds that the first file of a batch waits for others',
+    helm: ['batches.gatherSeconds'],
+  }),
   DOCAI_MAX_BATCHES: count
     .default(4)
     .register(docs, { meaning: 'How many batches run at once', helm: ['batches.maxConcurrent'] }),

@@ -36,8 +36,8 @@ export async function compareWithRows(
 function isAsListed(document: DocumentState, { listed }: ListedFile): boolean {
   if (!listed) return false;
   if ('hash' in listed) return listed.hash === document.hash;
-  // Programs set the time of modification as they like, but not the time at which they did.
   return (
+    listed.identity === document.fileIdentity &&
     listed.size === document.size &&
     listed.modifiedAt === document.modifiedAt &&
     listed.touchedAt + CLOCK_TICK_MS < document.seenAt / 1000

@@ -1,5 +1,5 @@
 // One step on one document: it is tried as often as the lane allows, and its outcome or its failure is written.
-import { Failure } from '../core/errors.ts';
+import { Failure, Outage } from '../core/errors.ts';
 import { PASSING_FAILURES, type Issue } from '../core/issues.ts';
 import { retrying } from '../core/retrying.ts';
 import type { Outcome, StepName } from '../core/step-state.ts';
@@ -59,12 +59,12 @@ function record(completion: Completion, { document, inputs, dependencies }: Docu
   return write.then(() => ({ step, state, version, changed, figures, issue: refusal }));
 }
 
-/** Records a failure in the document's row. Any other error is thrown on, and so is a failure that Argo is to retry. */
+/** Records a failure in the document's row. Any other error is thrown on, as are an outage and a failure that Argo is to retry. */
 async function giveUp(step: StepName, latest: Try, error: unknown, run: DocumentRun): Promise<StepReport> {
   const { document } = run;
   const { store, log, signal, pod } = run.dependencies;
   signal.throwIfAborted();
-  if (!(error instanceof Failure)) throw error;
+  if (!(error instanceof Failure) || error instanceof Outage) throw error;
   if (pod && error.retryable && (!pod.isBatch || PASSING_FAILURES.includes(error.code))) throw error;
   log.debug({ id: document.id, step, err: error }, 'step failed');
   const issue = { code: error.code, message: error.message };

@@ -1,15 +1,18 @@
-import { sep } from 'node:path';
 import pMap from 'p-map';
 import { addressOf, LOCAL_BUCKET, type Location } from '../core/document.ts';
-import { Failure } from '../core/errors.ts';
-import type { Listing, Unreadable } from '../sources/source.ts';
+import { Failure, Outage } from '../core/errors.ts';
+import { NoSuchPath } from '../sources/folder-listing.ts';
+import type { ListedFile, Listing, Unreadable } from '../sources/source.ts';
 import { locationOf, type Sources } from '../sources/sources.ts';
 import { createOrFindRows, LOOKS_AT_ONCE, type RowDependencies } from '../steps/create-or-find-row.ts';
-import { allLocations, type DocumentState } from '../store/states.ts';
+import { hasRowsUnder, writeHolds } from '../store/holds.ts';
+import type { DocumentState, Scope } from '../store/states.ts';
 import { Activity, type ListWorkflows } from './activity.ts';
+import { DeleteGuard } from './delete-guard.ts';
 import { compareWithRows, type Compared } from './listed-files.ts';
 import { PathSet } from './path-set.ts';
 import { isDeadLetter, jobsFor, withoutOutcome, type Job, type PlanSettings } from './plan.ts';
+import { rowsAgainstListing } from './unlisted-rows.ts';
 
 /** How the rows differ from the files. `unfinished` rows have work left that no one is doing. */
 export const DRIFTS = ['missing', 'changed', 'unfinished', 'gone'] as const;
@@ -17,7 +20,11 @@ export type Drift = (typeof DRIFTS)[number];
 
 export interface SweepResult {
   listed: number;
+  /** What the listing found that is no document. */
+  skipped: number;
   drift: Record<Drift, number>;
+  /** Of the gone: those whose rows the guard against mass deletes has kept. */
+  held: number;
   /** The first addresses of each kind. */
   examples: Record<Drift, string[]>;
   leftAlone: { inProgress: number; deadLetters: number; refused: number };
@@ -29,6 +36,8 @@ export interface SweepResult {
 export interface SweepOptions {
   dryRun?: boolean;
   allowMassDelete?: boolean;
+  /** A folder that is missing is expected back, so the sweep fails and removes nothing. */
+  awaitsFolder?: boolean;
   listWorkflows?: ListWorkflows;
 }
 
@@ -36,15 +45,27 @@ type Dependencies = RowDependencies & { settings: PlanSettings; source: Pick<Sou
 
 const EXAMPLES_LISTED = 100;
 const UNREADABLE_LISTED = 1000;
-const REMOVALS_AT_ONCE = 1000;
-/** In a bucket this small, most of the files are one or two. */
-const FEWEST_MASS_DELETED = 3;
+const FILES_AT_ONCE = 1000;
+/** This bounds the memory of the new files that wait for the end of the listing. */
+const MOST_POSTPONED = 100_000;
+
+function* inGroups<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += FILES_AT_ONCE) yield items.slice(start, start + FILES_AT_ONCE);
+}
+
+function scopeOf(input: string): Required<Scope> {
+  const { bucket, path } = locationOf(input);
+  // On a disk a star is part of the folder's name.
+  return { bucket, prefix: bucket === LOCAL_BUCKET && path.endsWith('*') ? `${path}/` : path };
+}
 
 /** One comparison of a folder or a bucket's prefix with its rows. */
 export class Sweep {
   readonly result: SweepResult = {
     listed: 0,
+    skipped: 0,
     drift: { missing: 0, changed: 0, unfinished: 0, gone: 0 },
+    held: 0,
     examples: { missing: [], changed: [], unfinished: [], gone: [] },
     leftAlone: { inProgress: 0, deadLetters: 0, refused: 0 },
     unreadable: [],
@@ -54,6 +75,8 @@ export class Sweep {
   readonly #options: SweepOptions;
   readonly #activity: Activity;
   readonly #listed = new PathSet();
+  /** Files that are compared after the guard has judged the rows. */
+  readonly #postponed: ListedFile[] = [];
 
   constructor(input: string, dependencies: Dependencies, options: SweepOptions = {}) {
     this.#input = input;
@@ -62,47 +85,65 @@ export class Sweep {
     this.#activity = new Activity(dependencies.store, options.listWorkflows);
   }
 
-  /** Registers what is new and gives the work to do, page by page. At the end it removes what is gone. */
+  /** Gives the work to do, page by page. Meanwhile it registers what is new or changed, and removes what is gone. */
   async *jobs(): AsyncGenerator<Job[]> {
-    let isWhole = true;
-    try {
-      for await (const page of this.#dependencies.source.pages(this.#input)) {
-        isWhole &&= page.unreadable.length === 0;
-        const jobs = await this.#compare(page);
-        if (!this.#options.dryRun) yield jobs;
-      }
-    } catch (error) {
-      if (!(error instanceof Failure) || error.code !== 'source-unavailable') throw error;
-      this.#cannotRead({ address: this.#input, message: error.message });
-      isWhole = false;
+    const { store, settings } = this.#dependencies;
+    const startedAt = await store.clock();
+    const hasRows = await hasRowsUnder(store, scopeOf(this.#input));
+    for await (const { files } of this.#pages(hasRows)) {
+      const compared = await compareWithRows(files, store, settings);
+      // A listing of the wrong place is all new files. If they got rows now and the sweep were interrupted,
+      // the next one would count them against the files that are gone.
+      const postpones = hasRows && this.#postponed.length < MOST_POSTPONED;
+      if (postpones) this.#postponed.push(...compared.flatMap(({ file, document }) => (document ? [] : [file])));
+      yield await this.#settle(postpones ? compared.filter(({ document }) => document) : compared);
     }
-    if (isWhole) await this.#removeGone();
-    else this.result.stopped = 'The listing is not whole, so nothing was removed.';
+    if (hasRows && !this.result.stopped) await this.#removeGone(startedAt);
+    for (const files of inGroups(this.#postponed))
+      yield await this.#settle(await compareWithRows(files, store, settings));
   }
 
-  async #compare({ files, unreadable }: Listing): Promise<Job[]> {
-    const { store, settings, signal } = this.#dependencies;
-    signal.throwIfAborted();
-    await this.#activity.refresh();
-    this.result.listed += files.length;
-    for (const { path } of files) this.#listed.add(path);
-    for (const problem of unreadable) this.#cannotRead(problem);
+  async *#pages(hasRows: boolean): AsyncGenerator<Listing> {
+    try {
+      for await (const page of this.#dependencies.source.pages(this.#input)) {
+        this.result.listed += page.files.length;
+        this.result.skipped += page.skipped.length;
+        for (const { path } of page.files) this.#listed.add(path);
+        for (const problem of page.unreadable) this.#cannotRead(problem);
+        yield page;
+      }
+    } catch (error) {
+      // A path that is missing and has rows was renamed or deleted, and its listing is empty. Any other is a mistake.
+      if (error instanceof NoSuchPath && hasRows) {
+        if (this.#options.awaitsFolder) throw new Failure('source-unavailable', error.message);
+        return;
+      }
+      if (!(error instanceof Failure)) throw error;
+      this.#cannotRead({ address: this.#input, message: error.message });
+      this.result.stopped = 'The listing is not whole, so nothing was removed.';
+      // Looking at them would only meet the same outage again.
+      if (error instanceof Outage) this.#postponed.length = 0;
+    }
+  }
 
-    const compared = await compareWithRows(files, store, settings);
+  async #settle(compared: Compared[]): Promise<Job[]> {
+    this.#dependencies.signal.throwIfAborted();
+    await this.#activity.refresh();
     const free = compared.filter(({ file }) => !this.#activity.hasWorkflow(file));
     this.result.leftAlone.inProgress += compared.length - free.length;
     const looked = await this.#lookAt(free.filter(({ matches }) => !matches));
 
-    return free.flatMap(({ file, document: before, matches }) => {
+    const jobs = free.flatMap(({ file, document: before, matches }) => {
       const now = matches ? { hash: before!.hash, document: before } : looked.get(addressOf(file));
       if (!now) return [];
       const drift = !before ? 'missing' : before.hash === now.hash ? undefined : 'changed';
       if (drift) this.#note(drift, file);
       const document = now.document ?? (drift ? undefined : before);
-      const jobs = document ? this.#jobsOf(document, !matches) : [];
-      if (!drift && jobs.length > 0) this.#note('unfinished', file);
-      return jobs;
+      const due = document ? this.#jobsOf(document, !matches) : [];
+      if (!drift && due.length > 0) this.#note('unfinished', file);
+      return due;
     });
+    return this.#options.dryRun ? [] : jobs;
   }
 
   /** By address: what is there now, and unless this is a dry run, its row. */
@@ -112,8 +153,15 @@ export class Sweep {
       const { documents } = await this.#register(locations);
       return new Map(documents.map((document) => [addressOf(document), { hash: document.hash, document }]));
     }
-    const hashOf = async ({ file, document }: Compared) =>
-      document ? (await this.#dependencies.source.look(file))?.hash : '';
+    const hashOf = async ({ file, document }: Compared): Promise<string | undefined> => {
+      try {
+        return document ? (await this.#dependencies.source.look(file, document))?.hash : '';
+      } catch (error) {
+        if (!(error instanceof Failure) || error instanceof Outage) throw error;
+        this.#cannotRead({ address: addressOf(file), message: error.message });
+        return undefined;
+      }
+    };
     const hashes = await pMap(suspects, hashOf, { concurrency: LOOKS_AT_ONCE });
     return new Map(
       locations.flatMap((file, at) => (hashes[at] === undefined ? [] : [[addressOf(file), { hash: hashes[at] }]])),
@@ -143,48 +191,44 @@ export class Sweep {
     return [];
   }
 
-  async #removeGone(): Promise<void> {
+  /** Goes through the rows twice, to judge and to act, so that their number does not matter to its memory. */
+  async #removeGone(startedAt: number): Promise<void> {
+    const { store, signal } = this.#dependencies;
     const { dryRun, allowMassDelete } = this.#options;
-    let rows = 0;
-    for await (const { total, gone } of this.#unlisted()) {
-      rows += total;
-      for (const location of gone) this.#note('gone', location);
+    const pages = () => rowsAgainstListing(store, scopeOf(this.#input), { paths: this.#listed, startedAt });
+    const guard = new DeleteGuard();
+    if (!dryRun) guard.countPresent(-this.result.drift.missing);
+    let isAnyGone = false;
+    for await (const { present, leftOut, returned, gone } of pages()) {
+      signal.throwIfAborted();
+      guard.countPresent(present);
+      for (const row of gone) guard.countGone(row);
+      isAnyGone ||= gone.length > 0;
+      this.#postponed.push(...leftOut);
+      if (!dryRun) await writeHolds(store, returned, false);
     }
-    const { gone } = this.result.drift;
-    // Without those that this sweep has added: a listing of the wrong place is all new files.
-    const earlierRows = Math.max(gone, rows - (dryRun ? 0 : this.result.drift.missing));
-    if (!allowMassDelete && gone >= FEWEST_MASS_DELETED && gone > earlierRows / 2) {
-      this.result.stopped = `${gone} of ${earlierRows} files seem to be gone, so nothing was removed. If that is right, run again with --allow-mass-delete.`;
-    }
-    if (dryRun || gone === 0 || this.result.stopped) return;
+    if (!isAnyGone) return;
 
-    // Each is looked at first: only that, and never a listing, removes a row.
-    for await (const page of this.#unlisted()) {
-      for (let start = 0; start < page.gone.length; start += REMOVALS_AT_ONCE) {
-        this.#dependencies.signal.throwIfAborted();
-        const { documents, unreadable } = await this.#register(page.gone.slice(start, start + REMOVALS_AT_ONCE));
-        this.result.drift.gone -= documents.length + unreadable.length;
+    for await (const page of pages()) {
+      for (const gone of inGroups(page.gone)) {
+        signal.throwIfAborted();
+        const held = new Set(allowMassDelete ? [] : gone.filter((row) => guard.holds(row)));
+        const newlyHeld = [...held].filter(({ isHeld }) => !isHeld);
+        if (!dryRun) await writeHolds(store, newlyHeld, true);
+        const removed = await this.#remove(gone.filter((row) => !held.has(row)));
+        this.result.held += held.size;
+        for (const location of [...held, ...removed]) this.#note('gone', location);
       }
     }
-    this.result.drift.gone = Math.max(this.result.drift.gone, 0);
+    if (this.result.held > 0) this.result.stopped = guard.explain(this.result.held);
   }
 
-  /** The current rows under the input that the listing did not have. */
-  async *#unlisted(): AsyncGenerator<{ total: number; gone: Location[] }> {
-    const { store, source } = this.#dependencies;
-    const { bucket, path: prefix } = locationOf(this.#input);
-    const isInside = (path: string) =>
-      bucket !== LOCAL_BUCKET || path === prefix || path.startsWith(prefix.endsWith(sep) ? prefix : prefix + sep);
-    for await (const page of allLocations(store, { bucket, prefix })) {
-      const inside = page.filter(({ path }) => isInside(path));
-      const gone: Location[] = [];
-      for (const location of inside.filter(({ path }) => !this.#listed.has(path))) {
-        // A hidden file is in no listing, but can have been named to ingest.
-        const isHidden = bucket === LOCAL_BUCKET && location.path.includes(`${sep}.`, prefix.length - 1);
-        if (!isHidden || !(await source.look(location))) gone.push(location);
-      }
-      yield { total: inside.length, gone };
-    }
+  /** Each is looked at first: only that, and never a listing, removes a row. Gives those that were really gone. */
+  async #remove(locations: Location[]): Promise<Location[]> {
+    if (this.#options.dryRun) return locations;
+    const { documents, unreadable } = await this.#register(locations);
+    const kept = new Set([...documents, ...unreadable.map(({ location }) => location)].map(addressOf));
+    return locations.filter((location) => !kept.has(addressOf(location)));
   }
 
   #note(drift: Drift, location: Location): void {

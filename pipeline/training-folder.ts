@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { MAX_CHARACTERS, tokensOf } from '../classifier/tokens.ts';
 import type { Example } from '../classifier/train.ts';
 import type { Location } from '../core/document.ts';
-import { Failure, Refusal } from '../core/errors.ts';
+import { Failure, Outage, Refusal } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Unreadable } from '../sources/source.ts';
 import { parseS3Address, Sources } from '../sources/sources.ts';
@@ -33,6 +33,8 @@ export async function readTrainingFolder(
       const text = Buffer.from(outputs[0]!.text.trimStart().slice(0, MAX_CHARACTERS)).toString();
       return tokensOf(text).length > 0 ? [{ label, text }] : leaveOut('It has no text.');
     } catch (error) {
+      // A model that was trained on the files from before an outage would look complete.
+      if (error instanceof Outage) throw error;
       if (error instanceof Refusal || error instanceof Failure) return leaveOut(error.message);
       throw error;
     } finally {

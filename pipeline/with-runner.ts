@@ -10,7 +10,7 @@ export async function withRunner<Result>(
 ): Promise<Result> {
   const pool = new ParserPool(given.settings, given.signal);
   try {
-    return await use({ ...given, source: new Sources(given.settings), pool });
+    return await use({ ...given, source: new Sources(given.settings, given), pool });
   } finally {
     await pool.close();
   }

@@ -42,7 +42,7 @@ export class Worker {
     return free.length;
   }
 
-  /** After the signal has aborted, this is soon. */
+  /** Resolves when no run is left. Once the signal has aborted, runs only finish the writes that are under way. */
   idle(): Promise<void> {
     return this.#runs.onIdle();
   }

@@ -1,71 +1,56 @@
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { Client, InvalidBucketNameError, S3Error } from 'minio';
+import type { IncomingMessage } from 'node:http';
+import { posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { InvalidBucketNameError, S3Error, type Client } from 'minio';
 import type { DocumentKey, FileFacts, Location } from '../core/document.ts';
 import { Failure, FileChanged, messageOf, UsageError } from '../core/errors.ts';
 import { isUnder, stemOf } from '../core/prefix.ts';
-import { retrying } from '../core/retrying.ts';
 import type { Settings } from '../core/settings.ts';
-import { listKeys } from './bucket-keys.ts';
+import { createBucketClient, putWhole, uploadOf } from './bucket-client.ts';
+import { listKeys, type ListedKey } from './bucket-keys.ts';
+import { isLitter } from './litter.ts';
+import { OutagePause, type Waiter } from './outage-pause.ts';
 import { emptyListing, type Listing, type WritableSource } from './source.ts';
 
-const SILENCE_LIMIT_MS = 60_000;
 const DENIED = ['AccessDenied', 'InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToken'];
-
-/** The client has no time-out of its own. */
-function transportFor(secure: boolean): Pick<typeof http, 'request'> {
-  const request = (options: https.RequestOptions, onResponse: (response: IncomingMessage) => void) => {
-    const sent = (secure ? https : http).request({ ...options, timeout: SILENCE_LIMIT_MS }, onResponse);
-    return sent.on('timeout', () => sent.destroy(new Error(`no answer in ${SILENCE_LIMIT_MS / 1000} s`)));
-  };
-  return { request: request as typeof http.request };
-}
+/** An object that is encrypted with its owner's key gives InvalidRequest. */
+const OBJECT_DENIED = /^(?:AccessDenied|AllAccessDisabled|SignatureDoesNotMatch|InvalidRequest|KMS\..*)$/;
+/** Only a store that is at work gives these. */
+const SIGNS_OF_LIFE = [...DENIED, 'NoSuchBucket', 'NoSuchKey', 'InvalidObjectState', 'InvalidRange'];
+/** A key comes first among those that begin with it. The rest is room for stores that sort in another way. */
+const KEYS_TO_FIND_ONE = 100;
 
 const codeOf = (error: unknown): string => (error instanceof S3Error ? (error.code ?? '') : '');
-const isFolderMarker = (key: string, size: number): boolean => key.endsWith('/') && size === 0;
+const isFolderMarker = ({ key, size }: Pick<ListedKey, 'key' | 'size'>): boolean => key.endsWith('/') && size === 0;
+const isLitterKey = (key: string): boolean => isLitter(posix.basename(key));
 
 export class BucketSource implements WritableSource {
   readonly #client: Client;
   readonly #origin: string;
-  readonly #retries: number;
+  readonly #pause: OutagePause;
+  /** By bucket. A store can fail all reads while it still lists, so an object that was fine is the better probe. */
+  readonly #lastRead = new Map<string, string>();
 
-  constructor({ s3: { endpoint, ...credentials }, retries }: Pick<Settings, 's3' | 'retries'>) {
-    this.#retries = retries;
+  constructor({ s3: { endpoint, ...credentials }, retries }: Pick<Settings, 's3' | 'retries'>, waiter?: Waiter) {
     if (!endpoint) {
       throw new UsageError(
         'Buckets need S3_ENDPOINT (such as http://localhost:9000 or https://s3.amazonaws.com), ' +
           'AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
       );
     }
-    const useSSL = endpoint.protocol === 'https:';
     this.#origin = endpoint.origin;
-    this.#client = new Client({
-      endPoint: endpoint.hostname,
-      port: Number(endpoint.port) || undefined,
-      useSSL,
-      transport: transportFor(useSSL),
-      // Its own retry logs to the console, and leaves out socket errors.
-      retryOptions: { disableRetry: true },
-      ...credentials,
-    });
+    this.#client = createBucketClient(endpoint, credentials);
+    this.#pause = new OutagePause(retries, waiter);
   }
 
-  look({ bucket, path }: Location): Promise<FileFacts | undefined> {
-    return this.#retrying(bucket, async () => {
-      try {
-        const { etag, size, lastModified } = await this.#client.statObject(bucket, path);
-        return isFolderMarker(path, size) ? undefined : { hash: etag, size, modifiedAt: lastModified };
-      } catch (error) {
-        // A missing bucket gives the same answer as a missing key, and must not read as a deletion.
-        if (codeOf(error) !== 'NotFound') throw error;
-        if (await this.#client.bucketExists(bucket)) return undefined;
-        throw this.#noSuchBucket(bucket);
-      }
-    });
+  async look(location: Location): Promise<FileFacts | undefined> {
+    if (isLitterKey(location.path)) return undefined;
+    const found = await this.#send(location.bucket, () => this.#head(location));
+    return found && !isFolderMarker({ key: location.path, size: found.size }) ? found : undefined;
   }
 
   read({ size, ...key }: DocumentKey & { size: number }): Promise<Buffer> {
-    return this.#retrying(key.bucket, async () => {
+    return this.#send(key.bucket, async () => {
       const response = await this.#get(key);
       const bytes = Buffer.allocUnsafeSlow(size);
       let received = 0;
@@ -74,23 +59,27 @@ export class BucketSource implements WritableSource {
         received += chunk.length;
       }
       if (received !== size) throw new Error(`got ${received} of ${size} bytes`);
+      this.#lastRead.set(key.bucket, key.path);
       return bytes;
     });
   }
 
   stream(key: DocumentKey): Promise<IncomingMessage> {
-    return this.#retrying(key.bucket, () => this.#get(key));
+    return this.#send(key.bucket, () => this.#get(key));
   }
 
-  async put({ bucket, path }: Location, file: string, overwrite: boolean): Promise<boolean> {
-    if (!overwrite && (await this.look({ bucket, path }))) return false;
-    return this.#retrying(bucket, async () => {
+  async put(location: Location, file: string, overwrite: boolean): Promise<boolean> {
+    const upload = await uploadOf(file);
+    let wasSent = false;
+    return this.#send(location.bucket, async () => {
+      // Not every store knows If-None-Match. After a try whose answer was lost, the file that is there may be this one.
+      const there = overwrite ? undefined : await this.#head(location);
+      if (there) return wasSent && there.hash === upload.md5.toString('hex');
+      wasSent = true;
       try {
-        // A store that knows this header also stops a writer who came after the look.
-        await this.#client.fPutObject(bucket, path, file, overwrite ? {} : { 'If-None-Match': '*' });
+        await putWhole(this.#client, location, upload, overwrite);
         return true;
       } catch (error) {
-        await this.#client.removeIncompleteUpload(bucket, path).catch(() => {});
         if (codeOf(error) === 'PreconditionFailed') return false;
         throw error;
       }
@@ -98,39 +87,104 @@ export class BucketSource implements WritableSource {
   }
 
   remove({ bucket, path }: Location): Promise<void> {
-    return this.#retrying(bucket, () => this.#client.removeObject(bucket, path));
+    return this.#send(bucket, () => this.#client.removeObject(bucket, path));
   }
 
   async *pages(bucket: string, prefix: string): AsyncGenerator<Listing> {
     let token: string | undefined;
     do {
-      const { objects, next } = await this.#retrying(bucket, () =>
-        listKeys(this.#client, bucket, stemOf(prefix), token),
+      const { objects, next } = await this.#send(bucket, () =>
+        listKeys(this.#client, bucket, { prefix: stemOf(prefix), token }),
       );
-      const files = objects.filter(({ key, size }) => isUnder(key, prefix) && !isFolderMarker(key, size));
-      yield { ...emptyListing(), files: files.map(({ key, hash }) => ({ bucket, path: key, listed: { hash } })) };
+      const page = emptyListing();
+      for (const { key, hash } of objects.filter((object) => isUnder(object.key, prefix) && !isFolderMarker(object))) {
+        if (isLitterKey(key)) page.skipped.push({ address: `s3://${bucket}/${key}`, why: 'temporary or system file' });
+        else page.files.push({ bucket, path: key, listed: { hash } });
+      }
+      yield page;
       token = next;
     } while (token);
   }
 
-  async #get({ bucket, path, hash }: DocumentKey): Promise<IncomingMessage> {
-    const response = (await this.#client.getObject(bucket, path).catch((error) => {
-      throw codeOf(error) === 'NoSuchKey' ? new FileChanged() : error;
+  /** The first file of each folder, from the top of the bucket down, since rights are usually given by folder. */
+  async firstFiles(bucket: string, mostFolders: number): Promise<Location[]> {
+    const folders = [''];
+    const files: Location[] = [];
+    for (const prefix of folders) {
+      const page = await this.#send(bucket, () => listKeys(this.#client, bucket, { prefix, byFolder: true }));
+      const first = page.objects.find((object) => !isFolderMarker(object) && !isLitterKey(object.key));
+      if (first) files.push({ bucket, path: first.key });
+      folders.push(...page.folders.slice(0, mostFolders - folders.length));
+    }
+    return files;
+  }
+
+  async #head({ bucket, path }: Location): Promise<FileFacts | undefined> {
+    try {
+      const { etag, size, lastModified } = await this.#client.statObject(bucket, path);
+      return { hash: etag, size, modifiedAt: lastModified };
+    } catch (error) {
+      if (!(error instanceof S3Error)) throw error;
+      // The answer to HEAD names no cause. A listing fails if the bucket is missing or the keys are wrong, neither of
+      // which may read as a deletion, and it has the facts of an object that may not be read.
+      const listed = await this.#listOne({ bucket, path });
+      if (codeOf(error) === 'NotFound' || (!listed && codeOf(error) === 'AccessDenied')) return undefined;
+      if (!listed) throw error;
+      return { hash: listed.hash, size: listed.size, modifiedAt: new Date(listed.modifiedAt) };
+    }
+  }
+
+  async #listOne({ bucket, path }: Location): Promise<ListedKey | undefined> {
+    const { objects } = await listKeys(this.#client, bucket, { prefix: path, most: KEYS_TO_FIND_ONE });
+    return objects.find(({ key }) => key === path);
+  }
+
+  async #get(key: DocumentKey): Promise<IncomingMessage> {
+    const response = (await this.#client.getObject(key.bucket, key.path).catch(async (error) => {
+      throw await this.#whyNotRead(key, error);
     })) as IncomingMessage;
-    if (response.headers.etag?.replaceAll('"', '') === hash) return response;
+    if (response.headers.etag?.replaceAll('"', '') === key.hash) return response;
     response.destroy();
     throw new FileChanged();
   }
 
-  #retrying<Result>(bucket: string, request: () => Promise<Result>): Promise<Result> {
+  async #whyNotRead(key: DocumentKey, cause: unknown): Promise<unknown> {
+    const code = codeOf(cause);
+    const ownFailure = { cause, retryable: false };
+    if (code === 'NoSuchKey') return new FileChanged();
+    if (code === 'InvalidObjectState') {
+      const message = 'The object is archived. Restore it in the object store, and then run "docai retry".';
+      return new Failure('archived', message, ownFailure);
+    }
+    if (!OBJECT_DENIED.test(code)) return cause;
+    // This throws if it is the bucket that is closed to these keys, which is no fault of the file.
+    if ((await this.#listOne(key))?.hash !== key.hash) return new FileChanged();
+    const message =
+      `The bucket can be listed, but this object may not be read (${code}). ` +
+      'Give the keys s3:GetObject on it, and the use of the key that encrypts it, if any. Then run "docai retry".';
+    return new Failure('access-denied', message, ownFailure);
+  }
+
+  #send<Result>(bucket: string, request: () => Promise<Result>): Promise<Result> {
     const explained = () => request().catch((error) => Promise.reject(this.#explain(error, bucket)));
-    return retrying(explained, { retries: this.#retries });
+    return this.#pause.send(explained, () => this.#isUp(bucket));
+  }
+
+  async #isUp(bucket: string): Promise<boolean> {
+    const path = this.#lastRead.get(bucket);
+    try {
+      if (path === undefined) await listKeys(this.#client, bucket, { prefix: '', most: 1 });
+      else await buffer(await this.#client.getPartialObject(bucket, path, 0, 1));
+      return true;
+    } catch (error) {
+      return SIGNS_OF_LIFE.includes(codeOf(error));
+    }
   }
 
   #explain(error: unknown, bucket: string): Error {
-    if (error instanceof FileChanged || error instanceof UsageError) return error;
+    if (error instanceof FileChanged || error instanceof Failure) return error;
     if (error instanceof InvalidBucketNameError) return new UsageError(`"${bucket}" is not a valid bucket name.`);
-    if (codeOf(error) === 'NoSuchBucket') return this.#noSuchBucket(bucket);
+    if (codeOf(error) === 'NoSuchBucket') return new UsageError(`There is no bucket "${bucket}" at ${this.#origin}.`);
     if (DENIED.includes(codeOf(error))) {
       return new UsageError(
         `${this.#origin} denied access to the bucket "${bucket}" (${codeOf(error)}). ` +
@@ -139,9 +193,5 @@ export class BucketSource implements WritableSource {
     }
     const message = `The object store at ${this.#origin} cannot be read: ${messageOf(error)}`;
     return new Failure('source-unavailable', message, { cause: error });
-  }
-
-  #noSuchBucket(bucket: string): UsageError {
-    return new UsageError(`There is no bucket "${bucket}" at ${this.#origin}.`);
   }
 }

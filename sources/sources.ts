@@ -2,8 +2,10 @@ import { resolve } from 'node:path';
 import { LOCAL_BUCKET, type DocumentKey, type FileFacts, type Location } from '../core/document.ts';
 import type { Settings } from '../core/settings.ts';
 import type { BucketSource } from './bucket.ts';
-import { folderSource, pagesOfPath } from './folder.ts';
-import type { Listing, Source, WritableSource } from './source.ts';
+import { pagesOfPath } from './folder-listing.ts';
+import { FolderSource } from './folder.ts';
+import type { Waiter } from './outage-pause.ts';
+import type { KnownVersion, Listing, Source, WritableSource } from './source.ts';
 
 /** Splits `s3://bucket/key`. Not through URL, which would read `#`, `?` and `%` in the key as syntax. */
 export function parseS3Address(address: string): Location | undefined {
@@ -16,17 +18,24 @@ export function locationOf(input: string): Location {
   return parseS3Address(input) ?? { bucket: LOCAL_BUCKET, path: resolve(input) };
 }
 
+type SourceSettings = Pick<Settings, 's3' | 'dataDir' | 'retries' | 'maxFileSize'>;
+
 /** Folders and buckets behind one face. The S3 client is loaded only when a bucket is named. */
 export class Sources implements Source {
-  readonly #settings: Pick<Settings, 's3' | 'dataDir' | 'retries'>;
+  readonly #settings: SourceSettings;
+  readonly #waiter: Waiter | undefined;
+  readonly #folders: FolderSource;
   #buckets: Promise<BucketSource> | undefined;
 
-  constructor(settings: Pick<Settings, 's3' | 'dataDir' | 'retries'>) {
+  /** With a `waiter`, calls wait while the object store is down. Without one they throw an `Outage` at once. */
+  constructor(settings: SourceSettings, waiter?: Waiter) {
     this.#settings = settings;
+    this.#waiter = waiter;
+    this.#folders = new FolderSource(settings);
   }
 
-  async look(location: Location): Promise<FileFacts | undefined> {
-    return (await this.of(location)).look(location);
+  async look(location: Location, known?: KnownVersion): Promise<FileFacts | undefined> {
+    return (await this.of(location)).look(location, known);
   }
 
   async read(key: DocumentKey & { size: number }): Promise<Buffer> {
@@ -37,7 +46,7 @@ export class Sources implements Source {
   async *pages(input: string): AsyncGenerator<Listing> {
     const prefix = parseS3Address(input);
     yield* prefix
-      ? (await this.#bucketSource()).pages(prefix.bucket, prefix.path)
+      ? (await this.buckets()).pages(prefix.bucket, prefix.path)
       : pagesOfPath(input, this.#settings.dataDir);
   }
 
@@ -58,10 +67,12 @@ export class Sources implements Source {
   }
 
   async of({ bucket }: Location): Promise<WritableSource> {
-    return bucket === LOCAL_BUCKET ? folderSource : this.#bucketSource();
+    return bucket === LOCAL_BUCKET ? this.#folders : this.buckets();
   }
 
-  #bucketSource(): Promise<BucketSource> {
-    return (this.#buckets ??= import('./bucket.ts').then(({ BucketSource }) => new BucketSource(this.#settings)));
+  buckets(): Promise<BucketSource> {
+    return (this.#buckets ??= import('./bucket.ts').then(
+      ({ BucketSource }) => new BucketSource(this.#settings, this.#waiter),
+    ));
   }
 }

@@ -1,7 +1,8 @@
-import { documentKey, type FileFacts, type Location } from '../core/document.ts';
+import { addressOf, documentKey, type FileFacts, type Location } from '../core/document.ts';
 import type { Connection } from './connection.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Names } from './names.ts';
+import { untilSeen } from './own-writes.ts';
 import { keyColumns, type PartialRow } from './partial-rows.ts';
 
 export interface Observation extends Location {
@@ -38,15 +39,21 @@ export async function appendObservations(
   );
   await connection.insert(names.of('observations'), lines);
 
-  const histories = await inParameterChunks(observations, (located) =>
-    connection.select<History>(
-      `SELECT bucket, file_path AS path, arraySort(groupArray((observed_at, file_hash, size, modified_at))) AS looks
-       FROM ${names.of('observations')}
-       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)}
-       GROUP BY bucket, file_path`,
-      located,
-    ),
-  );
+  const readHistories = () =>
+    inParameterChunks(observations, (located) =>
+      connection.select<History>(
+        `SELECT bucket, file_path AS path, arraySort(groupArray((observed_at, file_hash, size, modified_at))) AS looks
+         FROM ${names.of('observations')}
+         WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)}
+         GROUP BY bucket, file_path`,
+        located,
+      ),
+    );
+  // A replica that lacks these observations may lack earlier ones too, whose versions would then stay current.
+  const histories = await untilSeen(readHistories, (read) => {
+    const looksAt = new Map(read.map((history) => [addressOf(history), history.looks]));
+    return observations.every((own) => looksAt.get(addressOf(own))?.some(([at]) => at === own.at));
+  });
   return histories.flatMap(marksOf);
 }
 

@@ -1,11 +1,12 @@
 // Embedded ClickHouse serves one process. That one lets others work through it, over a socket.
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmod, mkdtemp, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { chmod, mkdtemp, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { createServer, request, type IncomingMessage, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { buffer, json, text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { deserialize, serialize } from 'node:v8';
 import { z } from 'zod';
@@ -22,6 +23,7 @@ type Call = z.infer<typeof call>;
 
 const OWNER_ONLY = 0o600;
 const SOCKET_NAME = 'docai.sock';
+const MARK_LENGTH = 10;
 const SILENCE_LIMIT_MS = 300_000;
 /** A holder may have been suspended. */
 const GREETING_LIMIT_MS = 8000;
@@ -30,8 +32,33 @@ const FAREWELL_MS = 5000;
 
 /** A socket's path may have about 100 bytes, so it lies in a temporary folder, and this file names it. */
 const addressFile = (dataDir: string): string => join(dataDir, 'socket');
-const addressOf = (dataDir: string): Promise<string | undefined> =>
+const readAddress = (dataDir: string): Promise<string | undefined> =>
   readFile(addressFile(dataDir), 'utf8').catch(() => undefined);
+
+/** The name of a socket's folder begins with a mark of its data folder's inode, which a copy does not share. */
+async function markOf(dataDir: string): Promise<string> {
+  const { dev, ino } = await stat(dataDir, { bigint: true });
+  return `docai-${createHash('sha256').update(`${dev}:${ino}`).digest('hex').slice(0, MARK_LENGTH)}-`;
+}
+
+/** The socket of this very folder's holder. */
+async function addressOf(dataDir: string): Promise<string | undefined> {
+  const socket = await readAddress(dataDir);
+  return socket && basename(dirname(socket)).startsWith(await markOf(dataDir)) ? socket : undefined;
+}
+
+/** A copy of a folder that is in use names the process and the socket of the original. */
+export async function isFreshCopy(dataDir: string): Promise<boolean> {
+  return Boolean(await readAddress(dataDir)) && !(await addressOf(dataDir));
+}
+
+/** The holder has ended, or has been silent for too long. */
+export class HolderGone extends Failure {
+  constructor(cause: unknown) {
+    const message = `The process that holds the data folder stopped answering (${messageOf(cause)}). Run the command again.`;
+    super('store-unavailable', message, { cause });
+  }
+}
 
 /** Gives the function that ends it. Where no socket can be made, such as on a full disk, there are just no guests. */
 export async function hostGuests(
@@ -42,7 +69,7 @@ export async function hostGuests(
   try {
     await removeSocket(dataDir);
     // Only its owner can enter a folder from mkdtemp.
-    const socket = join(await mkdtemp(join(tmpdir(), 'docai-')), SOCKET_NAME);
+    const socket = join(await mkdtemp(join(tmpdir(), await markOf(dataDir))), SOCKET_NAME);
     await once(server.listen(socket), 'listening');
     await chmod(socket, OWNER_ONLY);
     await writeFile(addressFile(dataDir), socket, { mode: OWNER_ONLY });
@@ -57,7 +84,7 @@ export async function hostGuests(
   };
 }
 
-/** Also that of a holder that was killed. */
+/** It also removes the socket that a killed holder has left. */
 async function removeSocket(dataDir: string): Promise<void> {
   const socket = await addressOf(dataDir);
   if (socket?.endsWith(`/${SOCKET_NAME}`))
@@ -112,15 +139,15 @@ export class GuestConnection implements Connection {
   }
 
   async select<Row>(query: string, parameters?: Record<string, unknown>): Promise<Row[]> {
-    return (await json(await this.#send({ method: 'select', query, parameters }))) as Row[];
+    return JSON.parse(await this.#ask({ method: 'select', query, parameters })) as Row[];
   }
 
   async command(query: string, parameters?: Record<string, unknown>): Promise<void> {
-    await text(await this.#send({ method: 'command', query, parameters }));
+    await this.#ask({ method: 'command', query, parameters });
   }
 
   async insert(table: string, lines: string[]): Promise<void> {
-    await text(await this.#send({ method: 'insert', table, lines }));
+    await this.#ask({ method: 'insert', table, lines });
   }
 
   runUserQuery(query: string, format: string, database: string): Promise<Readable> {
@@ -129,14 +156,17 @@ export class GuestConnection implements Connection {
 
   async close(): Promise<void> {}
 
+  async #ask(asked: Call): Promise<string> {
+    return text(await this.#send(asked)).catch((cause) => Promise.reject(new HolderGone(cause)));
+  }
+
   async #send(asked: Call, timeout = SILENCE_LIMIT_MS): Promise<IncomingMessage> {
     const sent = request({ socketPath: this.#socketPath, method: 'POST', agent: false, timeout });
     // Not JSON, which has no 64-bit integers.
     sent.on('timeout', () => sent.destroy(new Error(`no answer in ${timeout / 1000} s`))).end(serialize(asked));
-    const [response] = (await once(sent, 'response').catch((cause) => {
-      const message = `The process that holds the data folder stopped answering (${messageOf(cause)}). Run the command again.`;
-      throw new Failure('store-unavailable', message, { cause });
-    })) as [IncomingMessage];
+    const response = await new Promise<IncomingMessage>((resolve, reject) =>
+      sent.on('response', resolve).on('error', (cause) => reject(new HolderGone(cause))),
+    );
     if (response.statusCode === 200) return response;
     throw new Failure('store-unavailable', await text(response), { retryable: false });
   }

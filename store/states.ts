@@ -26,6 +26,8 @@ export interface DocumentState extends DocumentKey {
   size: number;
   /** In milliseconds. */
   modifiedAt: number;
+  /** Of a file on disk, as its last look gave it. */
+  fileIdentity: string;
   seenAt: number;
   isCurrent: boolean;
   sha256: string;
@@ -53,7 +55,7 @@ type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted'> & {
 };
 
 const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 AS seenAt, seen.2 AS size, seen.3 AS modifiedAt,
-  toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps, ${FILE_TYPE} AS fileType,
+  identity.2 AS fileIdentity, toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps, ${FILE_TYPE} AS fileType,
   toBool(greatest(corrected_classes.1, signature_correction.1, acceptance.1) > 0) AS isCorrected,
   arrayMap((step, details) -> (step, details.1, details.2,
              arrayDistinct(arrayMap(issue -> JSONExtractString(issue.2, 'code'), details.3)), details.3[1].2),
@@ -102,10 +104,17 @@ export function allStates(store: Store, scope: Scope, status?: Status): AsyncGen
   );
 }
 
-export function allLocations(store: Store, scope: Scope): AsyncGenerator<Location[]> {
+export interface LocatedRow extends Location {
+  seenAt: number;
+  /** See holds.ts. */
+  isHeld: boolean;
+}
+
+export function allLocations(store: Store, scope: Scope): AsyncGenerator<LocatedRow[]> {
   return paged(store, scope, ROWS_PER_PAGE.paths, (rest, parameters) =>
-    store.connection.select<Location>(
-      `SELECT bucket, file_path AS path FROM ${store.names.of('store')} FINAL WHERE ${rest}`,
+    store.connection.select<LocatedRow>(
+      `SELECT bucket, file_path AS path, seen.1 AS seenAt, toBool(held.2 = 1 AND held.1 > seen.1) AS isHeld
+       FROM ${store.names.of('store')} FINAL WHERE ${rest}`,
       parameters,
     ),
   );

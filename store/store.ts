@@ -79,7 +79,9 @@ export class Store {
   async register(registrations: Registration[]): Promise<void> {
     const marks = await appendObservations(this.connection, this.names, registrations);
     const wishes = registrations.flatMap(({ found, at, wanted, ...location }) =>
-      found ? [wantedRow(documentKey(location, found.hash), at, wanted)] : [],
+      found
+        ? [{ ...wantedRow(documentKey(location, found.hash), at, wanted), identity: [at, found.identity ?? ''] }]
+        : [],
     );
     await this.#rows.write([...marks, ...wishes]);
   }

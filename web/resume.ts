@@ -1,5 +1,5 @@
-import { mkdir } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { makeInDataFolder } from '../core/data-folder.ts';
 import { addressOf, LOCAL_BUCKET } from '../core/document.ts';
 import { messageOf } from '../core/errors.ts';
 import { pendingJobs } from '../pipeline/redo.ts';
@@ -17,10 +17,10 @@ export async function keepResuming(services: Services): Promise<void> {
     const started = performance.now();
     try {
       for (const place of uploadPlaces(settings)) {
-        if (place.bucket === LOCAL_BUCKET) await mkdir(place.path, { recursive: true });
+        if (place.bucket === LOCAL_BUCKET) await makeInDataFolder(settings.dataDir, 'uploads');
         for await (const jobs of new Sweep(addressOf(place), services).jobs()) await worker.take(jobs);
       }
-      // No one else can be working on a data folder.
+      // The server has only just taken the data folder, so no one else is at work on its pending rows.
       if (isFirst && store.connection.isEmbedded)
         for await (const jobs of pendingJobs(services)) await worker.take(jobs);
     } catch (error) {

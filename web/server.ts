@@ -8,6 +8,7 @@ import { messageOf, UsageError } from '../core/errors.ts';
 import { keptForAWhile } from '../pipeline/kept-for-a-while.ts';
 import { ParserPool } from '../pipeline/parser-pool.ts';
 import { Worker } from '../pipeline/worker.ts';
+import { Sources } from '../sources/sources.ts';
 import { census, isSlowToCount } from '../store/census.ts';
 import { ClientConnection } from '../store/connection.ts';
 import { Store } from '../store/store.ts';
@@ -31,6 +32,8 @@ export async function runServer(given: Given, onListening: (url: string) => void
   const services: Services = {
     ...given,
     background,
+    // The worker waits while the object store is down, but a request is answered at once.
+    source: new Sources(settings),
     worker: new Worker(given),
     painters: new ParserPool({ ...settings, jobs: 1 }, signal, { isUrgent: true }),
     census: keptForAWhile(() => census(background), isSlowToCount),

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import PQueue from 'p-queue';
+import { makeInDataFolder } from '../core/data-folder.ts';
 import { addressOf, type DocumentKey, type Location } from '../core/document.ts';
 import { Refusal } from '../core/errors.ts';
 import { KeyedLock } from '../core/keyed-lock.ts';
@@ -33,7 +34,7 @@ export class Uploads {
 
   async accept(bytes: Readable, location: Location, overwrite: boolean): Promise<DocumentKey> {
     const { settings } = this.#services;
-    await mkdir(incomingFolder(settings), { recursive: true });
+    await makeInDataFolder(settings.dataDir, 'incoming');
     const file = join(incomingFolder(settings), randomUUID());
     try {
       const sha256 = await save(bytes, file, settings.maxFileSize);

@@ -7,6 +7,6 @@ import type { Run } from '../program.ts';
 
 export const run: Run<object, PipelineSettings> = async (_words, _options, settings) => {
   checkExposure(settings.web);
-  await withWork(settings, (runner) => runServer(runner, (url) => console.log(`docai is at ${url}`)));
+  await withWork(settings, (runner) => runServer(runner, (url) => console.log(`docai is at ${url}`)), 'holder');
   return EXIT.done;
 };

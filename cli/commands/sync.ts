@@ -36,11 +36,12 @@ async function sweepOnce(
   const listWorkflows = async () => (await import('../../controller/files-in-workflows.ts')).filesInWorkflows(settings);
   const sweep = new Sweep(input, runner, {
     ...options,
+    awaitsFolder: options.watch,
     ...(settings.lane === 'batched' && settings.controller.namespace && { listWorkflows }),
   });
   const work = await runInLane('sync', sweep.jobs(), runner, { wait: false });
   const { result } = sweep;
-  const didWork = work.documents > 0 || (result.drift.gone > 0 && !result.stopped);
+  const didWork = work.documents > 0 || result.drift.gone > result.held;
   const { bucket, path: prefix } = locationOf(input);
   if (!options.dryRun && (didWork || !options.watch)) {
     await tryToUpdateProjection({ bucket, prefix }, runner);
@@ -58,17 +59,20 @@ async function sweepOnce(
 /** By listing, which every store and file system can do, and which misses nothing. */
 async function watch(input: string, seconds: number, options: Options, runner: Runner): Promise<never> {
   let last: string | undefined;
+  let lastProblem: string | undefined;
   for (;;) {
     const started = performance.now();
     let wasIdle = true;
     try {
       await sweepOnce(input, options, runner, (summary, { didWork, hasDrift }) => {
-        if (last === undefined || didWork || (hasDrift && summary !== last)) console.log(summary);
-        [last, wasIdle] = [summary, !didWork];
+        if (last === undefined || lastProblem || didWork || (hasDrift && summary !== last)) console.log(summary);
+        [last, lastProblem, wasIdle] = [summary, undefined, !didWork];
       });
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      console.error(`docai: ${error.message}`);
+      // Once a sweep has worked, the settings are right: a folder, a bucket or a right that goes may come back.
+      if (!(error instanceof Failure || (error instanceof UsageError && last !== undefined))) throw error;
+      if (error.message !== lastProblem) console.error(`docai: ${printable(error.message)}\nThe watch goes on.`);
+      lastProblem = error.message;
     }
     // A large bucket is not listed without a break.
     const pause = Math.max(seconds * 1000, wasIdle ? performance.now() - started : 0);
@@ -76,14 +80,23 @@ async function watch(input: string, seconds: number, options: Options, runner: R
   }
 }
 
+const listOf = (counts: [string, number][]): string => counts.map(([name, count]) => `${count} ${name}`).join(', ');
+
 function describe(
-  { listed, drift, examples, leftAlone, unreadable, stopped }: SweepResult,
+  { listed, skipped, drift, held, examples, leftAlone, unreadable, stopped }: SweepResult,
   work: LaneRun,
   { dryRun }: Options,
 ): string {
   const found = DRIFTS.filter((kind) => drift[kind] > 0);
-  const nameOf = (kind: Drift) =>
-    kind === 'missing' ? 'new' : kind === 'gone' && !dryRun && !stopped ? 'removed' : kind;
+  const nameOf = (kind: Drift) => (kind === 'missing' ? 'new' : kind);
+  const removed = dryRun ? 0 : drift.gone - held;
+  const counts = Object.entries({
+    new: drift.missing,
+    changed: drift.changed,
+    unfinished: drift.unfinished,
+    removed,
+    gone: drift.gone - removed,
+  }).filter(([, count]) => count > 0);
   const left = Object.entries({
     'in progress': leftAlone.inProgress,
     refused: leftAlone.refused,
@@ -99,10 +112,11 @@ function describe(
     ...unreadable
       .slice(0, EXAMPLES_SHOWN)
       .map(({ address, message }) => `failed ${printable(address)}\n  ${printable(message)}`),
-    `${counted(listed, 'file')}: ${found.map((kind) => `${drift[kind]} ${nameOf(kind)}`).join(', ') || 'no drift'}.${dryRun ? ' This was a dry run.' : ''}`,
-    ...(left.length > 0 ? [`Left alone: ${left.map(([name, count]) => `${count} ${name}`).join(', ')}.`] : []),
+    `${counted(listed, 'file')}: ${listOf(counts) || 'no drift'}.${dryRun ? ' This was a dry run.' : ''}`,
+    ...(left.length > 0 ? [`Left alone: ${listOf(left)}.`] : []),
+    ...(skipped > 0 ? [`Skipped ${skipped}: hidden, temporary or system files, or links.`] : []),
     ...(leftAlone.deadLetters > 0 ? [`Failed files run again with: ${commandLine('retry')}`] : []),
-    ...(stopped ? [stopped] : []),
+    ...(stopped ? [printable(stopped)] : []),
     ...aftermath(work),
   ].join('\n');
 }

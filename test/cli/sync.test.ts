@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { docai, sql, startDocai } from '../support/docai.ts';
@@ -34,6 +34,17 @@ test('sync --watch follows a folder, and other commands look on through its sock
       code: 1,
       stderr: expect.stringContaining('UNKNOWN_IDENTIFIER'),
     });
+
+    const complaint = new Promise((resolve) =>
+      watcher.stderr.on('data', (line) => /no file or folder/.test(line) && resolve(true)),
+    );
+    renameSync(join(options.cwd, 'in'), join(options.cwd, 'away'));
+    await Promise.race([complaint, once(watcher, 'exit')]);
+    expect(await contents()).toEqual(['Second.']);
+    writeFileSync(join(options.cwd, 'away/b.txt'), 'Third.');
+    renameSync(join(options.cwd, 'away'), join(options.cwd, 'in'));
+    await expect.poll(contents, PATIENCE).toEqual(['Third.']);
+
     const socket = readFileSync(join(options.cwd, '.docai/socket'), 'utf8');
     expect([socket, dirname(socket)].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0]);
   } finally {

@@ -1,32 +1,110 @@
 // Whatever happens to files, events and workers, one sweep makes the rows equal the folder.
+import { existsSync, mkdirSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { LOCAL_BUCKET } from '../../core/document.ts';
-import type { Connection } from '../../store/connection.ts';
+import { Failure } from '../../core/errors.ts';
 import { dueSteps } from '../../pipeline/plan.ts';
+import { deadLetterJobs } from '../../pipeline/redo.ts';
 import { runSteps } from '../../pipeline/runner.ts';
 import { createOrFindRows } from '../../steps/create-or-find-row.ts';
+import type { Connection } from '../../store/connection.ts';
 import { Store } from '../../store/store.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { LaggingReads, withChanges } from '../support/lagging-reads.ts';
 import { usePipelines } from '../support/pipeline.ts';
 
 const pipelineOn = usePipelines();
 const STEPS = ['text-extraction', 'signature-recognition'];
 const MAX_SIZE = 20;
+const IN_SUBFOLDER = 'sub/c.txt';
 
-const name = fc.constantFrom('a.txt', 'b.txt', 'sub/c.txt');
-const content = fc.constantFrom('First text.', 'Second text.', 'Third text.', '', 'A text over the size limit.');
-/** After how many of its writes a worker dies. Five see it through. */
-const life = fc.integer({ min: 0, max: 6 });
+const name = fc.constantFrom('a.txt', 'b.txt', IN_SUBFOLDER);
+const sameSize = fc.constantFrom('First text.', 'Other text.', 'Third text.');
+const content = fc.oneof(
+  { weight: 3, arbitrary: sameSize },
+  { weight: 2, arbitrary: fc.constantFrom('', 'A text over the size limit.') },
+);
+/** After how many of its writes a worker dies. Seven see it through. */
+const life = fc.integer({ min: 0, max: 8 });
 const action = fc.oneof(
-  { weight: 3, arbitrary: fc.record({ kind: fc.constant('put'), name, content }) },
-  { weight: 2, arbitrary: fc.record({ kind: fc.constant('delete'), name }) },
+  { weight: 4, arbitrary: fc.record({ kind: fc.constant('put'), name, content }) },
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('delete'), name }) },
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('rename'), name, to: name }) },
+  // A folder that was made before anything was looked at takes the subfolder's place.
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('swap'), content: sameSize }) },
+  // The file can still be listed, as in a bucket, but not read. A second time allows it again.
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('deny'), name }) },
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('lag'), reads: fc.integer({ min: 0, max: 2 }) }) },
   // Any waiting event may come next, and come again. Those that are never picked are lost.
-  { weight: 3, arbitrary: fc.record({ kind: fc.constant('event'), pick: fc.nat(), staysQueued: fc.boolean(), life }) },
+  { weight: 4, arbitrary: fc.record({ kind: fc.constant('event'), pick: fc.nat(), staysQueued: fc.boolean(), life }) },
   // Lets one worker make its next write, so that others and the files' changes come in between.
-  { weight: 9, arbitrary: fc.record({ kind: fc.constant('write'), pick: fc.nat() }) },
+  { weight: 10, arbitrary: fc.record({ kind: fc.constant('write'), pick: fc.nat() }) },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant('sweep'), life }) },
 );
+
+/** The files, all with one time of modification, and the events that their changes cause. */
+class Files {
+  readonly texts = new Map<string, string>();
+  readonly events: string[] = [];
+  readonly #folder: string;
+  /** Files are made here, and end here. Since none is ever deleted, no inode is used twice. */
+  readonly #attic = temporaryFolder();
+  #places = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    mkdirSync(join(folder, 'sub'));
+  }
+
+  /** Gives a new folder that holds c.txt. */
+  prepare(text: string) {
+    const folder = this.#newPlace();
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'c.txt'), text);
+    utimesSync(join(folder, 'c.txt'), 1000, 1000);
+    return folder;
+  }
+
+  put(name: string, text: string) {
+    this.#replace(name, join(this.prepare(text), 'c.txt'));
+    this.#changed(name, text);
+  }
+
+  delete(name: string) {
+    this.#replace(name);
+    this.#changed(name);
+  }
+
+  rename(name: string, to: string) {
+    if (name === to || !this.texts.has(name)) return;
+    this.#replace(to, join(this.#folder, name));
+    this.#changed(to, this.texts.get(name));
+    this.#changed(name);
+  }
+
+  swap(prepared: string, text: string) {
+    this.#replace('sub', prepared);
+    this.#changed(IN_SUBFOLDER, text);
+  }
+
+  #replace(name: string, by?: string) {
+    const path = join(this.#folder, name);
+    if (existsSync(path)) renameSync(path, this.#newPlace());
+    if (by) renameSync(by, path);
+  }
+
+  #changed(name: string, text?: string) {
+    if (text === undefined) this.texts.delete(name);
+    else this.texts.set(name, text);
+    this.events.push(name);
+  }
+
+  #newPlace() {
+    return join(this.#attic, String(this.#places++));
+  }
+}
 
 /** A process whose writes wait to be let through, and which dies before one of them. */
 class Worker {
@@ -36,7 +114,7 @@ class Worker {
   #idle = Promise.resolve();
   #becameIdle = () => {};
 
-  constructor({ connection, names }: Store, writesLeft: number) {
+  constructor({ connection, names }: Pick<Store, 'connection' | 'names'>, writesLeft: number) {
     const insert: Connection['insert'] = async (table, lines) => {
       if (writesLeft-- <= 0) throw new Error('The worker died.');
       await new Promise<void>((resolve) => {
@@ -45,11 +123,7 @@ class Worker {
       });
       await connection.insert(table, lines);
     };
-    const own = new Proxy(connection, {
-      get: (target, key: keyof Connection) =>
-        key === 'insert' ? insert : key === 'isEmbedded' ? true : (target[key] as () => unknown).bind(target),
-    });
-    this.store = new Store(own, names);
+    this.store = new Store(withChanges(connection, { insert }), names);
   }
 
   start(work: (store: Store) => Promise<unknown>) {
@@ -75,23 +149,38 @@ class Worker {
 }
 
 test('after one sweep the rows equal the folder', async () => {
+  // With the store's clock ahead, a file is trusted to be unchanged as soon as it has been looked at.
+  const { clock } = Store.prototype;
+  vi.spyOn(Store.prototype, 'clock').mockImplementation(async function (this: Store) {
+    return (await clock.call(this)) + 60e6;
+  });
+
   const property = fc.asyncProperty(
-    fc.array(action, { minLength: 25, maxLength: 45, size: 'max' }),
+    fc.array(action, { minLength: 30, maxLength: 50, size: 'max' }),
     async (actions) => {
       const pipeline = await pipelineOn(
         {},
         { DOCAI_ENABLED_STEPS: STEPS.join(), DOCAI_MAX_FILE_SIZE: String(MAX_SIZE) },
       );
-      const { runner, folder, store, settings } = pipeline;
-      const files = new Map<string, string>();
-      const events: string[] = [];
+      const { runner, folder, store, settings, source } = pipeline;
+      const files = new Files(folder);
+      const prepared = actions.map((action) => (action.kind === 'swap' ? files.prepare(action.content) : ''));
+      const lagging = new LaggingReads(store.connection);
+      const [denied, everDenied] = [new Set<string>(), new Set<string>()];
+      const looks: string[] = [];
+      const takenForAbsent: string[] = [];
       let workers: Worker[] = [];
 
+      const [look, read] = [source.look.bind(source), source.read.bind(source)];
+      source.look = (...given) => (looks.push(given[0].path), look(...given));
+      source.read = (key) =>
+        denied.has(key.path) ? Promise.reject(new Failure('access-denied', 'No.', { retryable: false })) : read(key);
+
       async function handleEvent(file: string, store: Store) {
-        const { documents } = await createOrFindRows([{ bucket: LOCAL_BUCKET, path: join(folder, file) }], {
-          ...runner,
-          store,
-        });
+        const [path, wasThere, looksBefore] = [join(folder, file), files.texts.has(file), looks.length];
+        const { documents } = await createOrFindRows([{ bucket: LOCAL_BUCKET, path }], { ...runner, store });
+        const hadLastWord = looks.slice(looksBefore).filter((each) => each === path).length === 1;
+        if (wasThere && hadLastWord && documents.length === 0) takenForAbsent.push(file);
         for (const step of settings.steps) {
           for (const document of documents)
             if (dueSteps(document, settings).includes(step))
@@ -101,20 +190,20 @@ test('after one sweep the rows equal the folder', async () => {
         }
       }
 
-      for (const action of actions) {
+      for (const [at, action] of actions.entries()) {
+        const { events } = files;
         workers = workers.filter(({ ended }) => !ended);
-        if (action.kind === 'put') {
-          pipeline.put(action.name, action.content);
-          files.set(action.name, action.content);
-          events.push(action.name);
-        } else if (action.kind === 'delete') {
-          pipeline.remove(action.name);
-          files.delete(action.name);
-          events.push(action.name);
-        } else if (action.kind === 'write') {
-          await workers[action.pick % workers.length]?.write();
+        if (action.kind === 'put') files.put(action.name, action.content);
+        else if (action.kind === 'delete') files.delete(action.name);
+        else if (action.kind === 'rename') files.rename(action.name, action.to);
+        else if (action.kind === 'swap') files.swap(prepared[at]!, action.content);
+        else if (action.kind === 'lag') lagging.reads = action.reads;
+        else if (action.kind === 'write') await workers[action.pick % workers.length]?.write();
+        else if (action.kind === 'deny') {
+          everDenied.add(action.name);
+          if (!denied.delete(join(folder, action.name))) denied.add(join(folder, action.name));
         } else if (action.kind === 'sweep' || events.length > 0) {
-          const worker = new Worker(store, action.life);
+          const worker = new Worker({ connection: lagging.connection, names: store.names }, action.life);
           workers.push(worker);
           const file = action.kind === 'event' && events[action.pick % events.length]!;
           if (action.kind === 'event' && !action.staysQueued) events.splice(action.pick % events.length, 1);
@@ -122,19 +211,25 @@ test('after one sweep the rows equal the folder', async () => {
         }
       }
       for (const worker of workers) while (!worker.ended) await worker.write();
+      await lagging.catchUp();
+      expect(takenForAbsent).toEqual([]);
+
+      const rowOf = (text: string) => (text === '' || text.length > MAX_SIZE ? ['refused', ''] : ['complete', text]);
+      const rows = () => pipeline.column('(status, content)');
+      const expected = (isExempt: (file: string) => boolean) =>
+        Object.fromEntries(
+          [...files.texts].map(([file, text]) => [file, isExempt(file) ? expect.anything() : rowOf(text)]),
+        );
 
       await pipeline.sync({ allowMassDelete: true });
-      const rows = await store.connection.select(
-        `SELECT file_path, status, content FROM ${store.names.of('documents')} ORDER BY file_path`,
+      expect(await store.connection.select(`SELECT id FROM ${store.names.of('documents')}`)).toHaveLength(
+        files.texts.size,
       );
-      const isRefused = (text: string) => text === '' || text.length > MAX_SIZE;
-      expect(rows).toEqual(
-        [...files].sort().map(([file, text]) => ({
-          file_path: join(folder, file),
-          status: isRefused(text) ? 'refused' : 'complete',
-          content: isRefused(text) ? '' : text,
-        })),
-      );
+      expect(await rows()).toEqual(expected((file) => everDenied.has(file)));
+      if (everDenied.size === 0) return;
+      denied.clear();
+      await pipeline.work(deadLetterJobs({}, runner));
+      expect(await rows()).toEqual(expected(() => false));
     },
   );
   await fc.assert(property, { seed: 7, numRuns: 20, endOnFailure: true });

@@ -1,19 +1,23 @@
-import { rmSync, utimesSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL_BUCKET } from '../../core/document.ts';
 import { Failure } from '../../core/errors.ts';
 import { ingest } from '../../pipeline/ingest.ts';
-import { deadLetterJobs } from '../../pipeline/redo.ts';
+import { backfillJobs, deadLetterJobs } from '../../pipeline/redo.ts';
+import { Sweep } from '../../pipeline/sweep.ts';
 import { Tally } from '../../pipeline/tally.ts';
 import { emptyListing } from '../../sources/source.ts';
+import { Sources } from '../../sources/sources.ts';
 import { createOrFindRows } from '../../steps/create-or-find-row.ts';
 import { HEARTBEAT_LIMIT_SECONDS, runReports, writeRunRecords } from '../../store/run-records.ts';
+import { temporaryFolder } from '../support/folders.ts';
 import { CAUSE, usePipelines } from '../support/pipeline.ts';
 
 const pipelineOn = usePipelines();
 const NO_DRIFT = { missing: 0, changed: 0, unfinished: 0, gone: 0 };
 const texts = (...names: string[]) => Object.fromEntries(names.map((name) => [name, `This is ${name}.`]));
+const TEXT_ONLY = { DOCAI_ENABLED_STEPS: 'text-extraction' };
 const OUTAGE = new Failure('source-unavailable', 'Down.');
 
 test('new, changed and deleted files are reported by a dry run, and put right by a sweep', async () => {
@@ -33,40 +37,173 @@ test('new, changed and deleted files are reported by a dry run, and put right by
   expect((await sync()).drift).toEqual(NO_DRIFT);
 });
 
-test('a change that keeps the size and the time of modification is noticed', async () => {
-  const { sync, put, column, folder } = await pipelineOn({ 'a.txt': 'Before' });
-  const backdate = () => utimesSync(join(folder, 'a.txt'), 1000, 1000);
-  backdate();
+test('a change that keeps the size and the time of modification is noticed, also when a folder is swapped in', async () => {
+  const { sync, put, column, folder, store, source } = await pipelineOn({ 'in/a.txt': 'Before' }, TEXT_ONLY);
+  const other = temporaryFolder({ 'a.txt': 'Beside' });
+  const backdate = (path: string) => utimesSync(path, 1000, 1000);
+  for (const path of [join(folder, 'in/a.txt'), join(other, 'a.txt')]) backdate(path);
+  // A file that was written a moment ago is always hashed again.
+  const clock = store.clock.bind(store);
+  vi.spyOn(store, 'clock').mockImplementation(async () => (await clock()) + 60e6);
   await sync();
-  put('a.txt', 'Behind');
-  backdate();
+  const look = vi.spyOn(source, 'look');
   await sync();
-  expect(await column('content')).toEqual({ 'a.txt': 'Behind' });
+  expect(look).not.toHaveBeenCalled();
+
+  renameSync(join(folder, 'in'), join(temporaryFolder(), 'old'));
+  renameSync(other, join(folder, 'in'));
+  expect((await sync()).drift.changed).toBe(1);
+  expect(await column('content')).toEqual({ 'in/a.txt': 'Beside' });
+  put('in/a.txt', 'Behind');
+  backdate(join(folder, 'in/a.txt'));
+  await sync();
+  expect(await column('content')).toEqual({ 'in/a.txt': 'Behind' });
 });
 
-test('rows beside the folder, and of a hidden file in it, are kept', async () => {
-  const { runner, sync, put, folder, column } = await pipelineOn(texts('.hidden.txt', 'a.txt'));
+test('rows beside the folder are kept, and that of a hidden file in it follows its file', async () => {
+  const { runner, sync, put, remove, folder, column } = await pipelineOn(texts('.hidden.txt', 'a.txt'), TEXT_ONLY);
   put(`../${folder.split('/').at(-1)}-2.txt`, 'Beside it.');
   onTestFinished(() => rmSync(`${folder}-2.txt`));
   await ingest((await runner.source.list([join(folder, '.hidden.txt'), `${folder}-2.txt`])).files, runner);
-  expect((await sync()).drift).toEqual({ ...NO_DRIFT, missing: 1 });
-  expect(Object.keys(await column('status'))).toHaveLength(3);
+  expect(await sync()).toMatchObject({ drift: { ...NO_DRIFT, missing: 1 }, skipped: 1 });
+  put('.hidden.txt', 'Rewritten.');
+  await sync();
+  expect(Object.values(await column('content')).sort()).toEqual(['Beside it.', 'Rewritten.', 'This is a.txt.']);
+  remove('.hidden.txt');
+  expect((await sync()).drift.gone).toBe(1);
+});
+
+test('a link to itself and a name that is not UTF-8 cost only themselves', async () => {
+  const { sync, remove, column, folder } = await pipelineOn(
+    texts('a.txt', 'b.txt', 'self.txt', 'x.txt', 'y.txt'),
+    TEXT_ONLY,
+  );
+  await sync();
+  remove('b.txt', 'self.txt');
+  symlinkSync('self.txt', join(folder, 'self.txt'));
+  writeFileSync(Buffer.concat([Buffer.from(`${folder}/caf`), Buffer.from('é.txt', 'latin1')]), 'Latin.');
+  const { unreadable, stopped } = await sync();
+  expect([unreadable, stopped]).toEqual([
+    [{ address: `${folder}/caf\uFFFD.txt`, message: 'The name is not UTF-8. Rename it.' }],
+    undefined,
+  ]);
+  expect(Object.keys(await column('status')).sort()).toEqual(['a.txt', 'x.txt', 'y.txt']);
+});
+
+test('a file far over the limit is refused unread, and one that was read under a higher limit keeps its row', async () => {
+  const pipeline = await pipelineOn({ 'film.mp4': '', 'log.bin': '' }, TEXT_ONLY);
+  const { sync, column, folder } = pipeline;
+  // Hashing a terabyte would outlast the test.
+  truncateSync(join(folder, 'film.mp4'), 2 ** 40);
+  truncateSync(join(folder, 'log.bin'), 65 * 2 ** 20);
+  await createOrFindRows([{ bucket: LOCAL_BUCKET, path: join(folder, 'log.bin') }], pipeline);
+  const before = await column('file_hash');
+  const lower = pipeline.with({ DOCAI_MAX_FILE_SIZE: '1MiB' });
+  expect((await sync({}, { ...lower, source: new Sources(lower.settings) })).drift).toEqual({
+    ...NO_DRIFT,
+    missing: 1,
+  });
+  expect(await column(CAUSE)).toEqual({ 'film.mp4': 'too-large', 'log.bin': 'too-large' });
+  expect(await column('file_hash')).toEqual({
+    'film.mp4': `unread-${2 ** 40}-${statSync(join(folder, 'film.mp4')).mtime.getTime()}`,
+    'log.bin': before['log.bin'],
+  });
+  expect(before['log.bin']).toMatch(/^[\da-f]{32}$/);
+});
+
+describe('the guard against mass deletes', () => {
+  const six = (letter: string, folder = '') => [1, 2, 3, 4, 5, 6].map((count) => `${folder}${letter}${count}.txt`);
+  async function synced(...names: string[]) {
+    const pipeline = await pipelineOn(texts(...names), TEXT_ONLY);
+    await pipeline.sync();
+    return { ...pipeline, names: async () => Object.keys(await pipeline.column('status')).sort() };
+  }
+
+  test('holds until the flag is given, and lets other deletions through meanwhile', async () => {
+    const { sync, put, remove, names } = await synced(...six('a'));
+    remove(...six('a'));
+    for (const name of six('b')) put(name, `Another ${name}.`);
+    expect((await sync({ dryRun: true })).stopped).toMatch(/^6 of 6 files .* --allow-mass-delete/);
+    expect((await sync()).stopped).toMatch(/^6 of 6 files .* --allow-mass-delete/);
+    expect(await sync()).toMatchObject({ held: 6, stopped: expect.stringMatching(/^6 files .* --allow-mass-delete/) });
+    remove('b6.txt');
+    expect(await sync()).toMatchObject({ drift: { gone: 7 }, held: 6 });
+    expect(await names()).toEqual([...six('a'), ...six('b').slice(0, 5)]);
+    expect(await sync({ allowMassDelete: true })).toMatchObject({ drift: { gone: 6 }, held: 0 });
+    expect(await names()).toEqual(six('b').slice(0, 5));
+  });
+
+  test('holds after a sweep of the wrong files was interrupted', async () => {
+    const { sync, put, remove, names, runner, folder } = await synced(...six('a'));
+    remove(...six('a'));
+    for (const name of six('b')) put(name, `Another ${name}.`);
+    for await (const jobs of new Sweep(folder, runner).jobs()) if (jobs.length > 0) break;
+    expect((await sync()).held).toBe(6);
+    expect(await names()).toEqual([...six('a'), ...six('b')]);
+  });
+
+  test('holds for a subfolder that is empty or a broken link, and lets go when the files are back', async () => {
+    const share = ['share/a.txt', 'share/deep/b.txt', 'share/deep/c.txt'];
+    const { sync, remove, names, folder } = await synced(...six('a'), ...six('b', 'old/'), ...six('c'), ...share);
+    const [mountPoint, away] = [join(folder, 'share'), join(temporaryFolder(), 'share')];
+    renameSync(mountPoint, away);
+    mkdirSync(mountPoint);
+    remove('old');
+    expect(await sync()).toMatchObject({
+      drift: { gone: 9 },
+      held: 3,
+      stopped: expect.stringContaining(`${mountPoint} is empty`),
+    });
+    expect(await names()).toEqual([...six('a'), ...six('c'), ...share]);
+
+    remove('share');
+    symlinkSync(away, mountPoint);
+    expect(await sync()).toMatchObject({ drift: NO_DRIFT, held: 0 });
+    rmSync(join(away, 'a.txt'));
+    writeFileSync(join(away, 'd.txt'), 'New.');
+    expect(await sync()).toMatchObject({ drift: { gone: 1, missing: 1 }, held: 0 });
+    rmSync(away, { recursive: true });
+    expect(await sync()).toMatchObject({ drift: { gone: 3 }, held: 3 });
+  });
+
+  test('also stands before the rows of a folder that was renamed, and a backfill does not get round it', async () => {
+    const { sync, names, folder, work, runner } = await synced(...six('a'));
+    renameSync(folder, join(temporaryFolder(), 'renamed'));
+    const counts = { due: 0, upToDate: 0, unfit: 0 };
+    expect(await work(backfillJobs('text-extraction', { force: true }, runner, counts))).toMatchObject([{ failed: 6 }]);
+    await expect(sync({ awaitsFolder: true, allowMassDelete: true })).rejects.toThrow(Failure);
+    expect((await sync()).held).toBe(6);
+    expect(await names()).toEqual(six('a'));
+    await sync({ allowMassDelete: true });
+    expect(await names()).toEqual([]);
+    await expect(sync()).rejects.toThrow(`There is no file or folder ${folder}.`);
+  });
+
+  test('does not count files that got their rows after the listing began', async () => {
+    const pipeline = await synced('a.txt');
+    const { sync, source, put, remove, folder } = pipeline;
+    const { files } = await source.list([folder]);
+    vi.spyOn(source, 'pages').mockImplementation(async function* () {
+      yield { ...emptyListing(), files };
+      for (const name of six('b')) put(name, name);
+      await createOrFindRows(
+        six('b').map((name) => ({ bucket: LOCAL_BUCKET, path: join(folder, name) })),
+        pipeline,
+      );
+      remove(...six('b'));
+    });
+    expect(await sync()).toMatchObject({ drift: NO_DRIFT, held: 0 });
+  });
 });
 
 describe('nothing is removed', () => {
-  test.each([
-    ['when the listing fails', () => Promise.reject(OUTAGE)],
-    [
-      'when part of it cannot be read',
-      async () => ({ ...emptyListing(), unreadable: [{ address: 'sub', message: 'Denied.' }] }),
-    ],
-  ])('%s', async (_, nextPage) => {
+  test('when the listing fails', async () => {
     const { sync, source, remove, column } = await pipelineOn(texts('a.txt', 'b.txt'));
     await sync();
     remove('b.txt');
     vi.spyOn(source, 'pages').mockImplementation(async function* () {
       yield emptyListing();
-      yield await nextPage();
+      throw OUTAGE;
     });
     expect(await sync()).toMatchObject({
       drift: NO_DRIFT,
@@ -82,17 +219,6 @@ describe('nothing is removed', () => {
     vi.spyOn(source, 'pages').mockImplementation(async function* () {});
     expect((await sync()).drift).toEqual(NO_DRIFT);
     expect(await column('status')).toEqual({ 'a.txt': 'complete' });
-  });
-
-  test('when most files are gone, unless that is allowed', async () => {
-    const { sync, put, remove, column } = await pipelineOn(texts('a.txt', 'b.txt', 'c.txt', 'd.txt'));
-    await sync();
-    remove('a.txt', 'b.txt', 'c.txt');
-    for (const name of 'wxyz') put(`${name}.txt`, `Another ${name}.`);
-    expect((await sync()).stopped).toMatch(/^3 of 4 files .* --allow-mass-delete/);
-    expect(Object.keys(await column('status'))).toHaveLength(8);
-    expect((await sync({ allowMassDelete: true })).drift.gone).toBe(3);
-    expect(Object.keys(await column('status'))).toHaveLength(5);
   });
 });
 

@@ -1,9 +1,9 @@
-import { symlinkSync } from 'node:fs';
+import { chmodSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSettings } from '../../core/settings.ts';
-import { Sources } from '../../sources/sources.ts';
-import { parseS3Address } from '../../sources/sources.ts';
+import { listOneFile } from '../../sources/folder-listing.ts';
+import { parseS3Address, Sources } from '../../sources/sources.ts';
 import { temporaryFolder } from '../support/folders.ts';
 
 const listPath = (path: string, dataDir = '.docai') =>
@@ -22,6 +22,56 @@ test('a listing follows links, and names what it leaves out', async () => {
     ['broken', 'broken link'],
     ['sub/loop', 'link to a folder above'],
   ]);
+});
+
+test('folders that link to each other give each file once, under its own name', async () => {
+  const folder = temporaryFolder({
+    'a/one.txt': '',
+    'b/two.txt': '',
+    '.releases/1/three.txt': '',
+    'data/part.bin': '',
+  });
+  const outside = temporaryFolder({ 'four.txt': '' });
+  const links = {
+    'a/to-b': '../b',
+    'b/to-a': '../a',
+    current: '.releases/1',
+    out: outside,
+    'out-again': outside,
+    store: 'data',
+  };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
+
+  const { files, skipped } = await listPath(folder, join(folder, 'data'));
+  expect(files.map(({ path }) => relative(folder, path))).toEqual([
+    'a/one.txt',
+    'b/two.txt',
+    'current/three.txt',
+    'out/four.txt',
+  ]);
+  expect(skipped.filter(({ why }) => why === 'listed under another name')).toHaveLength(3);
+});
+
+test('what programs leave beside documents is skipped, unless it is named', async () => {
+  const litter = ['Thumbs.db', '__MACOSX/memo.docx', 'desktop.ini', '~$budget.xlsx', '~$memo.docx', '~WRL0003.tmp'];
+  const documents = ['$5 offer.docx', 'memo.docx', '~$notes.txt', '~draft.docx'];
+  const folder = temporaryFolder(Object.fromEntries([...litter, ...documents].map((name) => [name, ''])));
+  const { files, skipped } = await listPath(folder);
+  expect(files.map(({ path }) => relative(folder, path))).toEqual(documents);
+  expect(skipped.map(({ why }) => why)).toEqual(litter.map(() => 'temporary or system file'));
+  expect((await listPath(join(folder, '~$memo.docx'))).files).toHaveLength(1);
+});
+
+test('a file under a closed folder is not taken for gone', () => {
+  const folder = temporaryFolder({ 'a.txt': '' });
+  const isRoot = process.geteuid!() === 0;
+  chmodSync(folder, 0);
+  // No folder is closed to root.
+  if (isRoot) process.seteuid!(65534);
+  const answer = listOneFile(join(folder, 'a.txt'));
+  if (isRoot) process.seteuid!(0);
+  chmodSync(folder, 0o700);
+  expect([answer, listOneFile(join(folder, 'b.txt'))]).toEqual(['unknown', 'gone']);
 });
 
 test('nothing in the key of an s3:// address is syntax', () => {

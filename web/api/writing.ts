@@ -112,7 +112,7 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
           403,
           'Only uploads, and files in the buckets of --bucket, are deleted from here. Delete it where it is, and run docai sync.',
         );
-      const found = await source.look(document);
+      const found = await source.look(document, document);
       if (found && found.hash !== document.hash)
         throw new Problem(409, 'The file has been overwritten since this version.');
       if (found) await (await source.of(document)).remove(document);
