@@ -55,3 +55,5 @@ export interface Page {
   /** In the order of their blocks. Empty where the format has no geometry. */
   words: Word[];
 }
+
+export const isRunning = ({ kind }: Block): boolean => kind === 'header' || kind === 'footer';

@@ -6,6 +6,11 @@ export type Level = 'passage' | 'document';
 
 export const levelOf = (kind: EntryKind): Level => (kind === 'chunk' ? 'passage' : 'document');
 
+export interface PageBox {
+  page: number;
+  box: Box;
+}
+
 /** Something that a search can find. */
 export interface Entry {
   kind: EntryKind;
@@ -14,8 +19,8 @@ export interface Entry {
   headings: string[];
   firstPage: number | null;
   lastPage: number | null;
-  /** Where it stands on its pages. Absent where the format has no geometry. */
-  boxes?: { page: number; box: Box }[];
+  /** Where a chunk stands on its pages. Summaries have no boxes, and neither has a format without geometry. */
+  boxes?: PageBox[];
   /** Its words without case, accents or punctuation, for finding phrases. */
   words: string;
   termCount: number;

@@ -1,8 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { countOf, groupBy } from '../core/collections.ts';
+import { countOf, countWhile, groupBy } from '../core/collections.ts';
 import { Failure } from '../core/errors.ts';
-import { contentOf, type ExtractedText } from '../core/extraction.ts';
+import { contentOf, type DocumentProperties } from '../core/extraction.ts';
 import type { Degradation } from '../core/issues.ts';
+import { isRunning, type Block, type Page } from '../core/page-model.ts';
 import { levelOf, type Entry, type EntrySet, type Posting, type Profile } from '../core/search-index.ts';
 import { cutChunks, POLICY, type Chunk } from './chunks.ts';
 import { dateInText } from './document-date.ts';
@@ -15,9 +16,11 @@ import { fold, phraseOf, tokensOf, wordsOfFileName } from './terms.ts';
 import { ESTIMATED_TOKENS } from './tokeniser.ts';
 import { meanDirection, NO_VECTOR } from './vectors.ts';
 
-export interface IndexRequest extends ExtractedText {
+export interface IndexRequest {
+  pages: Page[];
+  properties: DocumentProperties;
   fileName: string;
-  /** Without one, the entries have no vectors. */
+  /** Without a model, the entries have no vectors. */
   model: ModelOnDisk | undefined;
   maxChunks: number;
   /** Chunks that this model has embedded already. They are used if they are the ones that are cut now. */
@@ -27,7 +30,7 @@ export interface IndexRequest extends ExtractedText {
 export interface BuiltIndex {
   set: EntrySet;
   issues: Degradation[];
-  /** Equal for equal results. */
+  /** A hash of the result, by which two runs that gave the same can be told. */
   digest: string;
 }
 
@@ -59,11 +62,12 @@ export async function buildIndex(request: IndexRequest, progress: () => void): P
   const inputs = chunks.map(({ context, text }) => `${context} ${text}`);
   const vectors = isKnown ? earlier.map(({ vector }) => vector) : await embedder?.embed(inputs, progress);
   const name = wordsOfFileName(fileName);
+  const running = runningTextOf(pages, chunks);
   const passages = chunks.map((chunk, at) => ({
     ...chunk,
     kind: 'chunk' as const,
     vector: vectors?.[at] ?? NO_VECTOR,
-    alsoFoundBy: at === 0 ? `${name} ${fileName}` : chunk.context,
+    alsoFoundBy: [at === 0 ? `${name} ${fileName}` : chunk.context, ...(running.get(chunk) ?? [])].join('\n'),
   }));
 
   const stopWords = await stopWordsOf(properties.language?.code);
@@ -74,11 +78,20 @@ export async function buildIndex(request: IndexRequest, progress: () => void): P
     kind: 'profile',
     headings: [],
     text: profile.summary || profile.title,
-    alsoFoundBy: [fileName, profile.title, ...profile.aliases, ...profile.topics].join('\n'),
+    alsoFoundBy: [
+      fileName,
+      profile.title,
+      ...profile.aliases,
+      ...profile.topics,
+      ...(running.get(chunks[0]) ?? []),
+    ].join('\n'),
     vector: meanDirection([meanDirection(vectors ?? []), named.map((value) => NAME_SHARE * value)]),
   };
   const drafts = [...passages, whole, ...summariesOf(passages, stopWords, progress)];
-  const digest = drafts.reduce((hash, { text }) => hash.update(text).update('\0'), createHash('sha256'));
+  const digest = drafts.reduce(
+    (hash, { text, boxes }) => hash.update(`${text}\0${JSON.stringify(boxes)}\0`),
+    createHash('sha256'),
+  );
   const identity = {
     id: randomBytes(8).readBigUInt64LE().toString(),
     model: embedder ? model.name : '',
@@ -91,15 +104,32 @@ export async function buildIndex(request: IndexRequest, progress: () => void): P
   };
 }
 
+/**
+ * Running headers and footers are in no chunk's text, but a letterhead may be the only place that names the sender.
+ * So each counts for keywords once, with a chunk of the first page that has it.
+ */
+function runningTextOf(pages: readonly Page[], chunks: readonly Chunk[]): Map<Chunk | undefined, string[]> {
+  const seen = new Set<string>();
+  const found = pages.flatMap(({ number, blocks }) => {
+    const chunk = chunks[countWhile(chunks, ({ lastPage }) => (lastPage ?? 0) < (number ?? 0))] ?? chunks.at(-1);
+    return blocks.filter(isRunning).flatMap(({ text }) => {
+      const withoutPageNumbers = text.replace(/(?<!\S)\d{1,3}(?!\S)/g, '');
+      const isNew = !seen.has(withoutPageNumbers) && /[\p{L}\p{N}]/u.test(withoutPageNumbers);
+      seen.add(withoutPageNumbers);
+      return isNew ? [{ chunk, text }] : [];
+    });
+  });
+  return new Map([...groupBy(found, ({ chunk }) => chunk)].map(([chunk, own]) => [chunk, own.map(({ text }) => text)]));
+}
+
+const blocksOf = (chunks: readonly Chunk[]): Block[] => [...new Set(chunks.flatMap(({ blocks }) => blocks))];
+
 function profileOf(
   { pages, properties, fileName }: IndexRequest,
   chunks: Chunk[],
   stopWords: ReadonlySet<string>,
 ): Profile {
-  const digest = new Digest(
-    chunks.map(({ text }) => text),
-    stopWords,
-  );
+  const digest = new Digest(blocksOf(chunks), stopWords);
   const name = wordsOfFileName(fileName);
   const title = properties.title ?? name;
   const others = [name, chunks[0]?.headings[0] ?? ''].filter((alias) => alias && fold(alias) !== fold(title));
@@ -121,10 +151,7 @@ function summariesOf(passages: (Chunk & Draft)[], stopWords: ReadonlySet<string>
     .map((part) => {
       progress();
       const { table, headings } = part[0]!;
-      const digest = new Digest(
-        part.map(({ text }) => text),
-        stopWords,
-      );
+      const digest = new Digest(blocksOf(part), stopWords);
       return {
         ...spanOf(part),
         kind: table === undefined ? 'section' : 'table',
@@ -142,7 +169,8 @@ function spanOf(chunks: Chunk[]): Pick<Entry, 'firstPage' | 'lastPage'> {
 
 function withPostings(drafts: Draft[], progress: () => void): Pick<EntrySet, 'entries' | 'postings'> {
   const postings = new Map<string, Posting>();
-  const entries = drafts.map(({ kind, text, headings, firstPage, lastPage, vector, alsoFoundBy }, place): Entry => {
+  const entries = drafts.map((draft, place): Entry => {
+    const { kind, text, headings, firstPage, lastPage, boxes, vector, alsoFoundBy } = draft;
     progress();
     const level = levelOf(kind);
     const tokens = tokensOf(`${alsoFoundBy}\n${text}`);
@@ -155,7 +183,17 @@ function withPostings(drafts: Draft[], progress: () => void): Pick<EntrySet, 'en
       posting.lengths.push(terms.length);
       postings.set(key, posting);
     }
-    return { kind, text, headings, firstPage, lastPage, vector, words: phraseOf(tokens), termCount: terms.length };
+    return {
+      kind,
+      text,
+      headings,
+      firstPage,
+      lastPage,
+      boxes,
+      vector,
+      words: phraseOf(tokens),
+      termCount: terms.length,
+    };
   });
   return { entries, postings: [...postings.values()] };
 }

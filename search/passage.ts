@@ -1,4 +1,4 @@
-import { plainLines } from './summary.ts';
+import type { Entry } from '../core/search-index.ts';
 import { tokensOf, type Token } from './terms.ts';
 
 const PASSAGE_CHARACTERS = 300;
@@ -11,10 +11,8 @@ export interface Passage {
 }
 
 /** The stretch of an entry's text that holds most of the question, on one line. */
-export function passageOf(markdown: string, weights: ReadonlyMap<string, number>): Passage {
-  const text = plainLines(markdown)
-    .join(' · ')
-    .replace(/([.!?:。]) · /g, '$1 ');
+export function passageOf(entry: Pick<Entry, 'text' | 'headings'>, weights: ReadonlyMap<string, number>): Passage {
+  const text = onOneLine(entry);
   const tokens = tokensOf(text);
   const isAsked = (term: string | undefined) => term !== undefined && weights.has(term);
   const matches = tokens.filter((token, at) => token.terms.some(isAsked) || isAsked(tokens[at - 1]?.pair));
@@ -44,6 +42,27 @@ export function passageOf(markdown: string, weights: ReadonlyMap<string, number>
     passage: `${lead}${text.slice(start, end)}${end < text.length ? '…' : ''}`,
     highlights: ranges.map(([from, to]) => [from + shift, to + shift]),
   };
+}
+
+/**
+ * Leaves out the signs that only lay a chunk out. One that may be the author's own stays: a `#` before anything but
+ * the chunk's headings, and a dash before a number.
+ */
+function onOneLine({ text, headings }: Pick<Entry, 'text' | 'headings'>): string {
+  const lines = text.split(/\n\n+|\n(?=[ \t]*(?:[#|*-]|\d+[.)] ))/).filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const nearest = headings.at(-1);
+  const lastHeading = nearest ? lines.findIndex((line) => line.replace(/^#+ /, '\0').startsWith(`\0${nearest}`)) : -1;
+  return lines
+    .map((line, at) =>
+      (at <= lastHeading ? line.replace(/^#+ /, '') : line)
+        .replace(/^\s*[-*] (?![\d\p{Sc}])|^```\w*\n|\n```$|^\| *| *\|$/gu, '')
+        .replace(/\s+/g, ' ')
+        .replace(/(?: \|)+ /g, ', ')
+        .replace(/^[|, ]+/, '')
+        .trim(),
+    )
+    .join(' · ')
+    .replace(/([.!?:。]) · /g, '$1 ');
 }
 
 export function piecesOf({ passage, highlights }: Passage): { text: string; isMatch: boolean }[] {

@@ -1,5 +1,5 @@
 import { Failure } from '../core/errors.ts';
-import type { EntryKind } from '../core/search-index.ts';
+import type { EntryKind, PageBox } from '../core/search-index.ts';
 import type { Settings } from '../core/settings.ts';
 import { rankEntries, termStatistics, type Ranking, type TermStatistics } from '../store/search.ts';
 import type { Store } from '../store/store.ts';
@@ -20,6 +20,11 @@ export interface Hit extends Passage {
   page: number | null;
   last_page: number | null;
   headings: string[];
+  /** Its index among the document's entries, as in `documents_chunks`. */
+  place: number;
+  /** The whole chunk or summary, of which `passage` is an excerpt. */
+  text: string;
+  boxes: PageBox[];
   /** Orders the hits of one search, and means nothing beyond it. */
   score: number;
 }
@@ -75,7 +80,10 @@ export async function search(
     last_page: entry.lastPage,
     headings: entry.headings,
     score: Number(entry.score.toFixed(4)),
-    ...passageOf(entry.text, weights),
+    ...passageOf(entry, weights),
+    place: entry.place,
+    text: entry.text,
+    boxes: entry.boxes,
   }));
   return { hits, warning };
 }

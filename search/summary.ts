@@ -1,9 +1,10 @@
 // Extractive summaries and key topics, from how often a text uses its words.
-import { countOf } from '../core/collections.ts';
+import { countOf, sum } from '../core/collections.ts';
+import type { Block } from '../core/page-model.ts';
 import { tokensOf, type Token } from './terms.ts';
 
-/** Of a long text, this much is read, in pieces from all over it. */
-const SAMPLE = { pieces: 40, characters: 1500 };
+/** How many characters of a long text are read. */
+const SAMPLE = { inAll: 40_000, ofBlock: 5000 };
 const SENTENCE = /\S.*?(?:(?<!\b(?:\p{Lu}|\p{Lu}\p{Ll}{1,2}|e\.g|i\.e))[.!?](?=\s+\P{Ll})|[。！？]|$)/gu;
 const SENTENCE_CHARACTERS = { least: 25, most: 320 };
 const TOPICS = 8;
@@ -20,13 +21,9 @@ export class Digest {
   readonly #stopWords: ReadonlySet<string>;
   readonly #counts: Map<string, number>;
 
-  /** `texts` are Markdown. */
-  constructor(texts: readonly string[], stopWords: ReadonlySet<string>) {
+  constructor(blocks: readonly Block[], stopWords: ReadonlySet<string>) {
     this.#stopWords = stopWords;
-    const stride = Math.ceil(texts.length / SAMPLE.pieces);
-    const lines = texts
-      .filter((_, at) => at % stride === 0)
-      .flatMap((text) => plainLines(text.slice(0, SAMPLE.characters)));
+    const lines = sampleOf(blocks).flatMap(linesOf);
     this.#sentences = [...new Set(lines.flatMap((line) => line.match(SENTENCE) ?? []))].map((text) => {
       const tokens = tokensOf(text);
       return { text, tokens, keys: [...new Set(tokens.flatMap((token) => this.#keyOf(token) ?? []))] };
@@ -44,7 +41,7 @@ export class Digest {
     const said = new Set<string>();
     const worth = (sentence: Sentence, place: number): number => {
       const gain = sentence.keys.reduce(
-        (sum, key) => sum + (said.has(key) ? 0 : Math.log1p(this.#counts.get(key)!)),
+        (total, key) => total + (said.has(key) ? 0 : Math.log1p(this.#counts.get(key)!)),
         0,
       );
       // Documents say early what they are about.
@@ -97,19 +94,21 @@ export class Digest {
   }
 }
 
-/** Paragraphs, headings, items and table rows, each as one line with no markup. */
-export function plainLines(markdown: string): string[] {
-  return markdown
-    .split(/\n\n+|\n(?=\s*(?:[#|*-]|\d+[.)] ))/)
-    .filter((line) => /[\p{L}\p{N}]/u.test(line))
-    .map((line) =>
-      line
-        .replace(/^\s*(?:#{1,6}|[-*]|```\w*)\s|^\| *| *\|$/g, '')
-        .replace(/\s+/g, ' ')
-        .replace(/(?: \|)+ /g, ', ')
-        .replace(/^[|, ]+/, '')
-        .trim(),
-    );
+/** Blocks from all over the text, up to about the sample's size. */
+function sampleOf(blocks: readonly Block[]): Block[] {
+  const length = sum(blocks, ({ text }) => Math.min(text.length, SAMPLE.ofBlock));
+  const stride = Math.ceil(length / SAMPLE.inAll);
+  return blocks.filter((_, at) => at % stride === 0);
+}
+
+/** A paragraph is one line, and so is each row of a table and each item of a list that is typed into a paragraph. */
+function linesOf({ kind, text }: Block): string[] {
+  const opening = text.slice(0, SAMPLE.ofBlock).toWellFormed();
+  const lines =
+    kind === 'table'
+      ? opening.split('\n').map((row) => row.split('\t').filter(Boolean).join(', '))
+      : opening.split(/\n(?=[ \t]*(?:[*•-]|\d+[.)]) )/);
+  return lines.filter((line) => /[\p{L}\p{N}]/u.test(line)).map((line) => line.replace(/\s+/g, ' ').trim());
 }
 
 function shortened(text: string): string {

@@ -118,26 +118,17 @@ export type TableHead = Omit<Table, 'cells'>;
 export interface Outline {
   pages: Omit<Page, 'text' | 'blocks' | 'words'>[];
   tables: TableHead[];
-  /** The beginning of the page that was asked for. */
-  text: string;
 }
 
-/** `place` counts the pages from 1. Past the end it means the last. */
-export async function outlineOf(
-  { connection, names }: Store,
-  key: Key,
-  place: number,
-  characters: number,
-): Promise<Outline> {
-  const [row] = await connection.select<{ facts: string[]; heads: string[]; text: string }>(
-    `SELECT page_facts.2 AS facts, ${TABLE_HEADS} AS heads, leftUTF8((page_texts.2)[least({place:UInt32}, length(facts))], {characters:UInt32}) AS text
-     FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT}`,
-    { ...parametersOf(key), place, characters },
+/** What a document's pages and tables are, without their text. */
+export async function outlineOf({ connection, names }: Store, key: Key): Promise<Outline> {
+  const [row] = await connection.select<{ facts: string[]; heads: string[] }>(
+    `SELECT page_facts.2 AS facts, ${TABLE_HEADS} AS heads FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT}`,
+    parametersOf(key),
   );
   return {
     pages: row?.facts.map((facts) => JSON.parse(facts) as Page) ?? [],
     tables: row?.heads.map((head) => JSON.parse(head) as TableHead) ?? [],
-    text: row?.text ?? '',
   };
 }
 
@@ -148,11 +139,10 @@ export async function blocksOfPage(
   place: number,
   characters: number,
 ): Promise<Block[]> {
-  // A table whose cells are stored is drawn from those, so its text, which can be very long, is not sent.
   const rows = await connection.select<{ facts: string; text: string }>(
     `SELECT JSONMergePatch(block, '{"text":null,"at":null,"page":null,"place":null}') AS facts, text FROM (
        SELECT block, JSONExtractUInt(block, 'place') AS block_place,
-         if(JSONHas(block, 'table'), '', leftUTF8(JSONExtractString(block, 'text'), {characters:UInt32})) AS text,
+         leftUTF8(JSONExtractString(block, 'text'), {characters:UInt32}) AS text,
          sum(lengthUTF8(text)) OVER (ORDER BY block_place) - lengthUTF8(text) AS before
        FROM (${blockSlices(names, OF_DOCUMENT)}) ARRAY JOIN JSONExtractArrayRaw(data) AS block
        WHERE ${OF_DOCUMENT} AND JSONExtractUInt(block, 'at') + 1 = {place:UInt32})

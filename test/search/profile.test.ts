@@ -23,12 +23,12 @@ test.for([
 ])('%s is read as "%s"', ([name, words]) => expect(wordsOfFileName(name!)).toBe(words));
 
 test('a summary takes whole sentences about what the text is about, and topics are no stop words', async () => {
-  const text = [
-    '# Rapport',
+  const blocks = [
+    'Rapport',
     'La station de pompage alimente toute la vallée en eau potable. Il a plu mardi dans la matinée.',
     'La station de pompage reçoit des filtres neufs pour son eau potable. Merci de votre aimable lecture.',
-  ].join('\n\n');
-  const digest = new Digest([text], await stopWordsOf('fr'));
+  ].map((text) => ({ kind: 'paragraph' as const, text }));
+  const digest = new Digest(blocks, await stopWordsOf('fr'));
   expect(digest.summary(1)).toBe('La station de pompage alimente toute la vallée en eau potable.');
   expect(digest.topics().slice(0, 3)).toEqual(['eau potable', 'station', 'pompage']);
 });
@@ -39,7 +39,18 @@ test('a passage is the stretch with most of the question, and its highlights poi
     ['notic', 0.5],
     ['period', 0.5],
   ]);
-  const { passage, highlights } = passageOf(`A notice. ${filler}The Notice Periods differ. ${filler}`, weights);
+  const { passage, highlights } = passageOf(
+    { text: `A notice. ${filler}The Notice Periods differ. ${filler}`, headings: [] },
+    weights,
+  );
   expect(passage).toMatch(/^….{250,300}…$/);
   expect(highlights.map((range) => passage.slice(...range))).toEqual(['Notice Periods']);
+});
+
+test("a passage leaves out a chunk's markup, and keeps the author's own signs", () => {
+  const text =
+    '# Lease\n\n## Stock\n\n# of units: 12\n\n- 5 degrees\n\n- Keys\n\n| Item | Price |\n| --- | --- |\n| Lamp | 9 |';
+  expect(passageOf({ text, headings: ['Lease', 'Stock'] }, new Map()).passage).toBe(
+    'Lease · Stock · # of units: 12 · - 5 degrees · Keys · Item, Price · Lamp, 9',
+  );
 });

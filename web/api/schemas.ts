@@ -87,6 +87,11 @@ export const hit = located
     score: z.number(),
     passage: z.string(),
     highlights: z.array(z.array(z.int()).length(2)).describe('Ranges of the passage, in UTF-16 code units'),
+    place: z.int().describe("Its index among the document's entries"),
+    text: z.string().describe('The whole chunk or summary'),
+    boxes: z
+      .array(z.object({ page: z.int(), box: z.array(z.number()).length(4) }))
+      .describe('Where it stands: x0, y0, x1 and y1, in fractions of the page from its top left'),
   })
   .openapi('Hit');
 

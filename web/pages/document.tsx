@@ -13,7 +13,7 @@ import { Issues, Signatures, Timeline } from './facts.tsx';
 import { Layout } from './layout.tsx';
 import { Action, Badge, fileNameOf, href, languageName, Time, words } from './parts.tsx';
 import { ClassAnswers, ExtractionAnswers, SignatureAnswers } from './questions.tsx';
-import { Reader, readingOf, Tables } from './reader.tsx';
+import { Reader, pageViewOf, Tables } from './reader.tsx';
 
 export const pageNumber: z.ZodType<number> = z.coerce.number().int().min(1).catch(1);
 
@@ -24,8 +24,8 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
     const document = (await findVersion(store, key.id, { brief: true }))!;
     const { id, status, metadata, signature_metadata: signatures } = document;
     const mayChange = c.var.mayWrite && key.isCurrent;
-    const [reading, versions, labels] = await Promise.all([
-      readingOf(store, document, pageNumber.parse(c.req.query('page'))),
+    const [view, versions, labels] = await Promise.all([
+      pageViewOf(store, document, pageNumber.parse(c.req.query('page'))),
       versionsAt(store, key),
       mayChange ? labelsToChoose({ ...services, bucket: key.bucket }) : [],
     ]);
@@ -84,8 +84,8 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
         )}
         <div class="with-side">
           <div class="stack">
-            <Reader reading={reading} linkTo={linkTo} />
-            <Tables reading={reading} />
+            <Reader view={view} linkTo={linkTo} />
+            <Tables view={view} />
           </div>
           <div class="stack">
             <section class="card">

@@ -1,46 +1,40 @@
 // A page's image beside its text, and the page's tables.
-import { raw } from 'hono/html';
 import type { FC } from 'hono/jsx';
-import MarkdownIt from 'markdown-it';
-import { groupBy } from '../../core/collections.ts';
+import { groupBy, sum } from '../../core/collections.ts';
 import type { Cell } from '../../core/extraction.ts';
-import type { Box } from '../../core/page-model.ts';
-import { cellsOf, outlineOf, type Outline } from '../../store/browse.ts';
+import type { Block, Box } from '../../core/page-model.ts';
+import { blocksOfPage, cellsOf, outlineOf, type Outline } from '../../store/browse.ts';
 import type { StoredDocument } from '../../store/reports.ts';
 import type { Store } from '../../store/store.ts';
 import { canBeDrawn } from '../documents.ts';
+import { Blocks } from './blocks.tsx';
 
 const SHOWN = { characters: 40_000, tables: 20, rows: 50 };
 
-// Only what extraction writes. Tags, links and emphasis stay the text that they are.
-const markdown = new MarkdownIt('zero', { breaks: true }).enable(['heading', 'list', 'table', 'fence', 'newline']);
-markdown.core.ruler.push('below_the_page', ({ tokens }) => {
-  for (const token of tokens) {
-    if (token.type.startsWith('heading_')) token.tag = token.tag === 'h1' ? 'h3' : 'h4';
-    if (token.type === 'th_open' || token.type === 'td_open') token.attrs = null;
-  }
-});
-
-export interface Reading extends Outline {
+export interface PageView extends Outline {
   document: StoredDocument;
-  /** Of the page that is shown, from 1. */
+  /** Which page is shown, counted from 1. */
   place: number;
+  blocks: Block[];
   cells: Map<number, Cell[]>;
 }
 
-export async function readingOf(store: Store, document: StoredDocument, wanted: number): Promise<Reading> {
+export async function pageViewOf(store: Store, document: StoredDocument, wanted: number): Promise<PageView> {
   const key = { ...document, path: document.file_path };
-  const outline = await outlineOf(store, key, wanted, SHOWN.characters + 1);
+  const outline = await outlineOf(store, key);
   // A Word file's text is on one page, though its signatures name the pages that Word shows.
   const place = Math.min(wanted, Math.max(outline.pages.length, 1));
   const number = outline.pages[place - 1]?.number;
   const onPage = outline.tables.flatMap(({ page }, index) => (page === number ? [index] : [])).slice(0, SHOWN.tables);
-  const cells = onPage.length > 0 ? await cellsOf(store, key, onPage, SHOWN.rows + 1) : [];
-  return { ...outline, document, place, cells: groupBy(cells, ({ table }) => table) };
+  const [blocks, cells] = await Promise.all([
+    blocksOfPage(store, key, place, SHOWN.characters + 1),
+    onPage.length > 0 ? cellsOf(store, key, onPage, SHOWN.rows + 1) : [],
+  ]);
+  return { ...outline, document, place, blocks, cells: groupBy(cells, ({ table }) => table) };
 }
 
-export const Reader: FC<{ reading: Reading; linkTo: (place: number) => string }> = ({ reading, linkTo }) => {
-  const { document, place, pages, text } = reading;
+export const Reader: FC<{ view: PageView; linkTo: (place: number) => string }> = ({ view, linkTo }) => {
+  const { document, place, pages, blocks } = view;
   const page = pages[place - 1];
   if (!page)
     return <p class="card quiet">{document.status === 'pending' ? 'The text is being read.' : 'There is no text.'}</p>;
@@ -63,16 +57,16 @@ export const Reader: FC<{ reading: Reading; linkTo: (place: number) => string }>
         </nav>
       )}
       <div class="reader">
-        {canBeDrawn(document.file_type) && document.version_state === 'current' && <PageImage reading={reading} />}
+        {canBeDrawn(document.file_type) && document.version_state === 'current' && <PageImage view={view} />}
         <section class="card">
           <div class="heading">
             <h2>Extracted text</h2>
             <span class="quiet">{how}</span>
           </div>
           <div class="text" dir="auto" tabindex={0} role="region" aria-label="Text of the page">
-            {text ? raw(markdown.render(text)) : <p class="quiet">No text was read on this page.</p>}
+            {blocks.length > 0 ? <Blocks blocks={blocks} /> : <p class="quiet">No text was read on this page.</p>}
           </div>
-          {text.length > SHOWN.characters && (
+          {sum(blocks, ({ text }) => [...text].length) > SHOWN.characters && (
             <p class="note">
               The text goes on. <a href={`/api/documents/${document.id}`}>All of it as JSON</a>
             </p>
@@ -83,7 +77,7 @@ export const Reader: FC<{ reading: Reading; linkTo: (place: number) => string }>
   );
 };
 
-const PageImage: FC<{ reading: Reading }> = ({ reading: { document, place, tables } }) => {
+const PageImage: FC<{ view: PageView }> = ({ view: { document, place, tables } }) => {
   const { handwritten, possible = [], digital, blankLines = [] } = document.signature_metadata;
   const boxesOf = (kind: string, label: string, found: { page?: number | null; box?: Box }[]) =>
     found.flatMap(({ page, box }) => (box && page === place ? [{ kind, label, box }] : []));
@@ -113,7 +107,7 @@ const PageImage: FC<{ reading: Reading }> = ({ reading: { document, place, table
   );
 };
 
-export const Tables: FC<{ reading: Reading }> = ({ reading: { document, tables, cells } }) => (
+export const Tables: FC<{ view: PageView }> = ({ view: { document, tables, cells } }) => (
   <>
     {[...cells].map(([index, own]) => {
       const { caption, sheet, headerRows } = tables[index]!;

@@ -11,7 +11,7 @@ import { Issues, Signatures } from './facts.tsx';
 import { Empty, Layout } from './layout.tsx';
 import { fileNameOf, filled, href, number } from './parts.tsx';
 import { ClassAnswers, ExtractionAnswers, SignatureAnswers } from './questions.tsx';
-import { Reader, readingOf } from './reader.tsx';
+import { Reader, pageViewOf } from './reader.tsx';
 
 const query = z.object({ bucket: z.string().optional(), after: cursor.optional(), page: pageNumber.optional() });
 
@@ -54,7 +54,7 @@ export function addReviewPage(app: Hono<Env>, services: Services): void {
     }
 
     const document = (await findVersion(store, first.id, { brief: true }))!;
-    const reading = await readingOf(store, document, page ?? pageInDoubt(document, doubt));
+    const view = await pageViewOf(store, document, page ?? pageInDoubt(document, doubt));
     const linkTo = (place: number) => href('/review', { ...given, page: place });
     const labels = doubt === 'class' ? await labelsToChoose({ ...services, bucket: first.bucket }) : [];
     const Answers = { extraction: ExtractionAnswers, class: ClassAnswers, signature: SignatureAnswers }[doubt];
@@ -83,7 +83,7 @@ export function addReviewPage(app: Hono<Env>, services: Services): void {
             <p class="quiet">Your token may only read.</p>
           )}
         </section>
-        <Reader reading={reading} linkTo={linkTo} />
+        <Reader view={view} linkTo={linkTo} />
       </Layout>,
     );
   });
