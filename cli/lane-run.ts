@@ -13,7 +13,7 @@ import { stopSignal } from './exit.ts';
 import { showCount } from './progress.ts';
 import { commandLine, counted, displayName, printable } from './terminal.ts';
 import { withRunner, type Runner } from '../pipeline/with-runner.ts';
-import { withStore } from './with-store.ts';
+import { withStore } from '../pipeline/with-store.ts';
 
 const POLL_MS = 2000;
 const FAILURES_LISTED = 20;

@@ -56,7 +56,7 @@ function required<Value>(flag: string, what: string, schema: z.ZodType<Value>, g
 }
 
 async function usingStore<Result>({ settings }: PodContext, use: (store: Store) => Promise<Result>): Promise<Result> {
-  return (await import('./with-store.ts')).withStore(settings, use);
+  return (await import('../pipeline/with-store.ts')).withStore(settings, use);
 }
 
 async function readEvent(options: PodOptions, { log }: PodContext): Promise<PodResult> {

@@ -177,9 +177,10 @@ export function createProgram(): Command {
     .description('go back to the model before, or to any stored version, or to "shipped"')
     .option(...MODEL_BUCKET);
 
-  command('convert <path...>', PARSER_FLAGS, () => import('./commands/convert.ts'))
-    .description('print or save text and tables, with no database')
-    .option('--to <formats>', 'md, json or md,json', 'md')
+  command('convert <path...>', [...PARSER_FLAGS, MODEL_FLAG], () => import('./commands/convert.ts'))
+    .description('print or save text, blocks, tables or chunks, with no database')
+    .option('--to <formats>', 'md, json or chunks, or several such as md,json', 'md')
+    .option('--pages <ranges>', 'only these pages, slides or sheets, such as 1-3,7,10-')
     .option('--out <dir>', 'write one file per input and format, and not to standard output');
 
   command('sql <query>', STORE_FLAGS, () => import('./commands/sql.ts'))

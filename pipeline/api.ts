@@ -1,6 +1,8 @@
 // What `import ... from 'docai'` gives. docs/installing.md describes it.
 import { basename } from 'node:path';
+import { text } from 'node:stream/consumers';
 import type { Status } from '../core/document.ts';
+import { UsageError } from '../core/errors.ts';
 import { contentOf, type Extraction } from '../core/extraction.ts';
 import type { Issue } from '../core/issues.ts';
 import { createLog } from '../core/log.ts';
@@ -11,12 +13,15 @@ import { locationOf, Sources } from '../sources/sources.ts';
 import { readWhole } from './convert.ts';
 import { loadSteps } from './load-steps.ts';
 import { ParserPool } from './parser-pool.ts';
+import type { Found, SearchFilter } from './run-search.ts';
 
 export { Failure, Refusal, UsageError } from '../core/errors.ts';
 export type { Cell, DocumentProperties, FileType, Table } from '../core/extraction.ts';
-export type { Box, Page } from '../core/page-model.ts';
+export type { Block, BlockKind, Box, Page, Word } from '../core/page-model.ts';
+export type { PageBox } from '../core/search-index.ts';
+export type { Hit } from '../search/search.ts';
 export type { Plugin, PluginFile, PluginInput } from '../steps/plugins/plugin-module.ts';
-export type { Issue, Status, Verdict };
+export type { Found, Issue, SearchFilter, Status, Verdict };
 
 export interface Options {
   /** The variables of docs/settings.md. They go before those of the environment. */
@@ -83,4 +88,31 @@ export async function ingest(
     { force },
   );
   return { run, documents, unreadable };
+}
+
+/** What `docai search` does. */
+export async function search(
+  question: string,
+  { settings: given, ...filter }: SearchFilter & Pick<Options, 'settings'> = {},
+): Promise<Found> {
+  const { runSearch } = await import('./run-search.ts');
+  return runSearch(question, filter, readSettings({ ...process.env, ...given }));
+}
+
+/** Gives the rows of a ClickHouse query. `parameters` fill placeholders such as `{name:String}`, and are never read as SQL. */
+export async function sql<Row = Record<string, unknown>>(
+  query: string,
+  { settings: given, parameters }: Pick<Options, 'settings'> & { parameters?: Record<string, unknown> } = {},
+): Promise<Row[]> {
+  const { runSql } = await import('./run-sql.ts');
+  const answer = await runSql(
+    { query, parameters, format: 'JSONEachRow' },
+    readSettings({ ...process.env, ...given }),
+    text,
+  );
+  try {
+    return answer.split('\n').flatMap((line) => (line ? [JSON.parse(line) as Row] : []));
+  } catch (cause) {
+    throw new UsageError('The answer is not rows of JSON. Leave the FORMAT clause out of the query.', { cause });
+  }
 }

@@ -4,18 +4,24 @@ import { Failure, FileChanged } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';
 import { tooLarge } from '../core/sizes.ts';
 import type { Source } from '../sources/source.ts';
+import type { Conversion, ConversionOptions } from './conversion.ts';
 import type { ParserPool } from './parser-pool.ts';
-import type { Conversion, OutputFormat } from './parser-tasks.ts';
 
 /** Text extraction alone, with no database. Throws a `Refusal` or a `Failure` for a file that gives nothing. */
 export async function convert(
   location: Location,
-  formats: OutputFormat[],
+  options: ConversionOptions,
   { source, pool, settings }: { source: Source; pool: ParserPool; settings: Settings },
 ): Promise<Conversion> {
   const bytes = await readWhole(location, source, settings);
   const fileName = posix.basename(location.path);
-  return pool.run('convert', { bytes, fileName, address: addressOf(location), formats, settings: settings.extraction });
+  return pool.run('convert', {
+    ...options,
+    bytes,
+    fileName,
+    address: addressOf(location),
+    settings: settings.extraction,
+  });
 }
 
 export async function readWhole(location: Location, source: Source, settings: Settings): Promise<Buffer> {

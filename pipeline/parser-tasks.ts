@@ -1,24 +1,15 @@
 // What a parser process can do. Results cross a process boundary, so the large ones leave as strings.
-import { contentOf, type Extraction, type ExtractionSettings, type FileType } from '../core/extraction.ts';
-import type { Degradation } from '../core/issues.ts';
+import type { Extraction, ExtractionSettings, FileType } from '../core/extraction.ts';
 import type { StepName } from '../core/step-state.ts';
 import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
 import type { PluginRequest } from '../steps/plugins/run-plugin.ts';
 import type { ParserContext } from '../steps/step.ts';
+import type { Conversion, ConversionRequest } from './conversion.ts';
 
 export interface ExtractionRequest {
   bytes: Buffer;
   fileName: string;
   settings: ExtractionSettings;
-}
-
-export type OutputFormat = 'md' | 'json';
-
-async function extractFrom(
-  { bytes, fileName, settings }: ExtractionRequest,
-  progress: () => void,
-): Promise<Extraction> {
-  return (await import('../formats/extract.ts')).extract(bytes, fileName, { settings, progress });
 }
 
 export const PARSER_TASKS = {
@@ -35,21 +26,13 @@ export const PARSER_TASKS = {
   describePlugin: async (path: string): Promise<PluginDescription> =>
     (await import('../steps/plugins/plugin-module.ts')).describePlugin(path),
 
-  extractUnpacked: extractFrom,
-
-  async convert(
-    request: ExtractionRequest & { address: string; formats: OutputFormat[] },
+  extractUnpacked: async (
+    { bytes, fileName, settings }: ExtractionRequest,
     progress: () => void,
-  ): Promise<Conversion> {
-    const { fileType, pages, tables, properties, issues } = await extractFrom(request, progress);
-    const content = contentOf(pages);
-    const metadata = { status: issues.length > 0 ? 'degraded' : 'complete', issues, ...properties };
-    const render = (format: OutputFormat): string =>
-      format === 'md'
-        ? content
-        : JSON.stringify({ file_path: request.address, file_type: fileType, content, metadata, pages, tables });
-    return { outputs: request.formats.map((format) => ({ format, text: `${render(format)}\n` })), issues };
-  },
+  ): Promise<Extraction> => (await import('../formats/extract.ts')).extract(bytes, fileName, { settings, progress }),
+
+  convert: async (request: ConversionRequest, progress: () => void): Promise<Conversion> =>
+    (await import('./conversion.ts')).convertBytes(request, progress),
 
   async pageImage({
     bytes,
@@ -65,11 +48,6 @@ export const PARSER_TASKS = {
     return (await import('../formats/page-image.ts')).pageImage(bytes, type, number, settings);
   },
 };
-
-export interface Conversion {
-  outputs: { format: OutputFormat; text: string }[];
-  issues: Degradation[];
-}
 
 export type TaskName = keyof typeof PARSER_TASKS;
 export type TaskRequest<Name extends TaskName> = Parameters<(typeof PARSER_TASKS)[Name]>[0];

@@ -28,7 +28,7 @@ export async function readTrainingFolder(
     const leaveOut = (message: string): Example[] => (leftOut.push({ address: file.path, message }), []);
     try {
       if (rest.length === 0) return leaveOut("It is not in a label's subfolder.");
-      const { outputs } = await convert(file, ['md'], { source, pool, settings });
+      const { outputs } = await convert(file, { formats: ['md'] }, { source, pool, settings });
       // A copy, so that the whole text can be let go.
       const text = Buffer.from(outputs[0]!.text.trimStart().slice(0, MAX_CHARACTERS)).toString();
       return tokensOf(text).length > 0 ? [{ label, text }] : leaveOut('It has no text.');

@@ -39,7 +39,12 @@ export interface Connection {
   /** Each line is one row as JSON. */
   insert(table: string, lines: string[]): Promise<void>;
   /** A user's own statement, which is never repeated. */
-  runUserQuery(query: string, format: string, database: string): Promise<Readable>;
+  runUserQuery(
+    query: string,
+    format: string,
+    database: string,
+    parameters?: Record<string, unknown>,
+  ): Promise<Readable>;
   close(): Promise<void>;
 }
 
@@ -104,12 +109,17 @@ export class ClientConnection implements Connection {
     });
   }
 
-  async runUserQuery(query: string, format: string, database: string): Promise<Readable> {
+  async runUserQuery(
+    query: string,
+    format: string,
+    database: string,
+    parameters?: Record<string, unknown>,
+  ): Promise<Readable> {
     // The embedded engine ignores the client's database, but keeps a session.
     if (this.isEmbedded) await this.command('USE {database:Identifier}', { database });
     try {
       const clickhouse_settings = { ...(await this.#answerIn(format)), ...(!this.isEmbedded && { database }) };
-      const { stream } = await this.#client.exec({ query, clickhouse_settings });
+      const { stream } = await this.#client.exec({ query, query_params: parameters, clickhouse_settings });
       return Readable.from(this.#explained(checkedAnswer(stream)), { objectMode: false });
     } catch (error) {
       throw explainStoreError(error, this.#settings);

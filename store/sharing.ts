@@ -17,7 +17,13 @@ const parameters = z.record(z.string(), z.unknown()).optional();
 const call = z.discriminatedUnion('method', [
   z.object({ method: z.enum(['select', 'command']), query: z.string(), parameters }),
   z.object({ method: z.literal('insert'), table: z.string(), lines: z.array(z.string()) }),
-  z.object({ method: z.literal('runUserQuery'), query: z.string(), format: z.string(), database: z.string() }),
+  z.object({
+    method: z.literal('runUserQuery'),
+    query: z.string(),
+    format: z.string(),
+    database: z.string(),
+    parameters,
+  }),
 ]);
 type Call = z.infer<typeof call>;
 
@@ -104,7 +110,10 @@ async function answer(
     const asked = call.parse(deserialize(await buffer(incoming)));
     session = await openSession();
     if (asked.method === 'runUserQuery')
-      return await pipeline(await session.runUserQuery(asked.query, asked.format, asked.database), response);
+      return await pipeline(
+        await session.runUserQuery(asked.query, asked.format, asked.database, asked.parameters),
+        response,
+      );
     const result =
       asked.method === 'insert'
         ? session.insert(asked.table, asked.lines)
@@ -150,8 +159,13 @@ export class GuestConnection implements Connection {
     await this.#ask({ method: 'insert', table, lines });
   }
 
-  runUserQuery(query: string, format: string, database: string): Promise<Readable> {
-    return this.#send({ method: 'runUserQuery', query, format, database });
+  runUserQuery(
+    query: string,
+    format: string,
+    database: string,
+    parameters?: Record<string, unknown>,
+  ): Promise<Readable> {
+    return this.#send({ method: 'runUserQuery', query, format, database, parameters });
   }
 
   async close(): Promise<void> {}

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { documentKey } from '../../core/document.ts';
 import { loadOnnxRuntime } from '../../core/onnx.ts';
+import type { Page } from '../../core/page-model.ts';
 import { readSettings } from '../../core/settings.ts';
 import { buildIndex } from '../../search/build-index.ts';
 import { cutChunks } from '../../search/chunks.ts';
@@ -19,12 +20,12 @@ import { inSeconds, type Measured } from '../suites.ts';
 export function indexingCost(): Promise<Measured> {
   return Workbench.use(async (bench) => {
     bench.addInputs('layout');
-    const texts = join(bench.folder, 'texts');
-    bench.convert(texts);
-    const documents = readdirSync(texts).map((fileName) => ({
+    const converted = join(bench.folder, 'converted');
+    bench.convert(converted, 'json');
+    const documents = readdirSync(converted).map((fileName) => ({
       fileName,
       properties: {},
-      pages: [{ number: 1, text: readFileSync(join(texts, fileName), 'utf8') }],
+      pages: (JSON.parse(readFileSync(join(converted, fileName), 'utf8')) as { pages: Page[] }).pages,
     }));
     const settings = readSettings({ DOCAI_DATA_DIR: join(bench.folder, 'data') });
     const model = await modelOnDisk(settings);

@@ -4,7 +4,7 @@ import { createLog } from '../../core/log.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
 import { EXIT, stopSignal } from '../exit.ts';
 import type { Run } from '../program.ts';
-import { withStore } from '../with-store.ts';
+import { withStore } from '../../pipeline/with-store.ts';
 
 export const run: Run<{ cleanUp?: boolean }, PipelineSettings> = async (_words, { cleanUp }, settings) => {
   if (cleanUp) {

@@ -2,7 +2,7 @@ import { Names } from '../../store/names.ts';
 import { migrate, SCHEMA_VERSION, schemaScript } from '../../store/schema.ts';
 import { EXIT } from '../exit.ts';
 import type { Run } from '../program.ts';
-import { withStore } from '../with-store.ts';
+import { withStore } from '../../pipeline/with-store.ts';
 
 export const run: Run<{ print?: boolean; replicatedDatabase?: boolean }> = async (
   _words,

@@ -7,7 +7,7 @@ import { purge, type Purged, type PurgeOptions } from '../../store/purge.ts';
 import { EXIT } from '../exit.ts';
 import type { Run } from '../program.ts';
 import { commandLine, counted } from '../terminal.ts';
-import { withStore } from '../with-store.ts';
+import { withStore } from '../../pipeline/with-store.ts';
 
 const REPORT_EVERY_MS = 15_000;
 

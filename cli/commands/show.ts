@@ -3,7 +3,7 @@ import { describeDocument } from '../document-view.ts';
 import { EXIT } from '../exit.ts';
 import { findDocument } from '../find-document.ts';
 import type { Run } from '../program.ts';
-import { prepareToRead, withSharedStore } from '../with-store.ts';
+import { prepareToRead, withSharedStore } from '../../pipeline/with-store.ts';
 
 export const run: Run<{ bucket?: string; json?: boolean }> = async ([name = ''], { bucket, json }, settings) => {
   const document = await withSharedStore(settings, async (store) => {

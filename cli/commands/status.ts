@@ -10,7 +10,7 @@ import { EXIT, NotFound } from '../exit.ts';
 import type { Run } from '../program.ts';
 import { describeRunView, viewOfRun } from '../run-view.ts';
 import { alignColumns, commandLine, counted, displayName, inStatusColour, percent, printable } from '../terminal.ts';
-import { prepareToRead, withSharedStore } from '../with-store.ts';
+import { prepareToRead, withSharedStore } from '../../pipeline/with-store.ts';
 
 interface Options {
   bucket?: string;

@@ -28,13 +28,16 @@ const SOURCES = {
   git: async () => `git+file://${packageFile('.')}`,
 };
 
-const USE = `import { extractFile, ingest, Refusal, type ExtractedFile } from 'docai';
+const USE = `import { extractFile, ingest, Refusal, search, sql, type ExtractedFile } from 'docai';
 const file: ExtractedFile = await extractFile('in/invoice.pdf');
 const refusal = await extractFile({ name: 'a.pdf', bytes: new Uint8Array() }).catch((error) => error instanceof Refusal && error.code);
 const { documents } = await ingest(['in/invoice.pdf'], { settings: { DOCAI_DATA_DIR: 'by-library' } });
 // @ts-expect-error A status is no number, so the types are not "any".
 const status: number = documents[0]!.status;
-console.log(file.tables.length > 0, refusal, status);`;
+const settings = { DOCAI_DATA_DIR: 'by-library' };
+const { hits } = await search('invoice', { settings, limit: 1 });
+const rows = await sql<{ file_type: string }>('SELECT file_type FROM documents', { settings });
+console.log(file.tables.length > 0, refusal, status, hits[0]!.boxes[0]!.page, rows[0]!.file_type);`;
 
 describe.for(Object.entries(SOURCES))('from the %s', ([, source]) => {
   const cwd = temporaryFolder({ 'package.json': '{"type":"module"}', 'use.ts': USE });
@@ -75,6 +78,6 @@ describe.for(Object.entries(SOURCES))('from the %s', ([, source]) => {
       '{"compilerOptions":{"strict":true,"module":"nodenext"},"files":["use.ts"]}',
     );
     await run(cwd, [packageFile('node_modules/.bin/tsc')]);
-    expect(await run(cwd, [process.execPath, 'use.js'])).toBe('true empty complete\n');
+    expect(await run(cwd, [process.execPath, 'use.js'])).toBe('true empty complete 1 PDF\n');
   });
 });

@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { packageFile } from '../../core/package-files.ts';
 import { docx, filesOf, para, part, zip } from '../formats/office/build.ts';
 import { docai, example, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -37,6 +38,32 @@ test('an upload is processed by itself, and is found', async () => {
   expect(await (await server.call('/metrics')).text()).toMatch(
     /docai_documents\{bucket="_local",status="complete"\} 2\n[^]*docai_step_duration_seconds\{step="indexing"/,
   );
+});
+
+test('the reader shows what the file says, and reads none of it as markup', async () => {
+  const textOf = async (name: string, content: string | Buffer) => {
+    const { id } = await server.add(name, Buffer.from(content));
+    const html = await (await server.call(`/documents/${id}`)).text();
+    await server.call(`/api/documents/${id}`, { method: 'DELETE' });
+    const region = /aria-label="Text of the page">(.*?)<\/div>/s.exec(html)![1]!;
+    return [...region.matchAll(/<(\w+)[^>]*>([^<]+)/g)].map(([, tag, text]) => `${tag}: ${text}`);
+  };
+  expect(await textOf('clauses.pdf', readFileSync(packageFile('test/golden/fixtures/clauses.pdf')))).toEqual([
+    'h3: Changes to the lease',
+    'li: 3. The rent is due on the first day.',
+    'li: 7. Keys are returned to the office.',
+    'li: (a) A lost key is charged at cost.',
+    'li: 12. No pets may be kept.',
+    'p: # of units: 12',
+    expect.stringMatching(/^p: The tenant/),
+  ]);
+  expect(await textOf('cold.csv', '- 5 degrees\n\nDay,Low\nMonday,-5\n')).toEqual([
+    'p: - 5 degrees',
+    'th: Day',
+    'th: Low',
+    'td: Monday',
+    'td: -5',
+  ]);
 });
 
 test('a form uploads one file, and is turned away whole if it has two', async () => {
@@ -111,13 +138,13 @@ test('a file is overwritten only when asked, and keeps its versions until it is 
   expect(existsSync(second.file_path)).toBe(false);
   expect(await sql(`SELECT 1 FROM documents WHERE id = '${second.id}'`, { cwd })).toEqual([]);
 
-  const [own] = (await server.json(`/api/documents?prefix=${join(cwd, 'own')}`)).documents;
+  const [own] = (await server.json(`/api/documents?prefix=${join(cwd, 'own.txt')}`)).documents;
   expect((await remove(own.id)).status).toBe(403);
   expect(existsSync(join(cwd, 'own.txt'))).toBe(true);
 });
 
 test('process runs what is missing, once', async () => {
-  const [own] = (await server.json(`/api/documents?prefix=${join(cwd, 'own')}`)).documents;
+  const [own] = (await server.json(`/api/documents?prefix=${join(cwd, 'own.txt')}`)).documents;
   const process = async () => (await server.json(`/api/documents/${own.id}/process`, { method: 'POST' })).work;
   expect((await Promise.all([process(), process()])).sort()).toEqual(['started', 'under-way']);
   expect(Object.keys((await server.settled(own.id)).metadata.steps)).toHaveLength(4);
@@ -165,7 +192,7 @@ test('a link to a later page of a Word file shows its text, which has no pages',
   const app = 'app:Properties xmlns:app="http://schemas.openxmlformats.org/officeDocument/2006/extended-properties"';
   const pages = part('docProps/app.xml', 'extended-properties', app, '<app:Pages>3</app:Pages>');
   const { id } = await server.add('long.docx', zip(filesOf(docx(para('Signed by the walrus')), pages)));
-  expect(await (await server.call(`/documents/${id}?page=3`)).text()).toContain('<p>Signed by the walrus</p>');
+  expect(await (await server.call(`/documents/${id}?page=3`)).text()).toContain('>Signed by the walrus</p>');
 });
 
 test("a correction shows in SQL as a person's, outlasts the steps, and can be taken back", async () => {

@@ -5,7 +5,7 @@ import { choiceFor, modelChoices, storedModels } from '../../../store/models.ts'
 import { EXIT } from '../../exit.ts';
 import type { Run } from '../../program.ts';
 import { alignColumns, percent, printable } from '../../terminal.ts';
-import { prepareToRead, withSharedStore } from '../../with-store.ts';
+import { prepareToRead, withSharedStore } from '../../../pipeline/with-store.ts';
 
 export const run: Run<{ bucket?: string; json?: boolean }> = async (_words, { bucket = '', json }, settings) => {
   const [shipped, definitions] = await Promise.all([loadShippedModel(), loadDefinitions(settings)]);

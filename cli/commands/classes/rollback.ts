@@ -3,7 +3,7 @@ import { chooseModel, modelChoices, storedModels } from '../../../store/models.t
 import { EXIT, NotFound } from '../../exit.ts';
 import type { Run } from '../../program.ts';
 import { commandLine, printable } from '../../terminal.ts';
-import { withSharedStore } from '../../with-store.ts';
+import { withSharedStore } from '../../../pipeline/with-store.ts';
 
 export const run: Run<{ bucket?: string }> = async ([wanted], { bucket = '' }, settings) => {
   const version = await withSharedStore(settings, async (store) => {

@@ -6,7 +6,7 @@ import { EXIT } from '../../exit.ts';
 import { findDocument } from '../../find-document.ts';
 import type { Run } from '../../program.ts';
 import { displayName, printable } from '../../terminal.ts';
-import { withSharedStore } from '../../with-store.ts';
+import { withSharedStore } from '../../../pipeline/with-store.ts';
 
 export const run: Run<{ new?: boolean; clear?: boolean; bucket?: string }> = async (
   [name = '', given],

@@ -10,7 +10,7 @@ import { EXIT } from '../../exit.ts';
 import type { Run } from '../../program.ts';
 import { showProgress, type Progress } from '../../progress.ts';
 import { alignColumns, commandLine, counted, displayName, percent, printable } from '../../terminal.ts';
-import { withSharedStore } from '../../with-store.ts';
+import { withSharedStore } from '../../../pipeline/with-store.ts';
 
 interface Options {
   bucket?: string;

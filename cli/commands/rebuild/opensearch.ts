@@ -3,7 +3,7 @@ import { rebuildProjection, type RebuildOptions } from '../../../search/opensear
 import { EXIT } from '../../exit.ts';
 import type { Run } from '../../program.ts';
 import { counted } from '../../terminal.ts';
-import { prepareToRead, withSharedStore } from '../../with-store.ts';
+import { prepareToRead, withSharedStore } from '../../../pipeline/with-store.ts';
 
 type Options = RebuildOptions & { validateOnly?: boolean; json?: boolean };
 
