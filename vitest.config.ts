@@ -3,9 +3,20 @@ import { defineConfig } from 'vitest/config';
 const MINUTE = 60_000;
 
 /** The folders of test/ that need more than Node.js, or long, with the minutes that one test may take. */
-const APART = { chart: 1, server: 5, browser: 5, services: 10, package: 10, cluster: 15, faults: 30, chaos: 45 };
+const APART = {
+  chart: 1,
+  server: 5,
+  oldest: 5,
+  browser: 5,
+  services: 10,
+  package: 10,
+  cluster: 15,
+  faults: 30,
+  chaos: 45,
+};
 
-/** These run on the embedded engine, and again on a server. */
+/** These run on the embedded engine, and again on each of the servers. */
+const SERVERS = ['server', 'oldest'];
 const ALSO_ON_SERVER = [
   'test/store/{browse,prefix,rows}.test.ts',
   'test/pipeline/batches.test.ts',
@@ -34,8 +45,8 @@ export default defineConfig({
         test: {
           ...within(minutes),
           name,
-          include: [`test/${name}/**/*.test.ts`, ...(name === 'server' ? ALSO_ON_SERVER : [])],
-          ...(name === 'server' && { env: { TEST_STORE: 'server' } }),
+          include: [`test/${name}/**/*.test.ts`, ...(SERVERS.includes(name) ? ALSO_ON_SERVER : [])],
+          ...(SERVERS.includes(name) && { env: { TEST_STORE: name } }),
           // The webhook test restarts MinIO. Within a file, the cases run side by side.
           ...(name === 'cluster' && { fileParallelism: false, maxConcurrency: 20 }),
         },

@@ -57,6 +57,23 @@ async function freePort() {
   return port;
 }
 
+function serve(folder: string, port: number) {
+  if (!existsSync(SERVE)) throw new Error(`These tests need ${SERVE}.`);
+  const engines = packageFile('node_modules/@chdb');
+  const library = join(engines, readdirSync(engines)[0]!, 'libchdb.so');
+  const words = [SERVE, library, join(folder, 'data'), String(port), join(folder, 'users.xml')];
+  return spawn('python3', words, { stdio: ['ignore', 'ignore', 'pipe'] });
+}
+
+function serveOldest(folder: string, port: number) {
+  const { OLDEST_CHDB } = process.env;
+  if (!OLDEST_CHDB) throw new Error('Set OLDEST_CHDB, as docs/development.md says.');
+  return spawn('python3', [packageFile('scripts/serve-chdb.py'), join(folder, 'oldest'), String(port)], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    env: { ...process.env, PYTHONPATH: OLDEST_CHDB },
+  });
+}
+
 /** For one test file: a server with these users beside `default`, behind a proxy. No user has a password. */
 export function useClickHouse(users: Record<string, User> = {}) {
   const folder = temporaryFolder({
@@ -77,12 +94,8 @@ export function useClickHouse(users: Record<string, User> = {}) {
   let stop: () => Promise<unknown> | undefined;
 
   beforeAll(async () => {
-    if (!existsSync(SERVE)) throw new Error(`These tests need ${SERVE}.`);
-    const engines = packageFile('node_modules/@chdb');
-    const library = join(engines, readdirSync(engines)[0]!, 'libchdb.so');
     const port = await freePort();
-    const words = [SERVE, library, join(folder, 'data'), String(port), join(folder, 'users.xml')];
-    const child = spawn('python3', words, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = (process.env.TEST_STORE === 'oldest' ? serveOldest : serve)(folder, port);
     const [log, exited] = [text(child.stderr), once(child, 'exit')];
     stop = () => (child.kill('SIGKILL'), exited);
     await Promise.race([

@@ -17,7 +17,9 @@ export async function startProxy(target: string) {
   let delivered = Promise.resolve();
 
   async function forward({ url, method, headers }: IncomingMessage, body: Buffer) {
-    const sent = request(new URL(url!, target), { method, headers, agent: false }).end(body);
+    const sent = request(new URL(url!, target), { method, headers, agent: false });
+    sent.removeHeader('transfer-encoding');
+    sent.setHeader('content-length', body.length).end(body);
     return (await once(sent, 'response'))[0] as IncomingMessage;
   }
 

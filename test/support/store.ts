@@ -64,8 +64,8 @@ export function useServerStores() {
   return Object.assign(newStore, { server });
 }
 
-/** For the files that run twice: embedded in `npm test`, and on a server in `npm run test:server`. */
-export const useStores = process.env.TEST_STORE === 'server' ? useServerStores : useEmbeddedStores;
+/** Embedded in `npm test`, and on a server in the projects that set TEST_STORE. */
+export const useStores = process.env.TEST_STORE ? useServerStores : useEmbeddedStores;
 
 export const second = (count: number) => new Date(Date.UTC(2026, 0, 1, 0, 0, count));
 
