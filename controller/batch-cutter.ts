@@ -1,6 +1,7 @@
 import type { Settings } from '../core/settings.ts';
-import { waitingIn, type Line, type QueueEntry } from '../store/queue.ts';
+import { take, waitingIn, type Line, type QueueEntry } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
+import { RecentSet } from './recent-set.ts';
 
 /** An entry is stamped before it is inserted, so it can appear behind newer ones. Most do within this time. */
 const LATE_MICROSECONDS = 5e6;
@@ -9,11 +10,14 @@ const REWIND_EVERY_MS = 60_000;
 /** A steady stream would be cut into many small batches, whose pods cost more than their files. */
 const GATHERINGS_IN_A_STREAM = 10;
 
+const keyOf = ({ line, queuedAt, id, run }: QueueEntry): string => `${line} ${queuedAt} ${id} ${run}`;
+
 /** Finds the next batch of a line. It remembers how far each is taken, so that a long queue costs no more than a short one. */
 export class BatchCutter {
   readonly #store: Store;
   readonly #limits: Settings['batches'];
   readonly #places = new Map<Line, { since: number; rewoundAt: number }>();
+  readonly #taken = new RecentSet();
 
   constructor(store: Store, limits: Settings['batches']) {
     this.#store = store;
@@ -30,7 +34,7 @@ export class BatchCutter {
         : { since: 0, rewoundAt: performance.now() };
     const most = line.endsWith('scans') ? scans : files;
     const now = await this.#store.clock();
-    const waiting = await waitingIn(this.#store, line, place.since, most);
+    const waiting = await this.#waiting(line, place.since, most);
     const [first] = waiting;
     this.#places.set(line, {
       ...place,
@@ -45,6 +49,20 @@ export class BatchCutter {
     const gatheringsSince = ({ queuedAt }: QueueEntry): number => (now - queuedAt) / (gatherSeconds * 1e6);
     const isStream = isBusy && gatheringsSince(waiting.at(-1)!) < 1;
     return isFull || gatheringsSince(first) >= (isStream ? GATHERINGS_IN_A_STREAM : 1) ? fitting : [];
+  }
+
+  async take(entries: QueueEntry[], batch: string): Promise<void> {
+    await take(this.#store, entries, batch);
+    for (const entry of entries) this.#taken.add(keyOf(entry));
+  }
+
+  /** A replica that lags still shows the entries that were just taken, and those must not hide the ones behind them. */
+  async #waiting(line: Line, since: number, most: number): Promise<QueueEntry[]> {
+    for (let limit = most; ; limit *= 2) {
+      const shown = await waitingIn(this.#store, line, since, limit);
+      const waiting = shown.filter((entry) => !this.#taken.has(keyOf(entry)));
+      if (waiting.length >= most || shown.length < limit) return waiting.slice(0, most);
+    }
   }
 }
 

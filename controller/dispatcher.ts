@@ -5,12 +5,14 @@ import type { FailureCode, Issue } from '../core/issues.ts';
 import type { Log } from '../core/log.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
 import type { StepName } from '../core/step-state.ts';
+import { Batch } from '../pipeline/lanes/batch.ts';
 import { settleBatch } from '../pipeline/lanes/settle-batch.ts';
 import { Tally } from '../pipeline/tally.ts';
-import { LINES, take, type Line, type QueueEntry } from '../store/queue.ts';
+import { LINES, type Line, type QueueEntry } from '../store/queue.ts';
 import { openBatches, writeRunRecords } from '../store/run-records.ts';
 import type { Store } from '../store/store.ts';
 import { BatchCutter } from './batch-cutter.ts';
+import { RecentSet } from './recent-set.ts';
 import { attemptAt } from './step-states.ts';
 import type { BatchWorkflow, WorkflowApi } from './workflow-api.ts';
 import { hasEnded, type Workflow } from './workflow.ts';
@@ -21,11 +23,19 @@ const SETTLE_EVERY_MS = 30_000;
 const ORPHAN_SECONDS = 20;
 /** A Workflow that the watch has not shown by then was deleted before it could. */
 const UNSEEN_LIMIT_MS = 120_000;
+/** For so long, what is missing of a batch is put down to a replica that lags. After that, the batch is settled as it shows. */
+const LAG_LIMIT_MS = 60_000;
 
 const ABANDONED: Issue<FailureCode> = {
   code: 'abandoned',
   message: "The batch's Workflow was deleted, or could not be created.",
 };
+
+interface Ending {
+  at: number;
+  /** Undefined if it was deleted before it ended. */
+  workflow: Workflow | undefined;
+}
 
 interface Dependencies {
   settings: PipelineSettings;
@@ -39,8 +49,9 @@ export class Dispatcher {
   readonly #dependencies: Dependencies;
   readonly #cutter: BatchCutter;
   readonly #running = new Map<string, { line: string; unseenSince?: number }>();
-  /** Since the last settling. Undefined for one that was deleted. */
-  #ended = new Map<string, Workflow | undefined>();
+  /** The batches whose Workflow is over, until they are known to be closed. */
+  readonly #ended = new Map<string, Ending>();
+  readonly #settled = new RecentSet();
   #settledAt = -Infinity;
 
   constructor(dependencies: Dependencies) {
@@ -52,7 +63,8 @@ export class Dispatcher {
     if (!workflow.batch) return;
     if (!deleted && !hasEnded(workflow)) return void this.#running.set(workflow.batch.id, workflow.batch);
     this.#running.delete(workflow.batch.id);
-    this.#ended.set(workflow.batch.id, hasEnded(workflow) ? workflow : undefined);
+    const at = this.#ended.get(workflow.batch.id)?.at ?? performance.now();
+    this.#ended.set(workflow.batch.id, { at, workflow: hasEnded(workflow) ? workflow : undefined });
   }
 
   /** `isReady` says that the Workflows are known and the tables are there. */
@@ -111,7 +123,7 @@ export class Dispatcher {
       return tally.record();
     });
     await writeRunRecords(store, records);
-    await take(store, entries, id);
+    await this.#cutter.take(entries, id);
     this.#running.set(id, { line, unseenSince: performance.now() });
     await api.createBatch(workflow);
     log.info({ workflow: workflow.name, run, line, files: entries.length }, 'batch started');
@@ -119,24 +131,35 @@ export class Dispatcher {
 
   async #settle(): Promise<void> {
     const { store, settings, log } = this.#dependencies;
-    const ended = new Map(this.#ended);
-    for (const { run, batch, silence } of await openBatches(store)) {
-      if (this.#running.has(batch) || (!ended.has(batch) && (this.#ended.has(batch) || silence < ORPHAN_SECONDS)))
-        continue;
-      const workflow = ended.get(batch);
-      const causeOf = (step: StepName): Issue<FailureCode> =>
-        workflow
-          ? (attemptAt(workflow, step)?.error ?? {
-              code: 'pod-failed',
-              message: workflow.message || 'The step did not run.',
-            })
-          : ABANDONED;
-      log.warn(
-        { run, batch, ...(await settleBatch(store, settings.graph, run, batch, causeOf)) },
-        'a batch ended with work left',
-      );
+    const [ended, now] = [new Map(this.#ended), performance.now()];
+    const open = await openBatches(store);
+    for (const { run, batch: id, silence } of open) {
+      const ending = ended.get(id);
+      if (this.#running.has(id) || this.#settled.has(id)) continue;
+      if (!ending && (this.#ended.has(id) || silence < ORPHAN_SECONDS)) continue;
+      const mayLag = (ending ? now - ending.at : silence * 1000) < LAG_LIMIT_MS;
+      // Each pod of a Workflow that has succeeded wrote its last record, which is likely still on its way to this replica.
+      if (mayLag && hasSucceeded(ending)) continue;
+      const batch = await Batch.load(store, settings.graph, id, run);
+      if (mayLag && batch.isBehind) continue;
+      const { requeued } = await settleBatch(store, settings.graph, batch, (step) => causeOf(step, ending?.workflow));
+      if (batch.steps.length > 0) this.#settled.add(id);
+      log.warn({ run, batch: id, requeued }, 'a batch ended with work left');
     }
-    for (const id of ended.keys()) this.#ended.delete(id);
+    // One that has failed and is not among the open ones may not have reached this replica at all.
+    for (const [id, ending] of ended) {
+      const isClosed = this.#settled.has(id) || (hasSucceeded(ending) && !open.some(({ batch }) => batch === id));
+      if (isClosed || now - ending.at >= LAG_LIMIT_MS) this.#ended.delete(id);
+    }
     this.#settledAt = performance.now();
   }
+}
+
+const hasSucceeded = (ending: Ending | undefined): boolean => ending?.workflow?.phase === 'Succeeded';
+
+function causeOf(step: StepName, workflow: Workflow | undefined): Issue<FailureCode> {
+  if (!workflow) return ABANDONED;
+  return (
+    attemptAt(workflow, step)?.error ?? { code: 'pod-failed', message: workflow.message || 'The step did not run.' }
+  );
 }

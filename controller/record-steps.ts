@@ -8,6 +8,8 @@ import { Store } from '../store/store.ts';
 import { attemptAt, rowIdOf } from './step-states.ts';
 import type { Workflow } from './workflow.ts';
 
+const NEW_FOR_MS = 60_000;
+
 /** Writes the attempts of the monitored tasks. Repeating it changes nothing. */
 export async function recordSteps(
   workflow: Workflow,
@@ -31,8 +33,9 @@ export async function recordSteps(
 
   const document = await stateOf(store, id);
   if (!document) {
-    // A replica may lag. Once the Workflow is gone there is nothing left to wait for.
-    if (deleted) return;
+    // A replica may lag, so the caller tries again. The row of a deleted Workflow that is not new has been purged instead.
+    const isNew = attempts.some(({ attempt }) => Date.now() - attempt.startedAt.getTime() < NEW_FOR_MS);
+    if (deleted && !isNew) return;
     throw new Error(`There is no row with the id ${id}.`);
   }
   await Promise.all(attempts.map(({ step, attempt }) => store.writeAttempt(document, step, attempt)));

@@ -1,5 +1,6 @@
 import { Failure } from '../../core/errors.ts';
 import { stepsOf, type Attempt, type StepName } from '../../core/step-state.ts';
+import { readAgainUntil } from '../../store/own-writes.ts';
 import { stampOf } from '../../store/partial-rows.ts';
 import { enqueue } from '../../store/queue.ts';
 import { writeRunRecords } from '../../store/run-records.ts';
@@ -14,15 +15,20 @@ import { queueJobs, scanLineOf } from './batched-lane.ts';
 const DEATHS_ALONE = 3;
 /** After a pod has died, the cause is among the files that it had in hand or had not stored. */
 const SUSPECTS_AFTER_DEATH = 120;
+const PATIENCE_MS = 15_000;
 
 /** What the pod of one step does for a whole batch. It goes on from where an earlier pod stopped. */
 export async function runBatchStep(step: StepName, id: string, dependencies: RunnerDependencies): Promise<void> {
   const { store, settings, pod } = dependencies;
-  const batch = await Batch.load(store, settings.graph, id);
-  // The batch may yet come, since another replica can lag behind the one that the controller wrote to.
-  if (batch.isEmpty || !batch.steps.includes(step))
-    throw new Failure('store-unavailable', `There is no batch ${id} with the step ${step}.`);
-  const { tally, open } = batch.review(step);
+  // The replica that answers can lag behind those that the controller and the earlier steps wrote to.
+  const batch = await readAgainUntil(
+    () => Batch.load(store, settings.graph, id),
+    (shown) => !shown.isBehind && shown.review(step).waiting.length === 0,
+    PATIENCE_MS,
+  );
+  if (batch.isBehind || !batch.steps.includes(step))
+    throw new Failure('store-unavailable', `ClickHouse does not show all of a batch ${id} with the step ${step}.`);
+  const { tally, open, waiting } = batch.review(step);
   tally.start().expect(open.length);
   const work = new BatchWork(step, tally, {
     ...dependencies,
@@ -42,7 +48,8 @@ export async function runBatchStep(step: StepName, id: string, dependencies: Run
       for (const member of suspects) await work.alone(member);
     },
   );
-  await writeRunRecords(store, [tally.record({ hasEnded: true })]);
+  // A step that has left files waiting stays open, so that the controller queues them again.
+  await writeRunRecords(store, [tally.record({ hasEnded: waiting.length === 0 })]);
 }
 
 class BatchWork {

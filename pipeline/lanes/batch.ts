@@ -51,8 +51,14 @@ export class Batch {
     );
   }
 
-  get isEmpty(): boolean {
-    return this.#entries.length === 0;
+  /** Whether this replica still lacks some of what was written before the batch started: its entries, records or rows. */
+  get isBehind(): boolean {
+    // A row is claimed when it is queued, so an older claim belongs to an older state of the row.
+    const hasArrived = ({ id, queuedAt }: QueueEntry): boolean => {
+      const row = this.#states.get(id);
+      return row !== undefined && row.seenAt > 0 && row.claim[0] >= queuedAt;
+    };
+    return this.#entries.length === 0 || this.#records.length === 0 || !this.#entries.every(hasArrived);
   }
 
   get steps(): StepName[] {

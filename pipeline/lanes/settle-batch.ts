@@ -6,7 +6,7 @@ import { writeRunRecords } from '../../store/run-records.ts';
 import type { Store } from '../../store/store.ts';
 import { blockerOf } from '../plan.ts';
 import { SKIPPED } from '../tally.ts';
-import { Batch } from './batch.ts';
+import type { Batch } from './batch.ts';
 
 /** So many batches in a row may end with nothing to show before their files are given up. */
 const FRUITLESS_BATCHES = 3;
@@ -15,11 +15,9 @@ const FRUITLESS_BATCHES = 3;
 export async function settleBatch(
   store: Store,
   graph: StepGraph,
-  run: string,
-  id: string,
+  batch: Batch,
   causeOf: (step: StepName) => Issue<FailureCode>,
 ): Promise<{ requeued: number }> {
-  const batch = await Batch.load(store, graph, id, run);
   const reviews = batch.steps.map((step) => ({ step, ...batch.review(step) }));
   // Finding out which file kills its pods is progress too.
   const madeProgress = reviews

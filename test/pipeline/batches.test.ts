@@ -1,69 +1,19 @@
 // The batched lane with the real queue, dispatcher and step code. The tests stand in for Argo, which test/cluster has.
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { Dispatcher } from '../../controller/dispatcher.ts';
 import type { BatchWorkflow } from '../../controller/workflow-api.ts';
-import { parseWorkflow } from '../../controller/workflow.ts';
 import { documentKey } from '../../core/document.ts';
 import { Failure } from '../../core/errors.ts';
-import type { StepName } from '../../core/step-state.ts';
-import { runBatchStep } from '../../pipeline/lanes/batch-step.ts';
-import { batchedLane, queueJobs } from '../../pipeline/lanes/batched-lane.ts';
+import { queueJobs } from '../../pipeline/lanes/batched-lane.ts';
 import { Sweep } from '../../pipeline/sweep.ts';
 import { enqueue, entriesOf } from '../../store/queue.ts';
-import { runReports } from '../../store/run-records.ts';
 import { Store } from '../../store/store.ts';
+import { lanesOn, runWhole, texts } from '../support/batched-lane.ts';
 import { example } from '../support/docai.ts';
 import { CAUSE, usePipelines } from '../support/pipeline.ts';
 import { ANNOUNCER, PAGE_COUNT, pluginFiles, RESULTS } from '../support/plugins.ts';
 
-const pipelineOn = usePipelines();
-const texts = (count: number) =>
-  Object.fromEntries(Array.from({ length: count }, (_, at) => [`${at}.txt`, `Invoice ${at}. Total due: 40 EUR.`]));
-
-async function laneOn(files: Record<string, string | Buffer>, env: Record<string, string> = {}) {
-  const pipeline = await pipelineOn(files, { DOCAI_BATCH_TEMPLATE: 'docai-batch', DOCAI_BATCH_GATHER: '1', ...env });
-  const { runner, store, folder } = pipeline;
-  const started: BatchWorkflow[] = [];
-  const dispatcher = new Dispatcher({
-    ...runner,
-    api: { createBatch: async (workflow) => void started.push(workflow) },
-  });
-  const lane = batchedLane('sync', store);
-  await lane.take(new Sweep(folder, runner).jobs());
-
-  function end({ name, id, line }: BatchWorkflow, phase = 'Succeeded', deleted = false) {
-    const labels = { 'docai/batch': id, 'docai/line': line };
-    dispatcher.observe(
-      parseWorkflow({ metadata: { name, labels, creationTimestamp: new Date() }, spec: {}, status: { phase } }),
-      deleted,
-    );
-  }
-  return {
-    ...pipeline,
-    started,
-    dispatcher,
-    end,
-    pod: ({ id }: BatchWorkflow, step: StepName, attempt = 1, given = {}) =>
-      runBatchStep(step, id, { ...runner, pod: { workflow: '', attempt }, ...given }),
-    report: async (step: StepName) => (await runReports(store, lane.run)).find((report) => report.step === step),
-    async next() {
-      await vi.waitFor(
-        async () => {
-          await dispatcher.tick();
-          expect(started).not.toEqual([]);
-        },
-        { timeout: 20_000, interval: 200 },
-      );
-      return started.shift()!;
-    },
-  };
-}
-
-async function runWhole(lane: Awaited<ReturnType<typeof laneOn>>, workflow: BatchWorkflow) {
-  for (const step of workflow.steps) await lane.pod(workflow, step);
-  lane.end(workflow);
-}
+const laneOn = lanesOn(usePipelines());
 
 test('batches are cut by count and by size, and their reports add up', async () => {
   const lane = await laneOn(
