@@ -55,7 +55,8 @@ export async function* checkStore(
   yield check('replication', BY_ADMINISTRATOR, async () => {
     const alone = await unreplicatedTables(store);
     if (alone.length === 0) return ok('The tables are replicated if the server is.');
-    const fix = 'Set clickhouse.cluster and move the data, as docs/sizing.md says; or connect to this one node only.';
+    const fix =
+      'Set clickhouse.cluster and move the data, as docs/clickhouse.md says; or connect to this one node only.';
     return warning(`The server is replicated, but ${alone.join(', ')} are not: each node would have other rows.`, fix);
   });
 }
