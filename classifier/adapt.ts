@@ -9,7 +9,7 @@ import { Inheritance, type Judged } from './inheritance.ts';
 import { classOf, MAX_LABELS } from './labels.ts';
 import { logitsOf, packModel, softmax, type Model, type ModelFile } from './model.ts';
 import { fitRegression, sampleLogits, type Sample } from './regression.ts';
-import type { Example } from './train.ts';
+import type { Example } from './example.ts';
 import { vectorise, weightRows } from './vocabulary.ts';
 
 export interface Lesson {

@@ -1,5 +1,5 @@
+import type { Example } from './example.ts';
 import { softmax } from './model.ts';
-import type { Example } from './train.ts';
 
 /** What a model made of a text that it did not learn from. */
 export interface Trial {
@@ -28,7 +28,7 @@ export function bestSharpness(trials: Trial[], usual = 1): number {
 }
 
 /** Deals each label's origins out to the folds in turn. Generated examples are in none. */
-export function foldsOf(examples: Example[], folds: number): (number | undefined)[] {
+export function foldsOf(examples: readonly Example[], folds: number): (number | undefined)[] {
   const originsByLabel = new Map<string, Map<string, number>>();
   return examples.map(({ label, text, origin = text, generated }) => {
     if (generated) return undefined;

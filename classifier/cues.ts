@@ -1,7 +1,7 @@
 // A description is too unlike a document for a model to learn from, so its words are looked for as they are.
 import { count } from '../core/collections.ts';
 import type { Definition } from './definitions.ts';
-import type { Example } from './train.ts';
+import type { Example } from './example.ts';
 
 /** What speaks for one label. */
 export interface Cues {

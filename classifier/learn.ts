@@ -19,7 +19,7 @@ import { forgetModels, loadDefinitions, modelFor, type ModelContext } from './mo
 import { parseModel } from './model.ts';
 import { loadBackground, loadShippedModel } from './shipped-model.ts';
 import { MAX_CHARACTERS, tokensOf } from './tokens.ts';
-import type { Example } from './train.ts';
+import type { Example } from './example.ts';
 
 export interface Learned extends Assessment {
   version: string;

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { packageFile } from '../core/package-files.ts';
 import { parseModel, type Model } from './model.ts';
-import type { Example } from './train.ts';
+import type { Example } from './example.ts';
 
 export const SHIPPED_MODEL_PATH: string = packageFile('models/classifier.json');
 export const BACKGROUND_PATH: string = packageFile('models/classifier-background.json');

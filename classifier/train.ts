@@ -1,21 +1,12 @@
 import { createHash } from 'node:crypto';
 import { UsageError } from '../core/errors.ts';
 import { bestSharpness, foldsOf, type Trial } from './calibration.ts';
+import type { Example } from './example.ts';
 import { featuresOf } from './features.ts';
 import { classOf, indexesOf } from './labels.ts';
 import { packModel, type ModelFile } from './model.ts';
 import { fitRegression, sampleLogits } from './regression.ts';
 import { vectorise, weightRows } from './vocabulary.ts';
-
-export interface Example {
-  /** A class, a kind of one (`contract/lease`), or `NO_CLASS`. */
-  label: string;
-  text: string;
-  /** Copies of one document share an origin, so that none is used to test a model that learned from another. */
-  origin?: string;
-  /** Generated text teaches, but is too easy to show how far a score can be trusted. */
-  generated?: boolean;
-}
 
 const MIN_TEXTS_PER_FEATURE = 2;
 const FOLDS = 3;

@@ -1,8 +1,9 @@
 import { Refusal } from '../core/errors.ts';
-import type { FileType } from '../core/extraction.ts';
 import { unknownType } from './unsupported.ts';
 
-const OFFICE_EXTENSIONS: Partial<Record<string, FileType>> = { '.docx': 'DOCX', '.xlsx': 'XLSX', '.pptx': 'PPTX' };
+export type OfficeType = 'DOCX' | 'XLSX' | 'PPTX';
+
+const OFFICE_EXTENSIONS: Partial<Record<string, OfficeType>> = { '.docx': 'DOCX', '.xlsx': 'XLSX', '.pptx': 'PPTX' };
 
 const END_OF_DIRECTORY = 'PK\x05\x06';
 const END_RECORD_LENGTH = 22;
@@ -11,7 +12,7 @@ const LONGEST_COMMENT = 0xffff;
 const NAMES_SEARCHED = 8 * 1024 ** 2;
 
 // A name follows the binary header of its entry, and so is not preceded by a folder.
-const OFFICE_PARTS: [RegExp, FileType][] = [
+const OFFICE_PARTS: [RegExp, OfficeType][] = [
   [/(?<![/\\])[/\\]?word[/\\]document\w*\.xml/i, 'DOCX'],
   [/(?<![/\\])[/\\]?xl[/\\]workbook\w*\.xml/i, 'XLSX'],
   [/(?<![/\\])[/\\]?ppt[/\\]presentation\w*\.xml/i, 'PPTX'],
@@ -35,7 +36,7 @@ export function isContainer(head: string): boolean {
 }
 
 /** Tells the Office formats apart by the names of a ZIP file's parts. Nothing is unpacked. */
-export function officeTypeOf(bytes: Buffer, extension: string): FileType | undefined {
+export function officeTypeOf(bytes: Buffer, extension: string): OfficeType | undefined {
   const names = namesOf(bytes);
   const officeType = OFFICE_PARTS.find(([part]) => part.test(names))?.[1];
   if (officeType || OTHER_PARTS.some(([part]) => part.test(names))) return officeType;

@@ -1,7 +1,8 @@
 import { groupBy, splitWhere } from '../core/collections.ts';
 import { boundsOf, centreY } from '../core/geometry.ts';
 import { SMALL_PRINT } from './footnotes.ts';
-import { levelShare, rowsOf, WIDEST_SPACE, type Line } from './lines.ts';
+import { levelShare } from './line-builder.ts';
+import { rowsOf, WIDEST_SPACE, type Line } from './lines.ts';
 import { isRightToLeft } from './right-to-left.ts';
 
 const DEEPEST_NESTING = 12;

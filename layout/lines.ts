@@ -1,8 +1,9 @@
 import type { PlacedTable, PlacedWord } from './placed-words.ts';
-import { boundsOf, centreY, type Rect } from '../core/geometry.ts';
+import { boundsOf, centreY } from '../core/geometry.ts';
+import { buildLines, levelShare, withinColumn, type Phrase } from './line-builder.ts';
 import { inLogicalOrder } from './right-to-left.ts';
 
-/** In ems. Words further apart may be in different columns. */
+/** Words that are more ems apart than this may be in different columns. */
 export const WIDEST_SPACE = 0.75;
 const BUCKET_HEIGHT = 4;
 const BUCKET_REACH = 3;
@@ -15,9 +16,7 @@ export interface Style {
 }
 
 /** Words side by side, or a table that takes their place in the reading order. */
-export interface Line extends Rect, Style {
-  words: PlacedWord[];
-  text: string;
+export interface Line extends Phrase, Style {
   table?: PlacedTable;
 }
 
@@ -79,11 +78,6 @@ export function commonest<T, Value>(
   return best;
 }
 
-/** How much of the lower of two boxes is level with the other. */
-export function levelShare(a: Rect, b: Rect): number {
-  return (Math.min(a.y1, b.y1) - Math.max(a.y0, b.y0)) / Math.max(Math.min(a.y1 - a.y0, b.y1 - b.y0), 0.1);
-}
-
 /** Runs of words with only spaces between them. None crosses a gutter, so columns can be found among them. */
 export function phrasesOf(words: PlacedWord[]): Line[] {
   const phrases: PlacedWord[][] = [];
@@ -119,20 +113,7 @@ function isNextTo(left: PlacedWord, right: PlacedWord): boolean {
 
 /** The lines of one column, from the top: phrases that are level with each other become one line. */
 export function rowsOf(phrases: Line[]): Line[] {
-  const rows: { longest: Line; phrases: Line[] }[] = [];
-  for (const phrase of phrases.toSorted((a, b) => centreY(a) - centreY(b))) {
-    const row = rows.at(-1);
-    if (row && !phrase.table && !row.longest.table && sharesRow(row.longest, phrase)) {
-      row.phrases.push(phrase);
-      if (phrase.text.length > row.longest.text.length) row.longest = phrase;
-    } else rows.push({ longest: phrase, phrases: [phrase] });
-  }
-  return rows.map(({ longest, phrases }) =>
-    phrases.length === 1 ? longest : lineOf(wordsIn(phrases).sort((a, b) => a.x0 - b.x0)),
+  return buildLines(phrases, withinColumn<Line>()).map(({ members }) =>
+    members.length === 1 ? members[0]! : lineOf(wordsIn(members).sort((a, b) => a.x0 - b.x0)),
   );
-}
-
-function sharesRow(a: Line, b: Line): boolean {
-  const overprinted = Math.min(a.x1, b.x1) - Math.max(a.x0, b.x0) > 2 * Math.max(a.size, b.size);
-  return !overprinted && levelShare(a, b) > 0.5;
 }

@@ -1,7 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import pMap from 'p-map';
 import { MAX_CHARACTERS, tokensOf } from '../classifier/tokens.ts';
-import type { Example } from '../classifier/train.ts';
+import type { Example } from '../classifier/example.ts';
 import type { Location } from '../core/document.ts';
 import { Failure, Outage, Refusal } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';

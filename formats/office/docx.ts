@@ -1,11 +1,11 @@
-import type { ReaderContext, ReadDocument } from '../reader.ts';
+import type { ReadDocument } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { append, comment, plainText, withRole } from './blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
 import { Damage } from './package.ts';
 import { readProperties, readSavedPageCount } from './properties.ts';
-import { OfficeReading } from './reading.ts';
+import type { OfficeReading } from './reading.ts';
 import type { Findings } from './word/as-displayed.ts';
 import { Notes } from './word/notes.ts';
 import { readLists } from './word/numbering.ts';
@@ -15,9 +15,9 @@ import { attribute, type XmlElement } from './xml.ts';
 
 const PAGE_NUMBER = /^\d{1,4}$/;
 
-/** One page without a number: headers, body, notes and footers. `outer` is the file that this one is embedded in. */
-export async function readDocx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
-  const reading = await OfficeReading.open(bytes, context, outer);
+/** One page without a number: headers, body, notes and footers. */
+export async function readDocx(reading: OfficeReading): Promise<ReadDocument> {
+  const { context } = reading;
   const savedPages = await readSavedPageCount(reading);
   checkPageCount(savedPages ?? 0, 'pages', context.settings.maxPages);
   const main = await reading.office.mainPart('word/document.xml');

@@ -1,16 +1,15 @@
-import { isZip, officeTypeOf } from '../container-type.ts';
+import { isZip, officeTypeOf, type OfficeType } from '../container-type.ts';
 import { asOnePage, type Format } from '../format.ts';
-import type { Reader } from '../reader.ts';
 
-export const docx = officeFormat('DOCX', 1, async () => (await import('./docx.ts')).readDocx);
-export const xlsx = officeFormat('XLSX', 1, async () => (await import('./xlsx.ts')).readXlsx);
-export const pptx = officeFormat('PPTX', 1, async () => (await import('./pptx.ts')).readPptx);
+export const docx = officeFormat('DOCX', 1);
+export const xlsx = officeFormat('XLSX', 1);
+export const pptx = officeFormat('PPTX', 1);
 
-function officeFormat<Type extends string>(type: Type, version: number, load: () => Promise<Reader>): Format<Type> {
+function officeFormat<Type extends OfficeType>(type: Type, version: number): Format<Type> {
   return {
     type,
     version,
     sniff: ({ bytes, head, extension }) => isZip(head) && officeTypeOf(bytes, extension) === type,
-    read: asOnePage(load),
+    read: asOnePage(async () => (await import('./read-office.ts')).readOffice.bind(undefined, type)),
   };
 }

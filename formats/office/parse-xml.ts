@@ -1,8 +1,7 @@
 import { TextDecoder } from 'node:util';
-import { decodeXML } from 'entities/decode';
-import { Parser } from 'saxen';
+import { SaxesParser } from 'saxes';
 import { DEEPEST_NESTING, nestedTooDeep } from './limits.ts';
-import { PREFIXES } from './namespaces.ts';
+import { Namespaces } from './namespaces.ts';
 import { attribute, child, children, holdsInk, type XmlElement } from './xml.ts';
 
 /**
@@ -13,6 +12,10 @@ export type Take = (element: XmlElement, ancestors: readonly XmlElement[]) => bo
 
 /** Extensions whose own markup says more than the picture or apology that stands in for it in older programs. */
 const UNDERSTOOD_EXTENSION = /^(?:wp[sgci]|wp14|w14|a14|p14|x14|c14|cx\d*|v|sle15|tsle)$/;
+
+/** Programs that write Office files by hand make these slips, and none of them puts the text in doubt. */
+const HARMLESS =
+  /declaration must (?:be|appear) at the start|disallowed character\.$|duplicate attribute|outside of root|undefined entity|malformed character entity|"]]>" is disallowed|must contain a root/;
 
 export interface XmlOptions {
   /** Takes the picture that is stored beside ink, for programs that cannot draw it, in place of the ink. */
@@ -31,39 +34,39 @@ export async function parseXml(
     if (!take?.(element, open)) current.children.push(element);
   };
 
-  const parser = new Parser()
-    .ns({ ...PREFIXES })
-    .on('openTag', (name, attributes) => {
-      current = { name, attributes: attributes(), children: [], text: '' };
-      if (open.push(current) > DEEPEST_NESTING) throw nestedTooDeep();
-    })
-    .on('closeTag', () => {
-      const element = open.pop()!;
-      current = open[open.length - 1] ?? top;
-      if (element.name === 'mc:AlternateContent') chooseAlternative(element, options).forEach(place);
-      else place(element);
-    })
-    .on('text', (text) => {
-      if (current.children.length === 0) current.text += text.includes('&') ? decodeXML(text) : text;
-    })
-    .on('cdata', (text) => {
-      current.text += text;
-    })
-    .on('attention', () => {
-      throw new Error('it declares a document type, which Office files may not');
-    });
+  const namespaces = new Namespaces();
+  const parser = new SaxesParser();
+  parser.on('opentag', (tag) => {
+    const { name, attributes } = namespaces.enter(tag.name, tag.attributes);
+    current = { name, attributes, children: [], text: '' };
+    if (open.push(current) > DEEPEST_NESTING) throw nestedTooDeep();
+  });
+  parser.on('closetag', () => {
+    namespaces.leave();
+    const element = open.pop()!;
+    current = open[open.length - 1] ?? top;
+    if (element.name === 'mc:AlternateContent') chooseAlternative(element, options).forEach(place);
+    else place(element);
+  });
+  parser.on('text', (text) => {
+    if (current.children.length === 0) current.text += text;
+  });
+  parser.on('cdata', (text) => {
+    current.text += text;
+  });
+  parser.on('doctype', () => {
+    throw new Error('it declares a document type, which Office files may not');
+  });
+  parser.on('error', ({ message }) => {
+    if (!HARMLESS.test(message)) throw new Error(message.replace(/^\d+:\d+: |\.$/g, ''));
+  });
 
   let decoder: TextDecoder | undefined;
-  let rest = '';
   for await (const chunk of chunks) {
     decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
-    const text = decoder.decode(chunk, { stream: true });
-    // saxen misreads a tag that is cut after a `>` in an attribute, and scans unfinished text again on each write.
-    const cut = text.lastIndexOf('<');
-    if (cut >= 0) parser.write(rest + text.slice(0, cut));
-    rest = cut >= 0 ? text.slice(cut) : rest + text;
+    parser.write(decoder.decode(chunk, { stream: true }));
   }
-  parser.write(rest).end();
+  parser.close();
   const [root] = top.children;
   if (!root) throw new Error('it holds no XML');
   return root;

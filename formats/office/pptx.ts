@@ -1,18 +1,17 @@
-import type { ReaderContext, ReadDocument } from '../reader.ts';
+import type { ReadDocument } from '../reader.ts';
 import { append } from './blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { textOfUnopenedParts } from './missed-text.ts';
 import { Damage } from './package.ts';
 import { readProperties } from './properties.ts';
-import { OfficeReading } from './reading.ts';
+import type { OfficeReading } from './reading.ts';
 import { readAuthors } from './slides/comments.ts';
 import { Deck } from './slides/deck.ts';
 import { attribute, child, children, numberAttribute } from './xml.ts';
 
-/** A page per slide. `outer` is the file that this one is embedded in. */
-export async function readPptx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
-  const reading = await OfficeReading.open(bytes, context, outer);
-  const { office } = reading;
+/** A page per slide. */
+export async function readPptx(reading: OfficeReading): Promise<ReadDocument> {
+  const { office, context } = reading;
   const main = await office.mainPart('ppt/presentation.xml');
   const presentation = await office.xml(main);
   if (presentation.name !== 'p:presentation') throw new Damage(`${main} is not a presentation`);

@@ -1,7 +1,10 @@
 import type { Degradation, DegradationCode } from '../../core/issues.ts';
-import type { ReaderContext, ReadPage } from '../reader.ts';
+import type { OfficeType } from '../container-type.ts';
+import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
-import { Damage, OfficePackage } from './package.ts';
+import { Damage, type OfficePackage } from './package.ts';
+
+type EmbeddedReader = (type: OfficeType, bytes: Buffer) => Promise<ReadDocument>;
 
 /** One pass over one Office file: its parts, and what could not be read so far. */
 export class OfficeReading {
@@ -9,19 +12,16 @@ export class OfficeReading {
   readonly context: ReaderContext;
   /** How many files this one is embedded in. */
   readonly depth: number;
+  readonly readEmbedded: EmbeddedReader;
   readonly #issues = new Map<string, Degradation>();
   #pageNumber: number | null = null;
   #scans: (number | 'unread')[] = [];
 
-  private constructor(office: OfficePackage, context: ReaderContext, depth: number) {
+  constructor(office: OfficePackage, context: ReaderContext, depth: number, readEmbedded: EmbeddedReader) {
     this.office = office;
     this.context = context;
     this.depth = depth;
-  }
-
-  static async open(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<OfficeReading> {
-    const office = await OfficePackage.open(bytes, context, outer?.office.unpacked);
-    return new OfficeReading(office, context, outer ? outer.depth + 1 : 0);
+    this.readEmbedded = readEmbedded;
   }
 
   get issues(): Degradation[] {

@@ -1,10 +1,10 @@
-import type { ReaderContext, ReadDocument } from '../reader.ts';
+import type { ReadDocument } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { checkPageCount } from './limits.ts';
 import { hiddenByMerge } from './merges.ts';
 import { Damage, type OfficePackage } from './package.ts';
 import { readProperties } from './properties.ts';
-import { OfficeReading } from './reading.ts';
+import type { OfficeReading } from './reading.ts';
 import { printedMargins, readComments, readDrawings } from './sheet/annotations.ts';
 import { SheetCells } from './sheet/cells.ts';
 import type { DeclaredTable } from './sheet/declared-tables.ts';
@@ -16,10 +16,9 @@ import { attribute, child, children, numberAttribute } from './xml.ts';
 /** A sheet may have one of these for every row, so none is kept. */
 const REPEATED = new Set(['x:row', 'x:mergeCell', 'x:hyperlink']);
 
-/** A page per sheet, hidden ones included. `outer` is the file that this one is embedded in. */
-export async function readXlsx(bytes: Buffer, context: ReaderContext, outer?: OfficeReading): Promise<ReadDocument> {
-  const reading = await OfficeReading.open(bytes, context, outer);
-  const { office } = reading;
+/** A page per sheet, hidden ones included. */
+export async function readXlsx(reading: OfficeReading): Promise<ReadDocument> {
+  const { office, context } = reading;
   const main = await office.mainPart('xl/workbook.xml');
   const root = await office.xml(main);
   if (root.name !== 'x:workbook') throw new Damage(`${main} is not a workbook`);

@@ -1,21 +1,16 @@
-import { decodeXML } from 'entities/decode';
-
 /** Names carry the prefixes of namespaces.ts, whatever the file calls them. */
 export interface XmlElement {
   name: string;
-  /** Still escaped: read them with `attribute`. */
   attributes: Record<string, string | undefined>;
   children: XmlElement[];
-  /** Of an element without children. Office files have no mixed content. */
+  /** Only an element without children has text, since Office files do not mix the two. */
   text: string;
 }
 
 type MaybeElement = XmlElement | undefined;
 
 export function attribute(element: MaybeElement, name: string): string | undefined {
-  // The parser takes the prefix off an attribute of the default namespace.
-  const value = element?.attributes[name] ?? (name.startsWith('w:') ? element?.attributes[name.slice(2)] : undefined);
-  return value?.includes('&') ? decodeXML(value) : value;
+  return element?.attributes[name];
 }
 
 export function numberAttribute(element: MaybeElement, name: string): number | undefined {

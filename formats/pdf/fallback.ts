@@ -1,16 +1,8 @@
-import type { PDFParse } from 'pdf-parse';
 import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { ReadContext, ReadDocument, ReadPage } from '../reader.ts';
 import { checkPageCount, corrupt, needsPassword, propertiesOf } from './document.ts';
-
-export async function openWithPdfParse(bytes: Buffer): Promise<PDFParse> {
-  const { push } = Array.prototype;
-  const { PDFParse } = await import('pdf-parse');
-  // On Node.js 20 it replaces push with a polyfill, which slows down every later file by a tenth.
-  Array.prototype.push = push;
-  return new PDFParse({ data: bytes, isEvalSupported: false });
-}
+import { openWithPdfParse } from './pdf-parse.ts';
 
 /** The second try, with pdf-parse: plain lines of text, with no layout, tables or OCR. `cause` is why the first failed. */
 export async function readWithFallback(bytes: Buffer, context: ReadContext, cause: string): Promise<ReadDocument> {

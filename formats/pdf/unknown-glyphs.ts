@@ -1,6 +1,6 @@
 import type { PDFParse } from 'pdf-parse';
 import type { Glyph } from './glyphs.ts';
-import { openWithPdfParse } from './fallback.ts';
+import { openWithPdfParse } from './pdf-parse.ts';
 
 const CONTEXT_GLYPHS = 4;
 const MOST_ASKED_A_PAGE = 50;

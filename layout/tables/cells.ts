@@ -4,8 +4,7 @@ import { inLogicalOrder } from '../right-to-left.ts';
 import { boundsOf, centreX, centreY, overlapX, widthOf, type Rect, type Span } from '../../core/geometry.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 import type { Border } from './columns.ts';
-import { isWide, type Piece } from './pieces.ts';
-import type { Row } from './rows.ts';
+import { isWide, type Piece, type Row } from './pieces.ts';
 import { passes, type Ruling } from './rulings.ts';
 import { isValue, joinLines, readsOn } from './wording.ts';
 

@@ -1,7 +1,8 @@
 import { between, countWhile, shareOf, splitWhere } from '../../core/collections.ts';
 import { centreX, widthOf, type Span } from '../../core/geometry.ts';
 import { passes, type Ruling } from './rulings.ts';
-import type { GappedLine, Phrase } from './text-lines.ts';
+import type { Phrase } from '../line-builder.ts';
+import type { GappedLine } from './text-lines.ts';
 import { isAmount, isListMarker, isValue } from './wording.ts';
 
 /** The border between two columns: the rules on it, or the strip of white space that it is. */

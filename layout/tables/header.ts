@@ -1,7 +1,6 @@
 import { count, groupBy, shareOf } from '../../core/collections.ts';
 import { centreX } from '../../core/geometry.ts';
-import { isUnder, isWide, type TableLine } from './pieces.ts';
-import type { Row } from './rows.ts';
+import { isUnder, isWide, type Row, type TableLine } from './pieces.ts';
 import { passes } from './rulings.ts';
 import { isAmount } from './wording.ts';
 import { splitBody, wrapStyleOf } from './wrapped-lines.ts';

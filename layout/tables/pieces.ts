@@ -1,8 +1,10 @@
 import { splitWhere } from '../../core/collections.ts';
+import { phraseOf, type Phrase } from '../line-builder.ts';
 import type { PlacedWord } from '../placed-words.ts';
 import { columnAt, columnsOf, type Border } from './columns.ts';
 import { boundsOf, centreX, centreY, widthOf } from '../../core/geometry.ts';
-import { phraseOf, type GappedLine, type Phrase } from './text-lines.ts';
+import type { Ruling } from './rulings.ts';
+import type { GappedLine } from './text-lines.ts';
 import { areTwoNumbers } from './wording.ts';
 
 /** What one line has in one cell. */
@@ -16,6 +18,12 @@ export interface Piece extends Phrase {
 
 export interface TableLine extends Omit<GappedLine, 'phrases'> {
   pieces: Piece[];
+}
+
+export interface Row {
+  lines: TableLine[];
+  /** The rules along its top. */
+  rulings: Ruling[];
 }
 
 /** A gap this much wider than the others in a phrase is no space. */

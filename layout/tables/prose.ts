@@ -1,6 +1,7 @@
 import { shareOf, splitWhere } from '../../core/collections.ts';
 import { boundsOf, centreY, overlapX, widthOf, type Rect } from '../../core/geometry.ts';
-import type { GappedLine, Phrase } from './text-lines.ts';
+import type { Phrase } from '../line-builder.ts';
+import type { GappedLine } from './text-lines.ts';
 import { isValue, startsInLowerCase } from './wording.ts';
 
 const NARROWEST_PROSE_EMS = 12;

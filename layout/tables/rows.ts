@@ -1,17 +1,11 @@
 import { between, count, countWhile, splitWhere } from '../../core/collections.ts';
 import { NARROWEST_CELL } from './columns.ts';
 import { headerOf, splitHeader } from './header.ts';
-import type { Piece, TableLine } from './pieces.ts';
+import type { Piece, Row, TableLine } from './pieces.ts';
 import { TOUCH, type Ruling } from './rulings.ts';
 import type { Region } from './sheet.ts';
 import { isValue } from './wording.ts';
 import { splitBody, wrapStyleOf } from './wrapped-lines.ts';
-
-export interface Row {
-  lines: TableLine[];
-  /** The rules along its top. */
-  rulings: Ruling[];
-}
 
 export interface Rows {
   rows: Row[];

@@ -1,16 +1,12 @@
 import { between, count, splitWhere } from '../../core/collections.ts';
+import { ACROSS_COLUMNS, buildLines, phraseOf, type Phrase } from '../line-builder.ts';
 import type { PlacedWord } from '../placed-words.ts';
 import { boundsOf, centreY, widthOf, type Rect } from '../../core/geometry.ts';
 import { passes, type Ruling } from './rulings.ts';
 import { withoutLeaders, withoutTypedRules } from './typed-drawing.ts';
 import { areTwoNumbers, isBullet, isCurrencySign, isValue, startsInLowerCase } from './wording.ts';
 
-/** Words that follow each other with no more than a space between them. */
-export interface Phrase extends Rect {
-  words: PlacedWord[];
-  text: string;
-}
-
+/** A line with the gaps in it that may part the columns of a table. */
 export interface GappedLine extends Rect {
   /** From left to right. */
   phrases: Phrase[];
@@ -19,16 +15,15 @@ export interface GappedLine extends Rect {
   em: number;
 }
 
-const SAME_LINE_EMS = 0.5;
 const WIDEST_SPACE_EMS = 0.8;
 const WIDEST_SPACE_IN_NUMBER_EMS = 0.45;
 const EM_IN_LETTERS = 2.4;
 const WIDEST_STRETCHED_SPACE_EMS = 3;
 const WIDEST_SPACE_AFTER_BULLET_EMS = 3;
 
-/** From top to bottom. */
+/** Gives the lines from top to bottom, each cut into phrases wherever a column may end. */
 export function linesOf(words: readonly PlacedWord[], verticals: readonly Ruling[]): GappedLine[] {
-  return levelled(withoutTypedRules(words)).flatMap(({ members, middle, em }) => {
+  return buildLines(withoutTypedRules(words), ACROSS_COLUMNS).flatMap(({ members, level: { middle, em } }) => {
     const text = withoutLeaders(members.sort((a, b) => a.x0 - b.x0));
     const signsLead = doSignsLead(text);
     const isSigned = (left: PlacedWord, right: PlacedWord) =>
@@ -52,12 +47,6 @@ export function keepPhrases(lines: readonly GappedLine[], test: (phrase: Phrase)
   });
 }
 
-export function phraseOf(words: PlacedWord[]): Phrase {
-  // Spreading an object is slow, and this runs for every phrase.
-  const { x0, y0, x1, y1 } = boundsOf(words);
-  return { x0, y0, x1, y1, words, text: words.map((word) => word.text).join(' ') };
-}
-
 function lineOf(phrases: Phrase[], middle: number, em: number): GappedLine {
   const { x0, y0, x1, y1 } = boundsOf(phrases);
   return { x0, y0, x1, y1, phrases, middle, em };
@@ -67,23 +56,6 @@ export const wordsOf = (line: GappedLine): PlacedWord[] => line.phrases.flatMap(
 export const hasGaps = (line: GappedLine): boolean => line.phrases.length > 1;
 export const isBold = (line: GappedLine): boolean => line.phrases.every(({ words }) => words[0]!.bold);
 export const textOf = (line: GappedLine): string => line.phrases.map((phrase) => phrase.text).join(' ');
-
-function levelled(words: PlacedWord[]): { members: PlacedWord[]; middle: number; em: number }[] {
-  const levels: { members: PlacedWord[]; middle: number; em: number; weight: number }[] = [];
-  for (const word of words.sort((a, b) => centreY(a) - centreY(b))) {
-    // Long words decide where a line is: marks and superscripts sit off its middle.
-    const weight = Math.max(widthOf(word), 0.1);
-    const level = levels.at(-1);
-    const em = level ? Math.min((level.em + word.fontSize) / 2, 1.5 * Math.min(level.em, word.fontSize)) : 0;
-    if (level && centreY(word) - level.middle <= SAME_LINE_EMS * em) {
-      level.members.push(word);
-      level.weight += weight;
-      level.middle += ((centreY(word) - level.middle) * weight) / level.weight;
-      level.em += ((word.fontSize - level.em) * weight) / level.weight;
-    } else levels.push({ members: [word], middle: centreY(word), em: word.fontSize, weight });
-  }
-  return levels;
-}
 
 /** Accountants set a currency sign at the left of its column, far from its number. Others put it after the number. */
 function doSignsLead(words: PlacedWord[]): boolean {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { NO_CLASS } from '../../classifier/labels.ts';
 import { seededRandom, type Random } from '../../classifier/random.ts';
-import type { Example } from '../../classifier/train.ts';
+import type { Example } from '../../classifier/example.ts';
 import { compose, parseGrammar } from './grammar.ts';
 import { pick, withScanNoise } from './scan-noise.ts';
 

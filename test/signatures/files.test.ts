@@ -4,8 +4,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../core/package-files.ts';
 import { hasSignature, UNCHECKED } from '../../core/signature-report.ts';
+import { FORMATS } from '../../formats/index.ts';
 import { addBlankSignature, addSignatureField, fillSignature } from '../../scripts/examples/signing/sign-pdf.ts';
 import { MAX_SIGNATURES } from '../../signatures/findings.ts';
+import { canBeJudged } from '../../signatures/recognise-signatures.ts';
 import { plainPdf, recognise, reportOf, signed, signedBy } from './pdfs.ts';
 
 const UNSIGNED = { ...UNCHECKED, verdict: 'unsigned' };
@@ -40,6 +42,11 @@ describe('a file with no signature is unsigned', () => {
     const text = 'Notes: a file starts with %PDF-1.7, and a /Sig dictionary has a /ByteRange.';
     expect(await recognise(Buffer.from(text))).toEqual({ report: UNSIGNED, issues: [] });
   });
+});
+
+test('a format is judged only if it is searched or cannot be signed, so a new one is never unsigned by omission', () => {
+  expect([canBeJudged({ type: 'EML' }), canBeJudged({ type: 'INI', cannotBeSigned: true })]).toEqual([false, true]);
+  expect(FORMATS.filter((format) => !canBeJudged(format))).toEqual([]);
 });
 
 test('a file that is refused is unchecked', async () => {

@@ -1,7 +1,7 @@
 import { NO_CLASS } from '../../../classifier/labels.ts';
 import { learn, type Learned } from '../../../classifier/learn.ts';
 import { loadDefinitions } from '../../../classifier/model-choice.ts';
-import type { Example } from '../../../classifier/train.ts';
+import type { Example } from '../../../classifier/example.ts';
 import type { Settings } from '../../../core/settings.ts';
 import { ParserPool } from '../../../pipeline/parser-pool.ts';
 import { readTrainingFolder } from '../../../pipeline/training-folder.ts';

@@ -1,27 +1,18 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
-import type { FileType } from '../../../core/extraction.ts';
 import { officeTypeOf, refusalOfZip } from '../../container-type.ts';
-import type { ReaderContext, ReadDocument } from '../../reader.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { withoutBoxes } from '../../../layout/shown.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, type XmlElement } from '../xml.ts';
 
-type OfficeReader = (bytes: Buffer, context: ReaderContext, outer: OfficeReading) => Promise<ReadDocument>;
-
-const READERS: Partial<Record<FileType, () => Promise<OfficeReader>>> = {
-  DOCX: async () => (await import('../docx.ts')).readDocx,
-  XLSX: async () => (await import('../xlsx.ts')).readXlsx,
-  PPTX: async () => (await import('../pptx.ts')).readPptx,
-};
 const DEEPEST_EMBEDDING = 2;
 /** The think-cell add-in leaves an invisible object on every slide. */
 const BOOKKEEPING = /^TCLayout\./;
 
 /** An embedded Office file is read in place. Any other object is named as unread. */
 export async function readEmbedded(object: XmlElement, part: string, reading: OfficeReading): Promise<FoundBlock[]> {
-  const { office, context } = reading;
+  const { office } = reading;
   const program = attribute(object, 'ProgID') ?? attribute(object, 'progId') ?? attribute(object, 'w:progId');
   if (BOOKKEEPING.test(program ?? '')) return [];
   const { target = '', external } = (await office.relationships(part)).get(attribute(object, 'r:id') ?? '') ?? {};
@@ -37,11 +28,11 @@ export async function readEmbedded(object: XmlElement, part: string, reading: Of
   const bytes = await office.bytes(target);
   try {
     const isZip = bytes.toString('latin1', 0, 2) === 'PK';
-    const load = isZip ? READERS[officeTypeOf(bytes, posix.extname(name)) ?? ''] : undefined;
-    if (isZip && !load) return leaveUnread(refusalOfZip(bytes).message);
-    if (!load || reading.depth >= DEEPEST_EMBEDDING)
+    const type = isZip ? officeTypeOf(bytes, posix.extname(name)) : undefined;
+    if (isZip && !type) return leaveUnread(refusalOfZip(bytes).message);
+    if (!type || reading.depth >= DEEPEST_EMBEDDING)
       return leaveUnread('Save it as a file of its own, and upload that.');
-    const { pages, issues } = await (await load())(bytes, context, reading);
+    const { pages, issues } = await reading.readEmbedded(type, bytes);
     for (const { code, message } of issues) reading.report(code, `In ${name}: ${message}`);
     return withoutBoxes(pages.flatMap((page) => page.blocks));
   } catch (error) {

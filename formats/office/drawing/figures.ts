@@ -4,20 +4,10 @@ import type { OfficeReading } from '../reading.ts';
 import { attribute, child, descendants, isInk, numberAttribute, type XmlElement } from '../xml.ts';
 import { readChart } from './chart.ts';
 import { readEmbedded } from './embedded.ts';
+import type { Figure } from './figure.ts';
 import { readPicture } from './picture.ts';
 import { readSmartArt } from './smart-art.ts';
 import { tableBlock, textBlocks } from './text.ts';
-
-/** Something in a drawing that may show text. */
-export interface Figure {
-  element: XmlElement;
-  /** As displayed, in square inches. */
-  area?: number;
-  /** A picture's alternative text. */
-  description?: string;
-  /** The element that holds a picture, and says how it is cropped. */
-  fill?: XmlElement;
-}
 
 export const EMU_PER_INCH = 914_400;
 const UNITS_PER_INCH: Partial<Record<string, number>> = { pt: 72, in: 1, cm: 2.54, mm: 25.4, px: 96 };

@@ -6,7 +6,7 @@ import { paragraph, plainText, withRole } from '../blocks.ts';
 import type { OfficePackage, Relationship } from '../package.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, descendants, type XmlElement } from '../xml.ts';
-import type { Figure } from './figures.ts';
+import type { Figure } from './figure.ts';
 
 /** In square inches, as displayed. */
 const LARGEST_LOGO = 5;

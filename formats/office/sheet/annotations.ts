@@ -1,5 +1,5 @@
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import { append, comment, paragraph } from '../blocks.ts';
+import { append, comment, paragraph, withRole } from '../blocks.ts';
 import { findFigures, readFigures } from '../drawing/figures.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
 import type { OfficeReading } from '../reading.ts';
@@ -13,15 +13,16 @@ const ONLY_PAGE_NUMBER = /^[^\p{L}\d]*(?:\p{L}+\s*)?&P(?:\s*(?:\p{L}+|\/)\s*&N)?
 /** What is printed at the top and the bottom of the sheet's pages. */
 export function printedMargins(sheet: XmlElement): FoundBlock[] {
   const margins = child(sheet, 'x:headerFooter')?.children ?? [];
-  const sections = margins.flatMap(({ text }) =>
-    storedText(text)
+  const seen = new Set(['']);
+  return margins.flatMap(({ name, text }) => {
+    const texts = storedText(text)
       .replace(PRINT_CODE, (code) => (/^&[LCR]$/.test(code) ? '\0' : /^&[PN&]$/.test(code) ? code : ''))
-      .split('\0'),
-  );
-  const texts = sections
-    .filter((section) => !ONLY_PAGE_NUMBER.test(section))
-    .map((section) => section.replace(/&([PN&])/g, (_, code: string) => (code === '&' ? code : '')).trim());
-  return [...new Set(texts)].filter(Boolean).map(paragraph);
+      .split('\0')
+      .filter((section) => !ONLY_PAGE_NUMBER.test(section))
+      .map((section) => section.replace(/&([PN&])/g, (_, code: string) => (code === '&' ? code : '')).trim())
+      .filter((section) => !seen.has(section) && seen.add(section));
+    return withRole(name.endsWith('Header') ? 'header' : 'footer', texts.map(paragraph));
+  });
 }
 
 /** Shapes, charts, diagrams and pictures, from the top down, and embedded objects. */

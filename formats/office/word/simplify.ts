@@ -1,5 +1,6 @@
 import { escapeUTF8 } from 'entities/escape';
-import { findFigures, type Figure } from '../drawing/figures.ts';
+import type { Figure } from '../drawing/figure.ts';
+import { findFigures } from '../drawing/figures.ts';
 import { equationText } from '../equation.ts';
 import { continuesMerge } from '../merges.ts';
 import { attribute, child, children, descendants, type XmlElement } from '../xml.ts';

@@ -50,6 +50,10 @@ describe.each(Object.entries(FORMATS))('%s', (extension, holding) => {
       'indented, after a byte-order mark',
       (name, xml) => [name, `\ufeff<?xml version="1.0"?>\r\n${xml.replaceAll('><', '>\r\n  <')}`],
     ],
+    [
+      'with a control character, after a blank line',
+      (name, xml) => [name, `\n<?xml version="1.0"?>${xml.replace('aus', 'aus\x02')}`],
+    ],
     ['with backslashes and capitals in its names', (name, xml) => [name.toUpperCase().replaceAll('/', '\\'), xml]],
   ])('reads the same when written %s', async (_, change) => {
     expect(await readAs(rewritten(files, change))).toEqual(await readAs(zip(files)));
@@ -58,6 +62,7 @@ describe.each(Object.entries(FORMATS))('%s', (extension, holding) => {
   test.each<[string, () => Buffer, RegExp]>([
     ['is cut short', () => zip(files).subarray(0, -40), /cut short/],
     ['has broken XML', () => changed((xml) => xml.slice(0, -20)), /\.xml: un/],
+    ['has an ampersand that would swallow its markup', () => changed((xml) => xml.replace('aus', 'R&D')), /\.xml: /],
     ['declares entities', () => changed((xml) => `<!DOCTYPE x [<!ENTITY a "b">]>${xml}`), /document type/],
     [
       'has a changed byte',
