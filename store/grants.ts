@@ -1,5 +1,6 @@
 import { PURGED_TABLES } from './purge.ts';
 import { RELATIONS, type Names, type Relation } from './names.ts';
+import { TABLES_OF_SETS } from './replaced-sets.ts';
 import { VIEWS } from './views/index.ts';
 
 /** A grant as it stands between GRANT and TO. */
@@ -7,8 +8,6 @@ export type Grant = `${string} ON ${string}`;
 
 /** Only migrate and purge write to these. */
 const RECORDS: Relation[] = ['migrations', 'erasures'];
-/** docai removes the sets that it has replaced from these, without being asked. */
-const TABLES_OF_SETS: Relation[] = ['slices', 'entries', 'postings'];
 
 /** A view reads with its caller's rights, and every command first checks that all tables are there. */
 export const readerGrants = (names: Names): Grant[] =>

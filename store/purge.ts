@@ -12,13 +12,14 @@ import {
   type UnfinishedMutation,
 } from './mutations.ts';
 import type { Relation } from './names.ts';
+import { findReplacedSets, removalsOf, TABLES_OF_SETS, type ReplacedSets } from './replaced-sets.ts';
 import type { Scope } from './states.ts';
 import type { Store } from './store.ts';
 
 export interface PurgeOptions extends Scope {
   /** Also the earlier versions of files that still exist. */
   overwritten?: boolean;
-  /** Only the entry sets that later ones have replaced. */
+  /** Only the sets that later ones have replaced. */
   indexOnly?: boolean;
   dryRun?: boolean;
   /** Called again and again while ClickHouse rewrites the tables. */
@@ -45,9 +46,7 @@ interface Doomed {
 
 /** Every table that holds something of a file. */
 export const PURGED_TABLES = [
-  'postings',
-  'entries',
-  'slices',
+  ...TABLES_OF_SETS,
   'runRecords',
   'queue',
   'observations',
@@ -55,7 +54,7 @@ export const PURGED_TABLES = [
 ] as const satisfies Relation[];
 
 /** A younger set that no row names may still be waiting for its row. */
-const SET_GRACE_SECONDS = 3600;
+const SET_AGES = { settledSeconds: 3600, abandonedSeconds: 3600 };
 const PATH_DIGEST = 'hex(sipHash128(bucket, file_path))';
 const VERSION_DIGEST = 'hex(sipHash128(bucket, file_path, file_hash))';
 const IN_BUCKET = "({bucket:String} = '' OR bucket = {bucket:String})";
@@ -66,9 +65,11 @@ const CLEAN_UP = { tries: 25, pauseMs: 200 };
 /** Erases deleted files. It also finishes what an interrupted run has begun, even if it finds nothing new to erase. */
 export async function purge(store: Store, options: PurgeOptions): Promise<Purged> {
   const at = await store.clock();
-  const { versions, sets } = await findDoomed(store, options);
+  const { versions, sets: ownSets } = await findDoomed(store, options);
+  const replaced = await findReplacedSets(store, options.bucket ?? '', SET_AGES);
+  const sets = { ...replaced, entries: [...new Set([...ownSets, ...replaced.entries])] };
   const paths = [...new Set(versions.map(({ pathDigest }) => pathDigest).filter(Boolean))];
-  const counts = { files: paths.length, versions: versions.length, sets: sets.length };
+  const counts = { files: paths.length, versions: versions.length, sets: sets.entries.length };
   if (options.dryRun) return { ...counts, offDisk: false };
 
   await record(store, at, versions);
@@ -94,20 +95,18 @@ async function findDoomed(
     ${gone} AND (NOT still_exists OR {overwritten:Bool} OR seen.1 = 0) AND NOT {indexOnly:Bool}`;
   const versions = await connection.select<Doomed & { namedSet: string }>(doomed, parameters);
   // The id of an entry set is too large for a double, so it stays a text.
-  const candidates = await connection.select<{ set: string; owner: string; isReplaced: boolean }>(
-    `SELECT toString(set_id) AS set, any(id) AS owner, toBool(max(written_at) < now() - ${SET_GRACE_SECONDS}
-       AND set_id NOT IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL)) AS isReplaced
-     FROM ${names.of('entries')} WHERE ${IN_BUCKET}
-     GROUP BY set_id HAVING isReplaced OR owner IN (SELECT id FROM (${doomed}))`,
+  const owned = await connection.select<{ set: string; owner: string }>(
+    `SELECT DISTINCT toString(set_id) AS set, id AS owner FROM ${names.of('entries')}
+     WHERE ${IN_BUCKET} AND id IN (SELECT id FROM (${doomed}))`,
     parameters,
   );
   // The two queries can see different rows, and the first one decides.
   const ids = new Set(versions.map(({ id }) => id));
   const sets = [
-    ...candidates.filter(({ owner, isReplaced }) => isReplaced || ids.has(owner)).map(({ set }) => set),
+    ...owned.filter(({ owner }) => ids.has(owner)).map(({ set }) => set),
     ...versions.map(({ namedSet }) => namedSet).filter(Boolean),
   ];
-  return { versions, sets: [...new Set(sets)] };
+  return { versions, sets };
 }
 
 async function record({ connection, names }: Store, at: number, versions: Doomed[]): Promise<void> {
@@ -127,7 +126,7 @@ async function record({ connection, names }: Store, at: number, versions: Doomed
 }
 
 /** Postings are found by their entries and all else by the rows, so another run finds whatever an interrupted one did not start. */
-function mutationsFor(at: number, versions: Doomed[], paths: string[], sets: string[]): Mutation[] {
+function mutationsFor(at: number, versions: Doomed[], paths: string[], sets: ReplacedSets): Mutation[] {
   const ids = versions.map(({ id }) => id);
   const deletions = (table: Relation, column: string, values: string[]) =>
     mutationsOver(table, values, (list) => `DELETE WHERE ${column} IN ${list}`);
@@ -144,8 +143,7 @@ function mutationsFor(at: number, versions: Doomed[], paths: string[], sets: str
     deletions('observations', `observed_at < ${at} AND ${digest}`, values);
   const overwritten = versions.flatMap(({ pathDigest, versionDigest }) => (pathDigest ? [] : [versionDigest]));
   return [
-    ...deletions('postings', 'set_id', sets),
-    ...deletions('entries', 'set_id', sets),
+    ...removalsOf(sets),
     ...deletions('slices', 'id', ids),
     ...['failed_documents', 'skipped_documents'].flatMap(outOfReports),
     ...deletions('queue', 'id', ids),

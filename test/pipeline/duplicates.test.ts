@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { packageFile } from '../../core/package-files.ts';
 import { fingerprintOf } from '../../formats/fingerprint.ts';
+import { currentStates } from '../../store/states.ts';
 import { docx, filesOf, para, zip } from '../formats/office/build.ts';
 import { example } from '../support/docai.ts';
 import { ofStep, usePipelines } from '../support/pipeline.ts';
@@ -87,4 +88,27 @@ test('the documented query lists the groups', async () => {
       distinct_bytes: 2,
     },
   ]);
+});
+
+test('what a person has said follows the same bytes through a rename, and so does taking it back', async () => {
+  const { sync, put, remove, column, store, folder } = await pipelineOn(
+    { 'a.txt': 'Dear Sir, the keys are under the mat.', 'other.txt': 'Dear Sir, the keys are lost.' },
+    { DOCAI_ENABLED_STEPS: 'text-extraction,classification,signature-recognition' },
+  );
+  const keyOf = async (name: string) =>
+    (await currentStates(store, [{ bucket: '_local', path: `${folder}/${name}` }]))[0]!;
+  const rename = async (from: string, to: string) => {
+    remove(from);
+    put(to, 'Dear Sir, the keys are under the mat.');
+    await sync();
+  };
+  const corrected = () => column("(class = 'resume', verdict)");
+  await sync();
+  await store.correct(await keyOf('a.txt'), { classes: ['resume'], verdict: 'signed' });
+  await rename('a.txt', 'moved/b.md');
+  expect(await corrected()).toEqual({ 'moved/b.md': [1, 'signed'], 'other.txt': [0, 'unsigned'] });
+
+  await store.correct(await keyOf('moved/b.md'), { classes: null });
+  await rename('moved/b.md', 'a.txt');
+  expect(await corrected()).toEqual({ 'a.txt': [0, 'signed'], 'other.txt': [0, 'unsigned'] });
 });
