@@ -1,6 +1,7 @@
 // The entry point of a parser process. Its arguments are its memory limit in bytes, and whether it is urgent.
 import { constants, getPriority, setPriority } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { collectGarbage, collectSooner, hasLargeHeap } from '../core/garbage.ts';
 import { packError, type FromParser, type Task, type ToParser } from './parser-messages.ts';
 import { PARSER_TASKS } from './parser-tasks.ts';
 
@@ -12,6 +13,7 @@ let lastProgress = 0;
 function progress(): void {
   if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS) return;
   lastProgress = performance.now();
+  if (hasLargeHeap()) collectSooner();
   send({ kind: 'progress' });
 }
 
@@ -29,7 +31,10 @@ async function perform({ task, request }: Task): Promise<void> {
     });
   try {
     const result = await PARSER_TASKS[task](request as never, progress, ask);
-    send({ kind: 'done', result, memory: process.memoryUsage() });
+    const memory = process.memoryUsage();
+    // Sending copies the result, so the memory that went into making it is given back first.
+    if (hasLargeHeap()) collectGarbage();
+    send({ kind: 'done', result, memory });
   } catch (error) {
     send({ kind: 'threw', error: packError(error), memory: process.memoryUsage() });
   } finally {

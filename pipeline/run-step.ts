@@ -41,7 +41,10 @@ export async function runStep(step: Step, run: DocumentRun): Promise<{ report: P
 
   try {
     const ending = await retrying(tryOnce, { retries: argoRetries ? 0 : settings.retries, signal });
-    return 'awaitsOcr' in ending ? ending : { report: record(ending, run).catch(failed) };
+    if ('awaitsOcr' in ending) return ending;
+    const report = record(ending, run).catch(failed);
+    if (ending.result !== undefined && ending.storage?.isLarge?.(ending.result)) await report.catch(() => {});
+    return { report };
   } catch (error) {
     return { report: Promise.resolve(await failed(error)) };
   }

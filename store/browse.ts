@@ -6,6 +6,7 @@ import type { Doubt } from '../core/review.ts';
 import type { Verdict } from '../core/signature-report.ts';
 import { CLASSES, DOUBT_LIST, FILE_TYPE, LANGUAGE, OF_DOCUMENT, parametersOf, STATUS, VERDICT } from './derived.ts';
 import { conditionsOf, currentRows, rowConditionsOf, type DocumentFilter } from './document-filter.ts';
+import { blockOf, type StoredBlock } from './packed-pages.ts';
 import { inParameterChunks } from './parameters.ts';
 import { statesOf, type DocumentState } from './states.ts';
 import type { Store } from './store.ts';
@@ -140,16 +141,17 @@ export async function blocksOfPage(
   characters: number,
 ): Promise<Block[]> {
   const rows = await connection.select<{ facts: string; text: string }>(
-    `SELECT JSONMergePatch(block, '{"text":null,"at":null,"page":null,"place":null}') AS facts, text FROM (
+    `SELECT JSONMergePatch(block, '{"text":""}') AS facts, text FROM (
        SELECT block, JSONExtractUInt(block, 'place') AS block_place,
          leftUTF8(JSONExtractString(block, 'text'), {characters:UInt32}) AS text,
          sum(lengthUTF8(text)) OVER (ORDER BY block_place) - lengthUTF8(text) AS before
        FROM (${blockSlices(names, OF_DOCUMENT)}) ARRAY JOIN JSONExtractArrayRaw(data) AS block
-       WHERE ${OF_DOCUMENT} AND JSONExtractUInt(block, 'at') + 1 = {place:UInt32})
+       WHERE ${OF_DOCUMENT} AND JSONExtractUInt(block, 'at') + 1 = {place:UInt32}
+         AND NOT (JSONHas(block, 'table') AND JSONHas(block, 'isRest')))
      WHERE before < {characters:UInt32} ORDER BY block_place`,
     { ...parametersOf(key), place, characters },
   );
-  return rows.map(({ facts, text }) => ({ ...(JSON.parse(facts) as Block), text }));
+  return rows.map(({ facts, text }) => ({ ...blockOf(JSON.parse(facts) as StoredBlock), text }));
 }
 
 /** Of a current document, by table and row. */

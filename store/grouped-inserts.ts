@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { collectGarbage } from '../core/garbage.ts';
 
 const MAX_GROUP_CHARACTERS = 16 * 1024 * 1024;
+/** An insert leaves several copies of its rows behind. */
+const LARGE_WRITE_CHARACTERS = 2 * 1024 * 1024;
 const GATHER_MS = 200;
 /** More than one document's steps. */
 const CROWD = 4;
@@ -58,6 +61,7 @@ export class GroupedInserts {
       } catch (error) {
         for (const writer of group) writer.reject(error);
       }
+      if (group.some(({ characters }) => characters > LARGE_WRITE_CHARACTERS)) collectGarbage();
       if (this.#waiting.length > 0 && group.length + this.#waiting.length >= CROWD) await sleep(GATHER_MS);
     }
     this.#draining = undefined;

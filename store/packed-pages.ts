@@ -4,7 +4,7 @@ import type { Extraction } from '../core/extraction.ts';
 import type { Block, Box, Page, Word } from '../core/page-model.ts';
 import { toJson } from './json.ts';
 import { packTables } from './packed-tables.ts';
-import { itemsOf, slicesOf, type Slice } from './slices.ts';
+import { itemsOf, SLICE_CHARACTERS, slicesOf, type Slice } from './slices.ts';
 
 export type PageText = Omit<Page, 'blocks' | 'words'>;
 
@@ -15,8 +15,11 @@ export interface PackedPages {
 
 export type PackedExtraction = Omit<Extraction, 'pages' | 'tables'> & PackedPages & { packedTables: string[] };
 
-/** `at` is the index of its page, and `place` its own index among all the document's blocks. */
-export type StoredBlock = Block & { at: number; page: number | null; place: number };
+/**
+ * `at` is the index of its page, and `place` its own index among all the document's stored blocks. A block with very
+ * much text, such as a large sheet, is stored in several pieces, and `isRest` marks those after the first.
+ */
+export type StoredBlock = Block & { at: number; page: number | null; place: number; isRest?: true };
 
 /** The words of one page. Each has four corners, in whole steps. */
 interface StoredWords {
@@ -43,7 +46,22 @@ export function packPages(pages: readonly Page[]): PackedPages {
 function* blocksAsJson(pages: readonly Page[]): Generator<string> {
   let place = 0;
   for (const [at, { number, blocks }] of pages.entries())
-    for (const block of blocks) yield toJson({ at, page: number, place: place++, ...block } satisfies StoredBlock);
+    for (const block of blocks)
+      for (const [index, text] of piecesOf(block.text).entries()) {
+        const isRest = index > 0 || undefined;
+        yield toJson({ at, page: number, place: place++, ...block, text, isRest } satisfies StoredBlock);
+      }
+}
+
+/** It is cut only at line breaks, which are left out. */
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  for (let start = 0; ;) {
+    const end = text.indexOf('\n', start + SLICE_CHARACTERS / 2);
+    if (end === -1 || text.length - start <= SLICE_CHARACTERS) return [...pieces, text.slice(start)];
+    pieces.push(text.slice(start, end));
+    start = end + 1;
+  }
 }
 
 function* wordsAsJson(pages: readonly Page[]): Generator<string> {
@@ -61,11 +79,17 @@ function* wordsAsJson(pages: readonly Page[]): Generator<string> {
 
 export function unpackPages({ pages: texts, slices }: PackedPages): Page[] {
   const pages = texts.map((text): Page => ({ ...text, blocks: [], words: [] }));
-  for (const { at, page: _page, place: _place, ...block } of itemsOf<StoredBlock>('blocks', slices))
-    pages[at]!.blocks.push(block);
+  for (const stored of itemsOf<StoredBlock>('blocks', slices)) {
+    const { blocks } = pages[stored.at]!;
+    if (stored.isRest) blocks.at(-1)!.text += `\n${stored.text}`;
+    else blocks.push(blockOf(stored));
+  }
   for (const stored of itemsOf<StoredWords>('words', slices)) pages[stored.at]!.words = unpackWords(stored);
   return pages;
 }
+
+export const blockOf = ({ at: _at, page: _page, place: _place, isRest: _isRest, ...block }: StoredBlock): Block =>
+  block;
 
 function unpackWords({ texts, corners, confidences }: StoredWords): Word[] {
   return texts.map((text, index) => {

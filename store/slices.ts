@@ -19,7 +19,7 @@ export interface SliceSet {
   stamp: number;
 }
 
-const SLICE_CHARACTERS = 256 * 1024;
+export const SLICE_CHARACTERS = 256 * 1024;
 /** An insert takes several times its size in memory. */
 export const CHARACTERS_AT_ONCE = 4 * 1024 * 1024;
 

@@ -22,6 +22,8 @@ export interface ResultTarget {
 export interface ResultStorage<Result = unknown> {
   /** Writes the result's sets, if it has any, and gives its columns of the document's row. Without a result they are blank. */
   write(result: Result | undefined, target: ResultTarget): PartialRow | Promise<PartialRow>;
+  /** Whether writing it takes so much memory that the document's next step should wait until it is stored. */
+  isLarge?(result: Result): boolean;
   /** SQL over the row, for the JSON that later steps are given. It may use the parameter `step`. */
   shown: string;
   /** How to read the whole result back, for a file with the same bytes. Without this it cannot be copied. */

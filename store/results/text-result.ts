@@ -1,10 +1,11 @@
+import { sum } from '../../core/collections.ts';
 import type { DocumentKey } from '../../core/document.ts';
 import { FILE_TYPE, PACKED_TABLES } from '../derived.ts';
 import { toJson } from '../json.ts';
 import { writeTables } from '../large-tables.ts';
 import type { PackedExtraction } from '../packed-pages.ts';
 import { pageModelsOf } from '../page-models.ts';
-import { newSetId, writeSlices } from '../slices.ts';
+import { CHARACTERS_AT_ONCE, newSetId, writeSlices } from '../slices.ts';
 import type { Store } from '../store.ts';
 import type { ResultStorage } from './storage.ts';
 
@@ -23,6 +24,7 @@ export const textResult: ResultStorage<Omit<PackedExtraction, 'issues'>> = {
       ...(await writeTables(packedTables, target)),
     };
   },
+  isLarge: ({ pages }) => sum(pages, ({ text }) => text.length) > CHARACTERS_AT_ONCE,
   shown: `concat('{"fileType":', toJSONString(${FILE_TYPE}), ',"properties":', properties.3, '}')`,
   copy: {
     select: `(properties.1, ${PACKED_TABLES})`,

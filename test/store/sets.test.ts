@@ -93,6 +93,18 @@ describe('a page model', () => {
     expect(await valuesOf(store, blocks)).toEqual([]);
   });
 
+  test('with a very long block comes back whole, and shows it in several rows', async () => {
+    const { store } = await newStore();
+    const { key, extract } = await documentIn(store);
+    const text = Array.from({ length: 30_000 }, (_, row) => `${row}\t😀\t${row % 7 ? 'open' : ''}`).join('\n');
+    const sheet: Page = { ...pageSaying(''), blocks: [{ kind: 'table', table: 0, headerRows: 1, text }] };
+    await extract(1, [sheet]);
+    expect(unpackPages((await store.pageModel(key))!)).toEqual([sheet]);
+    const rows = await valuesOf(store, 'SELECT text FROM $blocks ORDER BY place');
+    expect([rows.length, rows.join('\n') === text]).toEqual([2, true]);
+    expect(await blocksOfPage(store, key, 1, 1000)).toEqual([{ kind: 'table', table: 0, headerRows: 1, text: '' }]);
+  });
+
   test('of many slices is whole, and is not given while one of them is missing', async () => {
     const { store } = await newStore();
     const { key, extract } = await documentIn(store);
