@@ -12,6 +12,8 @@ export function collectGarbage(): void {
     setFlagsFromString('--expose-gc');
     collector = runInNewContext('gc') as () => void;
   }
+  // The pages that one collection empties go back to the system only during the next.
+  collector();
   collector();
 }
 

@@ -2,6 +2,7 @@ import { UsageError } from '../../core/errors.ts';
 import { ISSUE_CODES } from '../../core/issues.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
 import { FILE_TYPES } from '../../formats/index.ts';
+import { tryToCollectSets } from '../../pipeline/collect-sets.ts';
 import { backfillJobs, type BackfillCounts } from '../../pipeline/redo.ts';
 import { EXIT } from '../exit.ts';
 import { aftermath, failedCount, runInLane, withWork } from '../lane-run.ts';
@@ -31,9 +32,11 @@ export const run: Run<Options, PipelineSettings> = async (
 
   const options = { ...rest, types: chosen('--type', type, FILE_TYPES), codes: chosen('--code', code, ISSUE_CODES) };
   const counts: BackfillCounts = { due: 0, upToDate: 0, unfit: 0 };
-  const work = await withWork(settings, (runner) =>
-    runInLane('backfill', backfillJobs(step, options, runner, counts), runner, { wait }),
-  );
+  const work = await withWork(settings, async (runner) => {
+    const done = await runInLane('backfill', backfillJobs(step, options, runner, counts), runner, { wait });
+    if (!options.dryRun) await tryToCollectSets(runner);
+    return done;
+  });
   const passedOver = `${counts.upToDate} up to date${counts.unfit > 0 ? `, ${counts.unfit} that it cannot run on` : ''}`;
   if (options.dryRun || !work.reports) {
     const summary = options.dryRun

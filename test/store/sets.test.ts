@@ -13,6 +13,8 @@ import { jsonResult } from '../../store/results/json-result.ts';
 import { textResult } from '../../store/results/text-result.ts';
 import { writeSlices } from '../../store/slices.ts';
 import type { Store } from '../../store/store.ts';
+import { docai, sql } from '../support/docai.ts';
+import { temporaryFolder } from '../support/folders.ts';
 import { outcome, second, useEmbeddedStores } from '../support/store.ts';
 
 const newStore = useEmbeddedStores();
@@ -206,14 +208,28 @@ describe('replaced sets', () => {
     expect(await stored(store)).toEqual(only('new'));
   });
 
+  test('go without being asked, at the end of a sync', async () => {
+    const cwd = temporaryFolder({ 'files/a.txt': 'The walrus swims.' });
+    const options = { cwd, env: { DOCAI_ENABLED_STEPS: 'text-extraction', DOCAI_JOBS: '1' } };
+    await docai(['sync', 'files'], options);
+    await docai(['ingest', 'files', '--force'], options);
+    const age = 'ALTER TABLE documents_slices UPDATE written_at = now() - 700 WHERE 1 SETTINGS mutations_sync = 1';
+    await sql(age, options);
+    const counts =
+      'SELECT uniqExact(set_id) AS sets, (SELECT count() FROM documents_blocks) AS blocks FROM documents_slices';
+    expect(await sql(counts, options)).toEqual([{ sets: 2, blocks: 1 }]);
+    await docai(['sync', 'files'], options);
+    expect(await sql(counts, options)).toEqual([{ sets: 1, blocks: 1 }]);
+  });
+
   test('do not include a set that waits for its row, or the pages of a reading that is under way', async () => {
     const { store } = await newStore();
     const { key, extract } = await documentIn(store);
     await extract(1, [pageSaying('first')]);
     await writeSlices(store, { key, id: 7, stamp: stampAt(2) }, [{ kind: 'blocks', data: '[]' }]);
-    await saveDrafts(store, key, { version: 'v', stamp: stampAt(2) }, [{ number: 1, json: '{}' }]);
+    await saveDrafts(store, key, { version: 'v', stamp: stampAt(2) }, [{ number: 1, data: {} }]);
     expect(await collectReplacedSets(store, AT_ONCE)).toBe(0);
-    expect(await storedDrafts(store, key, 'v')).toHaveLength(1);
+    expect(await storedDrafts(store, [{ key, version: 'v' }])).toEqual([[{ number: 1, data: {} }]]);
 
     await extract(3, [pageSaying('third')]);
     expect(await collectReplacedSets(store, AT_ONCE)).toBe(3);

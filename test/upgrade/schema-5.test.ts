@@ -107,14 +107,17 @@ describe('a data folder of schema 5', () => {
     expect((await docai(['sync', join(RECORDED_AT, 'files')], { cwd })).code).toBe(0);
     expect(await finished()).toEqual(before);
 
-    const backfill = await docai(['backfill', 'text-extraction', '--jobs', '1'], { cwd });
+    const backfill = await docai(['backfill', 'text-extraction', '--type', 'txt,pdf', '--no-ocr', '--jobs', '1'], {
+      cwd,
+    });
     expect(backfill.code, backfill.stderr).toBe(0);
     expect(
       await sql(
-        `SELECT (SELECT groupArray(class) FROM (SELECT class FROM documents WHERE match(file_path, '/(email|slip).txt') ORDER BY file_path)) AS classes`,
+        `SELECT (SELECT groupArray(class) FROM (SELECT class FROM documents WHERE match(file_path, '/(email|slip).txt') ORDER BY file_path)) AS classes,
+           (SELECT countIf(empty(box)) FROM documents_blocks WHERE file_path LIKE '%/lease.pdf') AS without_box`,
         { cwd },
       ),
-    ).toEqual([{ classes: ['letter', 'payslip'] }]);
+    ).toEqual([{ classes: ['letter', 'payslip'], without_box: 0 }]);
   });
 });
 
