@@ -145,7 +145,7 @@ export function createProgram(): Command {
 
   command('purge [path-or-s3-prefix]', STORE_FLAGS, () => import('./commands/purge.ts'))
     .description('erase all that was stored of deleted files')
-    .option('--index-only', 'erase only the chunks that later ones have replaced')
+    .option('--index-only', 'erase only the chunks and page models that later ones have replaced')
     .option('--overwritten', 'also erase the earlier versions of files that still exist')
     .option('--dry-run', 'count, and change nothing')
     .option(...BUCKET_OPTION)

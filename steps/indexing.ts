@@ -13,6 +13,9 @@ import { PAGE_MODEL, type PackedPageModel } from './text/views.ts';
 
 type Request = Omit<IndexRequest, 'pages'> & PackedPageModel;
 
+/** Chunks are cut from blocks. Of the Markdown, which is as large again, only the opening is read, for the date. */
+const OPENING_CHARACTERS = 2000;
+
 /** When the model cannot be fetched, a run of ten thousand files must not wait for the hub ten thousand times. */
 const ASK_AGAIN_AFTER_MS = 300_000;
 
@@ -51,8 +54,10 @@ export const indexing: Step<EntrySet, Request, BuiltIndex> = {
     const { settings, store, document, twin, fileName } = input;
     const found = await usableModel(settings);
     const model = found instanceof Failure ? undefined : found;
+    const pageModel = await input.read(PAGE_MODEL);
     const request = {
-      ...(await input.read(PAGE_MODEL)),
+      ...pageModel,
+      pages: pageModel.pages.map((page) => ({ ...page, text: page.text.slice(0, OPENING_CHARACTERS) })),
       fileName,
       model,
       maxChunks: settings.indexing.maxChunks,
