@@ -32,6 +32,9 @@ export interface PlacedWord extends Rect {
   /** From 0 to 1. Only a word that OCR has read has one. */
   confidence?: number;
   bold?: boolean;
+  italic?: boolean;
+  /** The number by which the page's structure tree refers to it, or -1. */
+  mark?: number;
   font?: string;
   /** Its form is not fixed, so only compare it with other colours. */
   colour?: string;

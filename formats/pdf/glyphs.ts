@@ -7,7 +7,9 @@ export interface GlyphStyle {
   /** The tag of an embedded part of the font, such as `ABCDEF+`. Each part numbers its glyphs anew. */
   subset: string;
   bold: boolean;
-
+  italic: boolean;
+  /** The number by which the page's structure tree refers to it, or -1. */
+  mark: number;
   colour: string | undefined;
   /** Not painted, like the text that another program's OCR has laid over a scan. */
   invisible: boolean;
@@ -29,9 +31,10 @@ export interface Glyph {
   unmapped: boolean;
 }
 
-type Face = Pick<GlyphStyle, 'font' | 'subset' | 'bold'>;
+type Face = Pick<GlyphStyle, 'font' | 'subset' | 'bold' | 'italic'>;
 
 const BOLD_FONT = /bold|black|heavy|demi|-medi(?!um)|^cmbx|^sfbx|[-,]bd/i;
+const ITALIC_FONT = /ital|obli|kursiv|^cmti|^sfti|[-,](?:bold|bd|semibold|light)?it(?![a-z])/i;
 const RENDER_MODE = { fillAndStroke: 2, invisible: 3 };
 /** PDFium puts it in the place of a hyphen at the end of a line. */
 const BREAKING_HYPHEN = 2;
@@ -105,7 +108,8 @@ function styleReader(pdfium: Pdfium, text: number): (index: number) => { style: 
       subset: face.subset,
       // Word processors embolden a font that has no bold face by stroking its outline.
       bold: face.bold || mode === RENDER_MODE.fillAndStroke,
-
+      italic: face.italic,
+      mark: pdfium.FPDFPageObj_GetMarkedContentID(object),
       colour: pdfium.FPDFPageObj_GetFillColor(object, ...pdfium.out) ? colourOf(pdfium) : undefined,
       invisible: mode === RENDER_MODE.invisible,
       angle,
@@ -126,6 +130,7 @@ function faceOf(pdfium: Pdfium, handle: number): Face {
     font,
     subset: name.slice(0, name.length - font.length),
     bold: BOLD_FONT.test(font),
+    italic: ITALIC_FONT.test(font),
   };
 }
 

@@ -94,13 +94,13 @@ function place(glyphs: Glyph[], matrix: Matrix): PlacedWord {
     end = Math.max(end, glyph.end);
   }
   // Its middle decides the style, since brackets and stops around a word often have another.
-  const { font, bold, colour } = glyphs[(glyphs.length - 1) >> 1]!.style;
+  const { font, bold, italic, colour, mark } = glyphs[(glyphs.length - 1) >> 1]!.style;
   const fontSize = Math.max(main.style.fontSize, 1);
   const { x0, y0, x1, y1 } = movedRect(
     { x0: start, y0: main.baseline - DESCENT * fontSize, x1: end, y1: main.baseline + ASCENT * fontSize },
     matrix,
   );
-  return { text: spell(glyphs, main), x0, y0, x1, y1, fontSize, font, bold, colour, drawnAt: 0 };
+  return { text: spell(glyphs, main), x0, y0, x1, y1, fontSize, font, bold, italic, colour, mark, drawnAt: 0 };
 }
 
 /** A shadow or a poor man's bold is the same word, drawn again in nearly the same place. */
