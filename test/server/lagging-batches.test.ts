@@ -14,6 +14,7 @@ const laneOn = lanesOn(usePipelines(newStore));
 const TWO_STEPS = { DOCAI_ENABLED_STEPS: 'text-extraction,classification' };
 /** A batch that is full is cut at once. */
 const ONE_EACH = { ...TWO_STEPS, DOCAI_BATCH_FILES: '1', DOCAI_MAX_BATCHES: '8' };
+const FOUND = { hash: 'h', size: 1, modifiedAt: new Date(0) };
 
 type Lane = Awaited<ReturnType<typeof laneOn>>;
 
@@ -53,10 +54,11 @@ test('with reads 400 ms behind, pods that start at once do every file, and each 
     expect(await lane.report(step)).toMatchObject({ status: 'completed', total: 2, processed: 2, batches: 1 });
 });
 
-test('a row that has not arrived is not taken for a purged one', async () => {
+test('a row that has not arrived is not taken for a purged one, by a pod or by the controller', async () => {
   const lane = await laneOn({}, ONE_EACH);
   const location = { bucket: 'inbox', path: 'a.txt' };
   server.proxy.holds = /_store/;
+  await lane.store.register([{ ...location, at: 1, found: FOUND, wanted: { 'text-extraction': true } }]);
   const request = { size: 1, run: 'events', order: { 'text-extraction': 0 }, line: 'fresh' as const, setbacks: 0 };
   await enqueue(lane.store, [{ ...documentKey(location, 'h'), ...request }]);
   const workflow = await lane.next();
@@ -65,6 +67,11 @@ test('a row that has not arrived is not taken for a purged one', async () => {
     message: expect.stringContaining('does not show all of a batch'),
     retryable: true,
   });
+  vi.restoreAllMocks();
+  lane.end(workflow, 'Failed');
+  expect(await cutsOf(lane)).toEqual([]);
+  await server.proxy.catchUp();
+  expect(await entriesOf(lane.store, (await lane.next()).id)).toMatchObject([location]);
 });
 
 test('files whose text is long in coming are queued again for the later step', async () => {
@@ -84,7 +91,7 @@ test('files whose text is long in coming are queued again for the later step', a
   expect(await lane.report('classification')).toMatchObject({ status: 'completed', total: 1, processed: 1 });
 });
 
-test.for(['_queue', '_store', '_run_records'])(
+test.for(['_queue', '_run_records'])(
   'a batch that fails while %s lags is queued again once, when it shows',
   async (table) => {
     const lane = await laneOn(texts(1), ONE_EACH);
@@ -110,8 +117,7 @@ test.for(['_queue', '_store', '_run_records'])(
 test('a Workflow that is deleted before its row shows is recorded when it does', async () => {
   const lane = await laneOn({}, ONE_EACH);
   const location = { bucket: 'inbox', path: `${lane.folder}/a.txt` };
-  const found = { hash: 'h', size: 1, modifiedAt: new Date(0) };
-  await lane.store.register([{ ...location, at: 1, found, wanted: { 'text-extraction': true } }]);
+  await lane.store.register([{ ...location, at: 1, found: FOUND, wanted: { 'text-extraction': true } }]);
   const parameters = [{ name: 'row_id', value: documentKey(location, 'h').id }];
   const nodes = {
     find: { displayName: 'create-or-find-row', type: 'Pod', phase: 'Succeeded', outputs: { parameters } },
