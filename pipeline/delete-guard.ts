@@ -39,7 +39,7 @@ export class DeleteGuard {
       ? `${held} of ${held + this.#present} files seem to be gone, so nothing was removed.`
       : folders.length > 0
         ? `${folders[0]}${folders.length > 1 ? ` and ${folders.length - 1} more are` : ' is'} empty, as a share is when it is not mounted, so ${held} rows were kept.`
-        : `${files} to be gone since an earlier sweep was stopped, and the rows were kept.`;
+        : `${files} to be gone, and the guard against mass deletes keeps the rows.`;
     return `${finding} If the files are really gone, run again with --allow-mass-delete.`;
   }
 

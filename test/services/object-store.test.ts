@@ -125,6 +125,13 @@ test("an archived object and a broken one cost a batch's pod only themselves, an
   expect(await doctor()).toMatchObject({ level: 'warning', message: expect.stringContaining('0-archived.txt') });
 });
 
+test('the event of a key that keeps giving errors does not hold up the others', async () => {
+  const { proxy, sendEvent, rows } = await pipelineOn(texts('a.txt', 'broken.txt'));
+  proxy.fault = (asked, answer) => asked.url!.endsWith('/broken.txt') && s3Error(answer, 500, 'InternalError');
+  expect([await sendEvent('broken.txt'), await sendEvent('a.txt')]).toEqual([202, 202]);
+  expect(await rows()).toEqual({ 'a.txt': 'pending' });
+});
+
 describe('in an outage', () => {
   /** The store goes down after ten reads, and comes back when `isOver` says so. Gives how often it has been probed. */
   async function withOutage(isOver: (probes: number) => boolean, { stillLists = false } = {}) {
