@@ -3,7 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { pMapIterable } from 'p-map';
 import { z } from 'zod';
 import { addressOf, LOCAL_BUCKET, type Location } from '../../core/document.ts';
-import { Failure, Refusal, UsageError } from '../../core/errors.ts';
+import { Failure, Outage, Refusal, UsageError } from '../../core/errors.ts';
+import { createLog } from '../../core/log.ts';
 import { parsePageRanges } from '../../core/page-ranges.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { Conversion, OutputFormat } from '../../pipeline/conversion.ts';
@@ -26,8 +27,9 @@ export const run: Run<{ to: string; out?: string; pages?: string }> = async (inp
   if (formats.length > 1 && out === undefined) throw new UsageError('Several formats need --out, to keep them apart.');
   const pages = options.pages === undefined ? undefined : parsePageRanges(options.pages);
 
-  const source = new Sources(settings);
-  const { files, skipped, unreadable } = await source.list(inputs);
+  const signal = stopSignal();
+  const source = new Sources(settings, { log: createLog(settings), signal });
+  const { files, skipped, unreadable } = await source.list(inputs, signal);
   for (const { address, why } of skipped) console.error(`skipped ${printable(address)}: ${why}`);
   for (const { address, message } of unreadable) console.error(`failed ${printable(`${address}: ${message}`)}`);
   if (files.length === 0) console.error('No files were found.');
@@ -35,11 +37,11 @@ export const run: Run<{ to: string; out?: string; pages?: string }> = async (inp
   const pathOf = out === undefined ? undefined : outputPaths(files, resolve(out), extensions);
   const model = formats.includes('chunks') ? await modelToFit(settings) : undefined;
 
-  const pool = new ParserPool(settings, stopSignal());
+  const pool = new ParserPool(settings, signal);
   const attempt = async (file: Location): Promise<[Location, Conversion | Refusal | Failure]> => [
     file,
     await convert(file, { formats, pages, model }, { source, pool, settings }).catch((error) => {
-      if (error instanceof Refusal || error instanceof Failure) return error;
+      if (error instanceof Refusal || (error instanceof Failure && !(error instanceof Outage))) return error;
       throw error;
     }),
   ];
