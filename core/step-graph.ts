@@ -74,6 +74,11 @@ export class StepGraph {
     return this.names.filter((other) => this.upstreamOf(other).includes(name));
   }
 
+  /** Those of these steps that the size limit stops. A step that only comes after others still gets to see the refusal. */
+  stoppedBySize(names: readonly StepName[]): StepName[] {
+    return names.filter((name) => this.needsOf(name).length > 0 || this.predecessorsOf(name).length === 0);
+  }
+
   /** Those of these steps that are declared, in an order in which they can run. */
   ordered(names: readonly StepName[]): StepName[] {
     return this.names.filter((name) => names.includes(name));

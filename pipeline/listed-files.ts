@@ -1,7 +1,7 @@
 import { groupBy } from '../core/collections.ts';
 import { addressOf } from '../core/document.ts';
-import type { PipelineSettings } from '../core/step-graph.ts';
 import type { ListedFile } from '../sources/source.ts';
+import { refusalsDue, type RowDependencies } from '../steps/create-or-find-row.ts';
 import { currentStates, type DocumentState } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
 import { withoutOutcome } from './plan.ts';
@@ -19,7 +19,7 @@ export interface Compared {
 export async function compareWithRows(
   files: ListedFile[],
   store: Store,
-  settings: Pick<PipelineSettings, 'steps' | 'maxFileSize'>,
+  settings: RowDependencies['settings'],
 ): Promise<Compared[]> {
   const rows = groupBy(await currentStates(store, files), addressOf);
   return files.map((file) => {
@@ -28,7 +28,9 @@ export async function compareWithRows(
     const isSettled =
       document &&
       others.length === 0 &&
-      (document.size <= settings.maxFileSize || withoutOutcome(document, settings.steps).length === 0);
+      refusalsDue(document, settings).length === 0 &&
+      // A row that waits for a step that has been switched off would stay pending or failed until its file is looked at.
+      !withoutOutcome(document, settings.disabledSteps).some((step) => document.wanted.includes(step));
     return { file, document, matches: Boolean(isSettled && isAsListed(document, file)) };
   });
 }

@@ -57,10 +57,11 @@ export function blockerOf(
 /** The steps of a job that are not done and can have their input, in an order in which they can run. */
 export function openSteps(job: Job, { graph, maxFileSize }: Omit<PlanSettings, 'steps'>): StepName[] {
   const { document, order } = job;
-  if (!document.isCurrent || document.size > maxFileSize) return [];
+  if (!document.isCurrent) return [];
+  const stopped = document.size > maxFileSize ? graph.stoppedBySize(stepsOf(order)) : [];
   const open: StepName[] = [];
   for (const step of graph.ordered(stepsOf(order)))
-    if (!isDone(job, step) && !blockerOf(job, step, graph, open)) open.push(step);
+    if (!stopped.includes(step) && !isDone(job, step) && !blockerOf(job, step, graph, open)) open.push(step);
   return open;
 }
 

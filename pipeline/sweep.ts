@@ -11,7 +11,7 @@ import { Activity, type ListWorkflows } from './activity.ts';
 import { DeleteGuard } from './delete-guard.ts';
 import { compareWithRows, type Compared } from './listed-files.ts';
 import { PathSet } from './path-set.ts';
-import { isDeadLetter, jobsFor, withoutOutcome, type Job, type PlanSettings } from './plan.ts';
+import { isDeadLetter, jobsFor, withoutOutcome, type Job } from './plan.ts';
 import { rowsAgainstListing } from './unlisted-rows.ts';
 
 /** How the rows differ from the files. `unfinished` rows have work left that no one is doing. */
@@ -41,7 +41,7 @@ export interface SweepOptions {
   listWorkflows?: ListWorkflows;
 }
 
-type Dependencies = RowDependencies & { settings: PlanSettings; source: Pick<Sources, 'pages'>; signal: AbortSignal };
+type Dependencies = RowDependencies & { source: Pick<Sources, 'pages'>; signal: AbortSignal };
 
 const EXAMPLES_LISTED = 100;
 const UNREADABLE_LISTED = 1000;

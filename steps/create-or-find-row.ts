@@ -3,7 +3,7 @@ import { addressOf, documentKey, type Location } from '../core/document.ts';
 import { Failure, Outage } from '../core/errors.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
 import { tooLarge } from '../core/sizes.ts';
-import { limitVersion } from '../core/step-state.ts';
+import { limitVersion, type StepName } from '../core/step-state.ts';
 import { isUnread, type KnownVersion, type Source } from '../sources/source.ts';
 import type { Observation } from '../store/observations.ts';
 import { untilSeen } from '../store/own-writes.ts';
@@ -15,7 +15,7 @@ export const LOOKS_AT_ONCE = 8;
 export interface RowDependencies {
   store: Store;
   source: Source;
-  settings: Pick<PipelineSettings, 'steps' | 'disabledSteps' | 'maxFileSize'>;
+  settings: Pick<PipelineSettings, 'graph' | 'steps' | 'disabledSteps' | 'maxFileSize'>;
   workflow?: string;
 }
 
@@ -40,8 +40,7 @@ export async function createOrFindRows(locations: Location[], dependencies: RowD
   const { looks, unreadable } = await lookAtAll(locations, dependencies);
   await store.register(looks.map((look) => ({ ...look, at, wanted })));
 
-  const isRefusalDue = (document: DocumentState): boolean =>
-    document.size > settings.maxFileSize && settings.steps.some((step) => !document.outcomes[step]);
+  const isRefusalDue = (document: DocumentState): boolean => refusalsDue(document, settings).length > 0;
   let states = await statesAfter(looks, at, store);
   if (states.some(isRefusalDue)) {
     const refused = new Set(states.filter(isRefusalDue).map(({ id }) => id));
@@ -111,7 +110,14 @@ async function statesAfter(looks: Look[], at: number, store: Store): Promise<Doc
   return current;
 }
 
-/** Results from before the limit was lowered stay. */
+/** The steps that have yet to refuse a file for its size. Results from before the limit was lowered stay. */
+export function refusalsDue(
+  { size, outcomes }: DocumentState,
+  { graph, steps, maxFileSize }: RowDependencies['settings'],
+): StepName[] {
+  return size > maxFileSize ? graph.stoppedBySize(steps).filter((step) => !outcomes[step]) : [];
+}
+
 async function refuseBySize(document: DocumentState, { store, settings, workflow }: RowDependencies): Promise<void> {
   const { code, message } = tooLarge(document.size, settings.maxFileSize);
   const now = new Date();
@@ -124,6 +130,6 @@ async function refuseBySize(document: DocumentState, { store, settings, workflow
     workflow,
     issues: [{ code, message }],
   };
-  const open = settings.steps.filter((step) => !document.outcomes[step]);
+  const open = refusalsDue(document, settings);
   await Promise.all(open.map((step) => store.writeCompletion(document, { step, outcome })));
 }

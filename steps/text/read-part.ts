@@ -5,8 +5,11 @@ import type { PartRequest } from '../../formats/page-schedule.ts';
 import { packExtraction, type PackedExtraction } from '../../store/packed-pages.ts';
 import type { ParserContext } from '../step.ts';
 
-/** A kill loses at most this much work. A file that is read sooner costs the store no drafts. */
-const HAND_OVER_EVERY_MS = 3000;
+/**
+ * A kill loses at most this much work, and a file that is read sooner costs the store no drafts. Storing a page adds
+ * about a tenth to reading it from its text layer, and next to nothing to OCR, so the quick pass does it less often.
+ */
+const HAND_OVER_EVERY_MS = { withOcr: 3000, withoutOcr: 10_000 };
 
 export interface PartOrder extends Omit<PartRequest, 'onDraft'> {
   bytes: Buffer;
@@ -28,11 +31,12 @@ export async function readPart(
   { progress, ask }: ParserContext,
 ): Promise<PartAnswer> {
   const drafts: PageDraft[] = [];
+  const intervalMs = HAND_OVER_EVERY_MS[request.mayOcr ? 'withOcr' : 'withoutOcr'];
   let handedOverAt = performance.now();
 
   async function onDraft(draft: PageDraft): Promise<void> {
     drafts.push(draft);
-    if (performance.now() - handedOverAt < HAND_OVER_EVERY_MS) return;
+    if (performance.now() - handedOverAt < intervalMs) return;
     await ask(drafts.splice(0));
     handedOverAt = performance.now();
   }

@@ -81,6 +81,20 @@ test('a new version runs the step and those after it, and a document that fails 
   expect((await pipeline.column(ofStep('text-extraction', 'version')))['a.txt']).toBe('"old"');
 });
 
+test('a row that waits only for a step that is then switched off is released by the sweep', async () => {
+  const pipeline = await pipelineOn(FILES, { DOCAI_ENABLED_STEPS: 'classification' });
+  await pipeline.sync();
+  // A listing that has the hash, as a bucket's does, would not make the sweep look at the files.
+  const rows = await currentStates(pipeline.store, (await pipeline.source.list([pipeline.folder])).files);
+  const files = rows.map(({ bucket, path, hash }) => ({ bucket, path, listed: { hash } }));
+  vi.spyOn(pipeline.source, 'pages').mockImplementation(async function* () {
+    yield { files, skipped: [], unreadable: [] };
+  });
+  expect(await pipeline.column('status')).toEqual({ 'a.txt': 'pending', 'b.txt': 'pending' });
+  await pipeline.sync({}, pipeline.with({ DOCAI_ENABLED_STEPS: 'none' }));
+  expect(await pipeline.column('status')).toEqual({ 'a.txt': 'complete', 'b.txt': 'complete' });
+});
+
 test('a class that is older than its text is outdated', async () => {
   const pipeline = await pipelineOn(FILES);
   await pipeline.sync();

@@ -8,7 +8,7 @@ import { backfillJobs, deadLetterJobs } from '../../pipeline/redo.ts';
 import { makePdf, PROSE } from '../formats/pdf/make-pdf.ts';
 import { docai, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { ofStep, usePipelines } from '../support/pipeline.ts';
+import { CAUSE, ofStep, usePipelines } from '../support/pipeline.ts';
 import { ANNOUNCER, PAGE_COUNT, pluginFiles, RESULTS } from '../support/plugins.ts';
 
 const pipelineOn = usePipelines();
@@ -91,12 +91,27 @@ test('a plugin gets the file and earlier results but no credentials, and runs ag
 
 test('a plugin that only comes after other steps also runs on a refused file', async () => {
   const steps = 'text-extraction,classification,announce';
-  const { sync, column } = await pipelineWith({ 'a.txt': INVOICE, 'empty.txt': '' }, steps, [ANNOUNCER]);
+  const { sync, column } = await pipelineWith(
+    { 'a.txt': INVOICE, 'empty.txt': '', 'large.txt': 'x'.repeat(101) },
+    steps,
+    [ANNOUNCER],
+    { DOCAI_MAX_FILE_SIZE: '100' },
+  );
   await sync();
   expect(await column(`(status, ${RESULTS})`)).toEqual({
     'a.txt': ['complete', '{"announce":{"type":"TXT","classes":["invoice"]}}'],
     'empty.txt': ['refused', '{"announce":{"type":null,"classes":null}}'],
+    'large.txt': ['refused', '{"announce":{"type":null,"classes":null}}'],
   });
+});
+
+test('a plugin cannot have the bytes of a file that is over the size limit', async () => {
+  const greedy = ANNOUNCER.replace(/run: .*\}\),/s, 'run: async ({ bytes }) => (await bytes()).length,');
+  const { sync, column } = await pipelineWith({ 'large.txt': 'x'.repeat(101) }, 'announce', [greedy], {
+    DOCAI_MAX_FILE_SIZE: '100',
+  });
+  await sync();
+  expect(await column(`(status, ${CAUSE}, ${RESULTS})`)).toEqual({ 'large.txt': ['refused', 'too-large', ''] });
 });
 
 test('a plugin that throws is tried again, then is a dead letter, and retry finishes it', async () => {

@@ -83,7 +83,7 @@ test('a file that is read quickly takes one task, and leaves no drafts', async (
 test('a slow reader hands its pages over as it goes', async () => {
   const bytes = await makePdf(typed, typed, typed, typed, typed);
   let pagesRead = 0;
-  vi.spyOn(performance, 'now').mockImplementation(() => 2000 * pagesRead);
+  vi.spyOn(performance, 'now').mockImplementation(() => 6000 * pagesRead);
   const handedOver: number[][] = [];
   const ask = async (drafts: unknown) => handedOver.push((drafts as PageDraft[]).map(({ number }) => number));
   const order = { bytes, fileName: 'a.pdf', settings: withoutOcr().settings, drafts: [], mayOcr: false };
