@@ -18,10 +18,11 @@ const unreadHashOf = ({ size, mtime }: Stats): string => `${UNREAD}${size}-${mti
 const cannotRead = (why: string, cause?: unknown): Failure =>
   new Failure('source-unavailable', `The file cannot be read: ${why}`, { cause, retryable: false });
 
-async function md5Of(path: string): Promise<string> {
-  const md5 = createHash('md5');
-  await pipeline(createReadStream(path), md5);
-  return md5.digest('hex');
+/** The size is that of the bytes that were hashed, since the file may have been rewritten after its size was asked for. */
+async function hashed(path: string): Promise<Pick<FileFacts, 'hash' | 'size'>> {
+  const [stream, md5] = [createReadStream(path), createHash('md5')];
+  await pipeline(stream, md5);
+  return { hash: md5.digest('hex'), size: stream.bytesRead };
 }
 
 /** Gives undefined if there is no such file. */
@@ -47,8 +48,7 @@ export class FolderSource implements WritableSource {
       const { size, mtime: modifiedAt } = facts;
       const isHashed = size <= this.#mostBytesHashed || (known?.size === size && !isUnread(known.hash));
       return {
-        hash: isHashed ? await md5Of(path) : unreadHashOf(facts),
-        size,
+        ...(isHashed ? await hashed(path) : { hash: unreadHashOf(facts), size }),
         modifiedAt,
         identity: identityOf(facts),
       };
@@ -67,7 +67,9 @@ export class FolderSource implements WritableSource {
   }
 
   async stream({ path, hash }: DocumentKey): Promise<Readable> {
-    const found = await fromFile(path, async (facts) => (isUnread(hash) ? unreadHashOf(facts) : md5Of(path)));
+    const found = await fromFile(path, async (facts) =>
+      isUnread(hash) ? unreadHashOf(facts) : (await hashed(path)).hash,
+    );
     if (found !== hash) throw new FileChanged();
     return createReadStream(path);
   }

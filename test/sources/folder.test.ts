@@ -1,7 +1,10 @@
-import { chmodSync, symlinkSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { LOCAL_BUCKET } from '../../core/document.ts';
 import { readSettings } from '../../core/settings.ts';
+import { FolderSource } from '../../sources/folder.ts';
 import { listOneFile } from '../../sources/folder-listing.ts';
 import { parseS3Address, Sources } from '../../sources/sources.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -76,4 +79,13 @@ test('a file under a closed folder is not taken for gone', () => {
 
 test('nothing in the key of an s3:// address is syntax', () => {
   expect(parseS3Address('s3://inbox/a b/100%?#.pdf')).toEqual({ bucket: 'inbox', path: 'a b/100%?#.pdf' });
+});
+
+test('a file that is rewritten during a look gets the size of the bytes that were hashed', async () => {
+  const path = join(temporaryFolder({ 'a.txt': 'A text that is over the size limit.' }), 'a.txt');
+  const looking = new FolderSource(readSettings({})).look({ bucket: LOCAL_BUCKET, path });
+  // While this thread is blocked, another one answers the stat, but the file is not opened yet.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+  writeFileSync(path, 'Short.');
+  expect(await looking).toMatchObject({ hash: createHash('md5').update('Short.').digest('hex'), size: 6 });
 });
