@@ -42,6 +42,8 @@ export interface PlacedWord extends Rect {
   drawnAt?: number;
   /** It runs up, down or across the page, and `text` is the whole run. */
   turned?: boolean;
+  /** How far clockwise a turned run is from upright, in degrees, where that is known. */
+  turn?: number;
   /** The words that the page shows for it, where those stand elsewhere or are several, as in a turned run. */
   shownAs?: (Rect & { text: string })[];
   /** The OCR engine's own grouping: words with the same number belong together. */

@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.ts';
 import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
+import { hasBoldStems } from './stems.ts';
 
 export interface GlyphStyle {
   fontSize: number;
@@ -129,7 +130,7 @@ function faceOf(pdfium: Pdfium, handle: number): Face {
   return {
     font,
     subset: name.slice(0, name.length - font.length),
-    bold: BOLD_FONT.test(font),
+    bold: BOLD_FONT.test(font) || hasBoldStems(pdfium, handle),
     italic: ITALIC_FONT.test(font),
   };
 }

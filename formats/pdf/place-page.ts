@@ -10,6 +10,9 @@ import { glyphsOf, type Glyph } from './glyphs.ts';
 import { viewOfPage } from './view.ts';
 import { wordsOf } from './words.ts';
 
+/** The turned heads of a small table may have more letters than the rest of the page, and must not turn it. */
+const SHOWN_UPRIGHT_WEIGHT = 3;
+
 /** A page, turned so that most of its text is upright. */
 export interface PdfPage extends PlacedPage, Pick<Drawing, 'pictures' | 'outlines'> {
   /** Its own text, without that of fields and stamps. */
@@ -45,8 +48,7 @@ function contentsOf(document: PdfDocument, number: number) {
   return withPage(document, number, (page) => {
     const glyphs = glyphsOf(pdfium, page);
     const rotation = pdfium.FPDFPage_GetRotation(page) * 90;
-    // On a tie, and with a diagonal watermark as its only text, the page stays as a viewer shows it.
-    const weightOf = ({ style: { angle } }: Glyph) => (angle === rotation ? 1.01 : 1);
+    const weightOf = ({ style: { angle } }: Glyph) => (angle === rotation ? SHOWN_UPRIGHT_WEIGHT : 1);
     const square = glyphs.filter(({ style }) => style.angle % 90 === 0);
     const upright = commonest(square, ({ style }) => style.angle, weightOf) ?? rotation;
 

@@ -4,6 +4,7 @@ import type { PlacedWord } from '../../layout/placed-words.ts';
 import { boundsOf } from '../../core/geometry.ts';
 import type { Glyph } from './glyphs.ts';
 import { withAccentsAttached } from './accents.ts';
+import { withoutOverprints } from './overprints.ts';
 import { spell } from './spelling.ts';
 import { followedBy, movedRect, type Matrix, type View } from './view.ts';
 
@@ -24,14 +25,15 @@ const NARROWEST_TRACKING = 0.02;
 
 /** The words that lie on the page, where `upright` is the angle of the glyphs that read from left to right in `view`. */
 export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWord[] {
-  const words = splitWhere(withAccentsAttached(glyphs), startsRun).flatMap((run) => {
+  const words = splitWhere(withAccentsAttached(withoutOverprints(glyphs)), startsRun).flatMap((run) => {
     const { angle } = run[0]!.style;
     const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
     const matrix = followedBy([cos, sin, -sin, cos, 0, 0], view.matrix);
     const own = splitIntoWords(run).map((word) => place(word, matrix));
     if (angle === upright) return own;
     const text = inLogicalOrder(own.map((word) => word.text)).join(' ');
-    return [{ ...own[0]!, ...boundsOf(own), text, turned: true, shownAs: wordsInReadingOrder(own) }];
+    const turn = (upright - angle + 360) % 360;
+    return [{ ...own[0]!, ...boundsOf(own), text, turned: true, turn, shownAs: wordsInReadingOrder(own) }];
   });
   const isOnPage = ({ x0, y0, x1, y1 }: PlacedWord) => x1 >= 0 && y1 >= 0 && x0 <= view.width && y0 <= view.height;
   words.forEach((word, index) => (word.drawnAt = index));
