@@ -54,8 +54,8 @@ export class Workbench {
     return run(process.execPath, [COMMAND, ...args, '--data-dir', join(this.folder, 'data')], options);
   }
 
-  convert(out: string, format: string): void {
-    run(process.execPath, [COMMAND, 'convert', this.inputs, '--to', format, '--out', out]);
+  convert(out: string, format: string, ...flags: string[]): void {
+    run(process.execPath, [COMMAND, 'convert', this.inputs, '--to', format, '--out', out, ...flags]);
   }
 
   ingest(steps: StepName[], ...flags: string[]): void {

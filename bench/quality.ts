@@ -1,10 +1,13 @@
 // Puts the public corpus through the built command, and prints its scores beside their targets.
 // Usage: npm run bench:quality [-- suite...]. The exit code is 1 when a target is missed.
+import { measureBoxes } from './boxes.ts';
 import { measureBooks, measureShipped, measureTrained } from './classes.ts';
 import { scoreSuite } from './corpus.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
 import { runSuites, type Suites } from './suites.ts';
+
+const MORE_OF_BOXES = [{ name: 'holds_words' }, { name: 'right_when_moved' }, { name: 'blocks' }];
 
 const SUITES: Suites = {
   layout: [
@@ -27,6 +30,10 @@ const SUITES: Suites = {
     { name: 'receipts_f1', atLeast: 0.77 },
   ],
   formats: [() => scoreSuite('formats', 'text-extraction'), { name: 'passed', atLeast: 99 }, { name: 'total' }],
+  boxes: [() => measureBoxes('born-digital'), { name: 'right', atLeast: 0.95 }, ...MORE_OF_BOXES],
+  'turned-boxes': [() => measureBoxes('turned'), { name: 'right', atLeast: 0.95 }, ...MORE_OF_BOXES],
+  // An upright box around slanted lines cannot help holding some words of the lines next to them.
+  'skewed-boxes': [() => measureBoxes('skewed'), { name: 'right' }, ...MORE_OF_BOXES],
   digital: [() => scoreSuite('digital', 'signature-recognition'), { name: 'passed', atLeast: 23 }, { name: 'total' }],
   handwritten: [
     () => scoreSuite('handwritten', 'signature-recognition'),
