@@ -1,5 +1,5 @@
 import type { Settings } from '../core/settings.ts';
-import { take, waitingIn, type Line, type QueueEntry } from '../store/queue.ts';
+import { take, waitingIn, type QueueLine, type QueueEntry } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { RecentSet } from './recent-set.ts';
 
@@ -16,7 +16,7 @@ const keyOf = ({ line, queuedAt, id, run }: QueueEntry): string => `${line} ${qu
 export class BatchCutter {
   readonly #store: Store;
   readonly #limits: Settings['batches'];
-  readonly #places = new Map<Line, { since: number; rewoundAt: number }>();
+  readonly #places = new Map<QueueLine, { since: number; rewoundAt: number }>();
   readonly #taken = new RecentSet();
 
   constructor(store: Store, limits: Settings['batches']) {
@@ -25,7 +25,7 @@ export class BatchCutter {
   }
 
   /** Nothing while too few have gathered, and they have not waited long. `isBusy` says that a batch of the line is running. */
-  async next(line: Line, isBusy = false): Promise<QueueEntry[]> {
+  async next(line: QueueLine, isBusy = false): Promise<QueueEntry[]> {
     const { files, scans, bytes, gatherSeconds } = this.#limits;
     const known = this.#places.get(line);
     const place =
@@ -57,7 +57,7 @@ export class BatchCutter {
   }
 
   /** A replica that lags still shows the entries that were just taken, and those must not hide the ones behind them. */
-  async #waiting(line: Line, since: number, most: number): Promise<QueueEntry[]> {
+  async #waiting(line: QueueLine, since: number, most: number): Promise<QueueEntry[]> {
     for (let limit = most; ; limit *= 2) {
       const shown = await waitingIn(this.#store, line, since, limit);
       const waiting = shown.filter((entry) => !this.#taken.has(keyOf(entry)));

@@ -8,7 +8,7 @@ import type { StepName } from '../core/step-state.ts';
 import { Batch } from '../pipeline/lanes/batch.ts';
 import { settleBatch } from '../pipeline/lanes/settle-batch.ts';
 import { Tally } from '../pipeline/tally.ts';
-import { LINES, type Line, type QueueEntry } from '../store/queue.ts';
+import { LINES, type QueueLine, type QueueEntry } from '../store/queue.ts';
 import { openBatches, writeRunRecords } from '../store/run-records.ts';
 import type { Store } from '../store/store.ts';
 import { BatchCutter } from './batch-cutter.ts';
@@ -96,14 +96,14 @@ export class Dispatcher {
   }
 
   /** One place is kept for fresh uploads that need no OCR. */
-  #hasRoomFor(line: Line): boolean {
+  #hasRoomFor(line: QueueLine): boolean {
     const { atOnce } = this.#dependencies.settings.batches;
     const slow = [...this.#running.values()].filter((batch) => batch.line !== 'fresh');
     return this.#running.size < atOnce && (line === 'fresh' || slow.length < Math.max(1, atOnce - 1));
   }
 
   /** The records come first: whatever is lost after them, settling finds the batch by them. */
-  async #start(entries: QueueEntry[], line: Line): Promise<void> {
+  async #start(entries: QueueEntry[], line: QueueLine): Promise<void> {
     const { store, settings, api, log } = this.#dependencies;
     const id = randomBytes(6).toString('hex');
     const { run } = entries[0]!;

@@ -6,14 +6,14 @@ import type { Store } from './store.ts';
 
 /** The queue has a line for each, in the order in which they are served. */
 export const LINES = ['fresh', 'fresh-scans', 'backlog', 'backlog-scans'] as const;
-export type Line = (typeof LINES)[number];
+export type QueueLine = (typeof LINES)[number];
 
 /** The owner in the claim of a row that waits for a batch. */
 export const QUEUED = 'queue';
 
 export interface Request extends DocumentKey {
   size: number;
-  line: Line;
+  line: QueueLine;
   run: string;
   order: Order;
   /** How many batches have ended without doing it. */
@@ -59,7 +59,7 @@ export async function take(store: Store, entries: QueueEntry[], batch: string): 
 /** The oldest entries of a line. `since` spares the query those that are known to be taken. */
 export function waitingIn(
   { connection, names }: Store,
-  line: Line,
+  line: QueueLine,
   since: number,
   limit: number,
 ): Promise<QueueEntry[]> {

@@ -1,4 +1,4 @@
-import { enqueue, type Line, type Request } from '../../store/queue.ts';
+import { enqueue, type QueueLine, type Request } from '../../store/queue.ts';
 import type { Store } from '../../store/store.ts';
 import type { Job } from '../plan.ts';
 import { newRunId, reopen, type Lane } from './lane.ts';
@@ -6,15 +6,15 @@ import { newRunId, reopen, type Lane } from './lane.ts';
 /** An image goes straight to the scans. A PDF shows that it is a scan only when it is read, and its batch then moves it there. */
 const IMAGE = /\.(?:jpe?g|png|tiff?|bmp)$/i;
 
-export const scanLineOf = (line: Line): Line => (line.startsWith('fresh') ? 'fresh-scans' : 'backlog-scans');
+export const scanLineOf = (line: QueueLine): QueueLine => (line.startsWith('fresh') ? 'fresh-scans' : 'backlog-scans');
 
-export function requestFor({ document, order, usesOcr }: Job, run: string, line: Line): Request {
+export function requestFor({ document, order, usesOcr }: Job, run: string, line: QueueLine): Request {
   const { id, bucket, path, hash, size } = document;
   const needsOcr = usesOcr && IMAGE.test(path);
   return { id, bucket, path, hash, size, run, order, line: needsOcr ? scanLineOf(line) : line, setbacks: 0 };
 }
 
-export async function queueJobs(store: Store, jobs: Job[], run: string, line: Line): Promise<void> {
+export async function queueJobs(store: Store, jobs: Job[], run: string, line: QueueLine): Promise<void> {
   await reopen(store, jobs);
   await enqueue(
     store,
