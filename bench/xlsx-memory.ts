@@ -1,4 +1,5 @@
 // Peak memory of the whole command, with its child processes, on a generated workbook, beside read-excel-file.
+// Also that of a query on the headers of a very wide table.
 // Usage: npm run bench:xlsx-memory [-- --rows 300000 --no-peers]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,6 +10,7 @@ import * as build from '../test/formats/office/build.ts';
 import { COMMAND, measureNode } from './measure-node.ts';
 
 const LIMIT_MIB = 1024;
+const WIDE = { columns: 2000, rows: 200, limitMib: 600 };
 const HEADER = ['Order', 'Reference', 'Customer', 'City', 'Date', 'Quantity', 'Price', 'Discount', 'Total', 'Status'];
 
 /** Orders as Excel stores them: shared strings, one of them unique to each row, and formatted numbers. */
@@ -42,6 +44,17 @@ function workbook(rowCount: number): Buffer {
 
 const peakMemory = async (args: string[]): Promise<number> => (await measureNode(args)).mebibytes;
 
+async function wideQueryMemory(folder: string): Promise<number> {
+  const [file, data] = [join(folder, 'wide.csv'), ['--data-dir', join(folder, 'wide')]];
+  const line = (cellOf: (col: number) => string | number) =>
+    Array.from({ length: WIDE.columns }, (_, col) => cellOf(col)).join(',');
+  const rows = Array.from({ length: WIDE.rows }, (_, row) => line((col) => row * col + 1));
+  writeFileSync(file, [line((col) => `Reading of sensor ${col}`), ...rows].join('\n'));
+  await measureNode([COMMAND, 'ingest', file, '--steps', 'text-extraction', ...data]);
+  const query = `SELECT throwIf(count() != ${WIDE.rows}) FROM documents_cells WHERE column_header = 'Reading of sensor 1999' AND NOT is_header`;
+  return peakMemory([COMMAND, 'sql', query, ...data]);
+}
+
 const options = { rows: { type: 'string', default: '300000' }, 'no-peers': { type: 'boolean' } } as const;
 const { values } = parseArgs({ options });
 const folder = mkdtempSync(join(tmpdir(), 'docai-bench-'));
@@ -66,7 +79,10 @@ try {
   for (const [name, peak] of Object.entries(peaks)) {
     console.log(`${name}: ${peak} MiB${peer ? `, ${(peak / peer).toFixed(2)} of the peer's` : ''}`);
   }
-  if (stored !== expected || Object.values(peaks).some((peak) => peak >= LIMIT_MIB)) process.exitCode = 1;
+  const wide = await wideQueryMemory(folder);
+  console.log(`A query on column_header over ${WIDE.columns} columns of ${WIDE.rows} rows: ${wide} MiB`);
+  if (stored !== expected || wide >= WIDE.limitMib || Object.values(peaks).some((peak) => peak >= LIMIT_MIB))
+    process.exitCode = 1;
 } finally {
   rmSync(folder, { recursive: true });
 }
