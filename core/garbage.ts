@@ -3,8 +3,6 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-const LARGE_HEAP_BYTES = 192 * 2 ** 20;
-
 let collector: (() => void) | undefined;
 
 export function collectGarbage(): void {
@@ -17,9 +15,9 @@ export function collectGarbage(): void {
   collector();
 }
 
-export const hasLargeHeap = (): boolean => getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES;
+export const heapBytes = (): number => getHeapStatistics().used_heap_size;
 
-/** From now on, this process collects whenever its heap has grown by a tenth. That would slow a small heap down. */
-export function collectSooner(): void {
-  setFlagsFromString('--heap-growing-percent=10');
+/** While this is on, the process collects whenever its heap has grown by a tenth. That would slow a small heap down. */
+export function collectSooner(isOn: boolean): void {
+  setFlagsFromString(`--heap-growing-percent=${isOn ? 10 : 0}`);
 }

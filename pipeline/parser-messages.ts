@@ -15,6 +15,8 @@ export type FromParser =
   | { kind: 'progress' }
   | { kind: 'question'; id: number; question: unknown }
   | { kind: 'done'; result: unknown; memory: NodeJS.MemoryUsage }
+  // A large result is serialised and sent in pieces, after which its parser ends.
+  | { kind: 'piece'; bytes: Uint8Array; start: number; total: number }
   | { kind: 'threw'; error: SentError; memory: NodeJS.MemoryUsage };
 
 /** An error loses its class and its fields on the way between processes, so they travel as plain data. */

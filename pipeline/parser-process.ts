@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { deserialize } from 'node:v8';
 import { Failure } from '../core/errors.ts';
 import { packageFile } from '../core/package-files.ts';
 import type { Settings } from '../core/settings.ts';
@@ -72,12 +73,19 @@ export class ParserProcess {
       const seconds = this.plugin ? pluginTimeoutSeconds + PLUGIN_GRACE_SECONDS : pageTimeoutSeconds;
       const timeLimit = setTimeout(() => abandon(this.#timedOut()), seconds * 1000);
 
+      let pieces: Buffer | undefined;
       const onMessage = (message: FromParser): void => {
         // A parser's limit is for one page, and starts again with each sign of life. A plugin's is for the whole file.
         if (!this.plugin) timeLimit.refresh();
         if (message.kind === 'question') {
           const { id, question } = message;
           answer?.(question).then((given) => isSettled || this.#send({ kind: 'answer', id, answer: given }), abandon);
+        } else if (message.kind === 'piece') {
+          const whole = (pieces ??= Buffer.alloc(message.total));
+          whole.set(message.bytes, message.start);
+          if (message.start + message.bytes.length < message.total) return;
+          settle();
+          resolve(this.stop().then((): unknown => deserialize(whole)));
         } else if (message.kind === 'done' || message.kind === 'threw') {
           settle();
           if (this.#holdsTooMuch(message.memory)) void this.stop();

@@ -51,7 +51,8 @@ function pack({ cells, ...description }: Table, { firstPart, caption, headers }:
     chunks.push(lines.join(LINE));
     lines = [];
   }
-  return chunks.concat(lines).join(LINE);
+  // Unlike join, adding makes no copy until the text is read, and by then the cells can have been freed.
+  return chunks.concat(lines).reduce((text, chunk) => text + LINE + chunk);
 }
 
 function safe(text: string): string {

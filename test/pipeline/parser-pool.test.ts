@@ -23,6 +23,18 @@ test('a file that needs too much memory fails alone', async () => {
   expect(await extract('Still here.')).toMatchObject(READ);
 });
 
+test('a very large result arrives whole, and the next file gets a new parser', async () => {
+  const extract = poolWith({});
+  const row = ['north', 'south', 'east', 'wëst'].map((word) => word.repeat(8)).join(',');
+  const { pages, tables } = await extract(`a,b,c,d\n${`${row}\n`.repeat(200_000)}last,one,of,all`, 'big.csv');
+  expect([tables[0]!.cells.length, pages[0]!.text.slice(-36)]).toEqual([
+    800_008,
+    'wëstwëst |\n| last | one | of | all |',
+  ]);
+  expect(latestParser.killed).toBe(true);
+  expect(await extract('Still here.')).toMatchObject(READ);
+});
+
 test('a parser that hangs is stopped', async () => {
   const extract = poolWith({ DOCAI_PAGE_TIMEOUT: '10' });
   await extract('Warm up.');
