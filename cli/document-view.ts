@@ -4,6 +4,8 @@ import { formatSize } from '../core/sizes.ts';
 import type { StoredDocument } from '../store/reports.ts';
 import { alignColumns, counted, printable } from './terminal.ts';
 
+const LONGEST_RESULT = 200;
+
 /** The facts of one document, then its text. */
 export function describeDocument(document: StoredDocument): string {
   const { metadata, signature_metadata: signatures } = document;
@@ -42,6 +44,7 @@ export function describeDocument(document: StoredDocument): string {
         ...(signatures.blankLines ?? []).map(({ caption, page }) => `blank line "${caption}" on page ${page}`),
       ],
     ],
+    ['Results', Object.entries(metadata.results ?? {}).map(describeResult)],
     [
       'Steps',
       Object.entries(metadata.steps).map(
@@ -61,6 +64,11 @@ function describeClass({ classes, score, metadata: { classification } }: StoredD
   if (classes.length > 0) return `${name} (${score.toFixed(2)})`;
   const [nearest] = classification?.candidates ?? [];
   return nearest ? `none, to be reviewed. The nearest is ${nearest.label} (${nearest.score.toFixed(2)})` : name;
+}
+
+function describeResult([step, result]: [string, unknown]): string {
+  const json = JSON.stringify(result);
+  return `${step}: ${json.length > LONGEST_RESULT ? `${json.slice(0, LONGEST_RESULT)}... (--json has all of it)` : json}`;
 }
 
 function describePlace({ page, picture, score }: HandwrittenSignature): string {

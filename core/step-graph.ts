@@ -1,4 +1,5 @@
 import { UsageError } from './errors.ts';
+import type { Doubt } from './review.ts';
 import type { Settings } from './settings.ts';
 import type { StepName } from './step-state.ts';
 
@@ -11,6 +12,8 @@ export interface StepDeclaration {
   after?: readonly StepName[];
   /** For a step that has nothing to do without a setting, such as an address. It counts as switched off until then. */
   isConfigured?(settings: Settings): boolean;
+  /** The kind of correction that overrides its result. Such a correction outdates the steps that wait for it. */
+  correction?: Doubt;
   /** It may run OCR, so on a cluster its work on images waits with the scans and holds up no other files. */
   usesOcr?: true;
   /** The output of create-or-find-row that tells Argo whether the step is due, if that is not `<name>-state`. */

@@ -106,6 +106,15 @@ export function isRefusedUnderLowerLimit(document: DocumentState, step: StepName
   return limit !== undefined && limit > limitIn(outcome!.version);
 }
 
+/** The stamp of the newest result, or correction of one, among the steps that this one waits for. */
+export function latestInputOf({ outcomes, correctedAt }: DocumentState, step: StepName, graph: StepGraph): number {
+  const stamps = graph.predecessorsOf(step).flatMap((name) => {
+    const correction = graph.find(name)!.correction;
+    return [outcomes[name]?.stamp ?? 0, correction ? correctedAt[correction] : 0];
+  });
+  return Math.max(0, ...stamps);
+}
+
 /** Whether a step has no outcome, or would now give another. `version` is the step's current one for this document. */
 export function isOutdated(
   document: DocumentState,
@@ -119,6 +128,5 @@ export function isOutdated(
     return isRefusedUnderLowerLimit(document, step, settings);
   if (outcome.codes.includes('needs-ocr') && settings.extraction.ocr.enable) return true;
   if (outcome.codes.some((code) => MENDABLE.includes(code))) return true;
-  const isOlderThan = (other: StepName): boolean => outcome.stamp < (document.outcomes[other]?.stamp ?? 0);
-  return outcome.version !== version || settings.graph.predecessorsOf(step).some(isOlderThan);
+  return outcome.version !== version || outcome.stamp < latestInputOf(document, step, settings.graph);
 }

@@ -8,7 +8,7 @@ import { resultToCopy } from '../store/results/read-results.ts';
 import type { Completion } from '../store/store.ts';
 import { Superseded } from './changed-file.ts';
 import type { DocumentInputs } from './document-inputs.ts';
-import { limitFor } from './plan.ts';
+import { latestInputOf, limitFor } from './plan.ts';
 import type { Twins } from './twins.ts';
 
 const DIGEST_LENGTH = 12;
@@ -32,10 +32,7 @@ export async function tryStep(
   if ('awaitsOcr' in ending) return ending;
 
   const { result, fileType, ...outcome } = ending;
-  const { outcomes } = input.document;
-  const earlier = outcomes[step.name];
-  // A result that is older than one that it was made from counts as outdated, so it must be stamped later than those.
-  const toFollow = [step.name, ...input.settings.graph.predecessorsOf(step.name)];
+  const earlier = input.document.outcomes[step.name];
   return {
     step: step.name,
     storage: step.storage ?? jsonResult,
@@ -43,7 +40,8 @@ export async function tryStep(
     result,
     fileType,
     sha256: inputs.sha256,
-    replaces: Math.max(...toFollow.map((name) => outcomes[name]?.stamp ?? 0)),
+    // A result that is older than what it was made from counts as outdated, so it must be stamped later than that too.
+    replaces: Math.max(earlier?.stamp ?? 0, latestInputOf(input.document, step.name, input.settings.graph)),
   };
 }
 

@@ -14,6 +14,7 @@ export const classification: Step<Classification> = {
   needs: ['text-extraction'],
   reads: [TEXT],
   storage: classResult,
+  correction: 'class',
   stateOutput: 'text-classification-state',
   chart: { values: 'textClassification', template: 'classify-text-template' },
   version: async (context) => (await modelOf(context)).version,

@@ -17,6 +17,7 @@ export const signatureRecognition: Step<SignatureReport, Request, { report: Sign
     needs: [],
     readsFile: true,
     storage: signatureResult,
+    correction: 'signature',
     chart: { values: 'signatureDetection', template: 'signature-detection-template' },
     version: async ({ settings }) => (await import('../signatures/version.ts')).signaturesVersion(settings.signatures),
 

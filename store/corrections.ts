@@ -34,7 +34,7 @@ export async function writeCorrection(store: Store, key: DocumentKey, correction
 
 /** Gives a new file, such as a renamed one, the latest corrections of the files with its bytes. Their times stay. */
 export async function inheritCorrections(store: Store, key: DocumentKey, duplicates: DocumentState[]): Promise<void> {
-  const corrected = duplicates.filter(({ isCorrected }) => isCorrected);
+  const corrected = duplicates.filter(({ correctedAt }) => Object.values(correctedAt).some((at) => at > 0));
   const latest = await inParameterChunks(corrected, (located) =>
     store.connection.select<Record<string, unknown>>(
       `SELECT ${COLUMNS.map((column) => `max(row.${column}) AS ${column}`).join(', ')} FROM ${store.names.of('store')} AS row

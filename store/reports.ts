@@ -35,6 +35,8 @@ export interface StoredMetadata extends DocumentProperties {
   sha256?: string;
   size: number;
   steps: Record<StepName, StoredStep>;
+  /** What the plugins have returned, by their names. */
+  results?: Record<StepName, unknown>;
   /** A person has said that the degraded text will do. */
   accepted?: { at: string };
   classification?: Partial<Classification['details']> & { correction?: { at: string } };

@@ -1,6 +1,7 @@
 import type { DocumentKey, Location, Status } from '../core/document.ts';
 import type { Issue, IssueCode } from '../core/issues.ts';
 import { IS_UNDER_PREFIX } from '../core/prefix.ts';
+import type { Doubt } from '../core/review.ts';
 import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Store } from './store.ts';
@@ -33,8 +34,8 @@ export interface DocumentState extends DocumentKey {
   sha256: string;
   /** Empty while it is not known. */
   fileType: string;
-  /** A person has corrected it, or has taken a correction back. */
-  isCorrected: boolean;
+  /** When a person last made or took back each kind of correction, or 0. */
+  correctedAt: Record<Doubt, number>;
   wanted: StepName[];
   /** Who took it last: the queue, a batch or a local run. */
   claim: [at: number, owner: string];
@@ -56,7 +57,7 @@ type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted'> & {
 
 const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 AS seenAt, seen.2 AS size, seen.3 AS modifiedAt,
   identity.2 AS fileIdentity, toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps, ${FILE_TYPE} AS fileType,
-  toBool(greatest(corrected_classes.1, signature_correction.1, acceptance.1) > 0) AS isCorrected,
+  map('class', corrected_classes.1, 'signature', signature_correction.1, 'extraction', acceptance.1) AS correctedAt,
   arrayMap((step, details) -> (step, details.1, details.2,
              arrayDistinct(arrayMap(issue -> JSONExtractString(issue.2, 'code'), details.3)), details.3[1].2),
            mapKeys(outcome_details), mapValues(outcome_details)) AS outcomeList,

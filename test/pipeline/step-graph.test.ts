@@ -20,7 +20,13 @@ function rowWith(states: Record<string, 'Succeeded' | 'Refused'>, wanted: string
     step,
     { state, stamp: at + 1, version: '1', codes: [] },
   ]);
-  return { isCurrent: true, size: 1, wanted, outcomes: Object.fromEntries(outcomes) } as DocumentState;
+  return {
+    isCurrent: true,
+    size: 1,
+    correctedAt: { class: 0, signature: 0, extraction: 0 },
+    wanted,
+    outcomes: Object.fromEntries(outcomes),
+  } as DocumentState;
 }
 
 test.for([

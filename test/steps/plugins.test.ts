@@ -1,10 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { LOCAL_BUCKET } from '../../core/document.ts';
 import { readSettings } from '../../core/settings.ts';
 import { loadSteps } from '../../pipeline/load-steps.ts';
 import { ParserPool } from '../../pipeline/parser-pool.ts';
 import { backfillJobs, deadLetterJobs } from '../../pipeline/redo.ts';
+import { currentStates } from '../../store/states.ts';
 import { makePdf, PROSE } from '../formats/pdf/make-pdf.ts';
 import { docai, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -44,6 +46,7 @@ test('the plugin of the docs runs in docai ingest, and a new version is a backfi
     stderr: expect.stringContaining('--code does not take "unknown". It takes too-large,'),
   });
 
+  expect((await docai(['show', 'in/a.pdf'], { cwd })).stdout).toMatch(/^Results +page-count: \{"pages":3\}$/m);
   const [row] = await sql<{ metadata: string }>('SELECT metadata FROM documents', { cwd });
   expect(JSON.parse(row!.metadata)).toMatchObject({
     status: 'complete',
@@ -86,6 +89,27 @@ test('a plugin gets the file and earlier results but no credentials, and runs ag
   expect(Object.fromEntries(reports.map(({ step, processed }) => [step, processed]))).toEqual({
     classification: 2,
     last: 2,
+  });
+});
+
+test('a corrected class outdates the steps that wait for it, on that document alone', async () => {
+  const files = { 'a.txt': INVOICE, 'b.txt': `${INVOICE} Thank you.` };
+  const { sync, work, column, store, runner, folder } = await pipelineWith(
+    files,
+    'text-extraction,classification,announce',
+    [ANNOUNCER],
+  );
+  await sync();
+  const [document] = await currentStates(store, [{ bucket: LOCAL_BUCKET, path: join(folder, 'a.txt') }]);
+  await store.correct(document!, { classes: ['receipt'] });
+  for (const due of [1, 0]) {
+    const counts = { due: 0, upToDate: 0, unfit: 0 };
+    await work(backfillJobs('announce', {}, runner, counts));
+    expect(counts).toEqual({ due, upToDate: 2 - due, unfit: 0 });
+  }
+  expect(await column("JSONExtractRaw(metadata, 'results', 'announce', 'classes')")).toEqual({
+    'a.txt': '["receipt"]',
+    'b.txt': '["invoice"]',
   });
 });
 
