@@ -8,7 +8,8 @@ const CAPTION_REACH = 3;
 export function withCaptions(blocks: readonly FoundBlock[]): FoundBlock[] {
   return blocks.flatMap((block, index): FoundBlock | FoundBlock[] => {
     const caption = block.kind === 'table' && block.table.caption;
-    if (!caption || isWrittenNear(caption, blocks, index)) return block;
+    // On a page with geometry the caption was taken from the page's text, and still stands there.
+    if (!caption || block.table.uprightBox || isWrittenNear(caption, blocks, index)) return block;
     return [{ kind: 'paragraph', role: 'caption', text: caption }, block];
   });
 }

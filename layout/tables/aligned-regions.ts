@@ -3,6 +3,7 @@ import { boundsOf, centreX, centreY, intersects, overlapX, overlapY, type Rect }
 import { isLong, paragraphsOf } from './prose.ts';
 import type { Region, Sheet } from './sheet.ts';
 import { hasGaps, keepPhrases, linesOf, textOf, wordsOf, type GappedLine } from './text-lines.ts';
+import { titlesAmong } from './titles.ts';
 import { isCaptionOrNote } from './wording.ts';
 
 const WIDEST_PITCH_EMS = 3.2;
@@ -47,20 +48,28 @@ function sidesOf(obstacle: Rect, run: GappedLine[]): GappedLine[][] {
 }
 
 function runsOf(lines: GappedLine[]): GappedLine[][] {
-  const isCaption = (line: GappedLine) => line.phrases.length <= 2 && isCaptionOrNote(textOf(line));
+  const titles = titlesAmong(lines);
+  const standsAlone = (line: GappedLine) =>
+    titles.has(line) || (line.phrases.length <= 2 && isCaptionOrNote(textOf(line)));
   const blocks = splitWhere(
     lines,
-    (a, b) => b.middle - a.middle > WIDEST_PITCH_EMS * Math.min(a.em, b.em) || isCaption(a) || isCaption(b),
+    (a, b) =>
+      b.middle - a.middle > WIDEST_PITCH_EMS * Math.min(a.em, b.em) || standsAlone(a) || standsAlone(b),
   );
   return blocks.flatMap((block) => {
     const spread = [...block.keys()].filter((index) => hasGaps(block[index]!));
     const belongTogether = (upper: number, lower: number) =>
-      lower - upper - 1 <= MOST_LINES_BETWEEN_ROWS &&
+      count(block.slice(upper + 1, lower), (line) => !hangsUnder(line, block[upper]!)) <= MOST_LINES_BETWEEN_ROWS &&
       block.slice(upper + 1, lower).every((line) => !bridges(line, block[upper]!) && !bridges(line, block[lower]!));
     return splitWhere(spread, (upper, lower) => !belongTogether(upper, lower))
       .filter((run) => run.length > 1)
       .map((run) => block.slice(run[0], run.at(-1)! + 1));
   });
+}
+
+/** Whether a line goes on with one of the row's later cells, as a long definition in a glossary does. */
+function hangsUnder(line: GappedLine, row: GappedLine): boolean {
+  return row.phrases.some(({ x0 }, index) => index > 0 && Math.abs(x0 - line.x0) < line.em / 4);
 }
 
 /** Whether a line is a sentence that runs over several cells of a row. */

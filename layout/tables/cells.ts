@@ -1,5 +1,6 @@
 import { count, groupBy, splitWhere } from '../../core/collections.ts';
 import type { Cell } from '../../core/extraction.ts';
+import { phraseOf } from '../line-builder.ts';
 import { inLogicalOrder } from '../right-to-left.ts';
 import { boundsOf, centreX, centreY, overlapX, widthOf, type Rect, type Span } from '../../core/geometry.ts';
 import { DisjointSets } from './disjoint-sets.ts';
@@ -65,8 +66,9 @@ export function cellsOf(lattice: Lattice): GridCell[] {
           slots.pieces[Math.floor(slot / width)]![slot % width]!.filter((piece) => piece.firstColumn === slot % width),
         )
         .sort((a, b) => a.middle - b.middle || a.x0 - b.x0);
+      const lines = inTurnedOrder(pieces);
       const [rowSpan, colSpan] = [Math.floor(last / width) - row + 1, (last % width) - col + 1];
-      return pieces.length ? [{ row, col, rowSpan, colSpan, text: textOf(pieces), pieces }] : [];
+      return pieces.length ? [{ row, col, rowSpan, colSpan, text: textOf(lines), pieces: lines }] : [];
     })
     .sort((a, b) => a.row - b.row || a.col - b.col);
 }
@@ -183,6 +185,15 @@ function mergeDownMissingRules(
         for (const row of run) slots.merge(top, col, row, col);
     }
   });
+}
+
+/** The lines of a turned head stand side by side: from the left if it reads upwards, and from the right if downwards. */
+function inTurnedOrder(pieces: Piece[]): Piece[] {
+  const turn = pieces[0]?.words[0]!.turn;
+  if ((turn !== 90 && turn !== 270) || pieces.some(({ words }) => words.some((word) => word.turn !== turn))) return pieces;
+  return pieces
+    .flatMap((piece) => piece.words.map((word) => ({ ...piece, ...phraseOf([word]) })))
+    .sort((a, b) => (turn === 90 ? b.x0 - a.x0 : a.x0 - b.x0));
 }
 
 function textOf(pieces: Piece[]): string {

@@ -1,13 +1,16 @@
 import { between, countWhile, shareOf, splitWhere } from '../../core/collections.ts';
-import { centreX, widthOf, type Span } from '../../core/geometry.ts';
+import { centreX, overlapX, widthOf, type Span } from '../../core/geometry.ts';
 import { passes, type Ruling } from './rulings.ts';
 import type { Phrase } from '../line-builder.ts';
 import type { GappedLine } from './text-lines.ts';
+import { spaceOf, tightGuttersOf } from './tight-gutters.ts';
 import { isAmount, isListMarker, isValue } from './wording.ts';
 
 /** The border between two columns: the rules on it, or the strip of white space that it is. */
 export interface Border extends Span {
   rulings: Ruling[];
+  /** It is hardly wider than a space, so it runs through phrases. */
+  isTight?: boolean;
 }
 
 /** Rules nearer to each other than this, with no text between them, are one border. */
@@ -19,15 +22,32 @@ const MOST_CROSSING_SHARE = 0.5;
 export function bordersOf(lines: GappedLine[], verticals: Ruling[]): Border[] {
   const ruled = ruledBorders(lines, verticals);
   if (!ruled.length) return guttersOf(lines.map((line) => line.phrases));
-  const inColumns = Array.from({ length: ruled.length + 1 }, (): Phrase[][] => []);
-  for (const { phrases } of lines) {
-    const inside = phrases.filter((phrase) => columnAt(ruled, phrase.x0 + 2) === columnAt(ruled, phrase.x1 - 2));
-    const columnOf = (phrase: Phrase) => columnAt(ruled, centreX(phrase));
-    for (const run of splitWhere(inside, (a, b) => columnOf(a) !== columnOf(b)))
-      inColumns[columnOf(run[0]!)]!.push(run);
-  }
-  const unruled = inColumns.flatMap((rows) => guttersOf(rows).filter((gutter) => dividesRuledColumn(gutter, rows)));
+  const unruled = phrasesByColumn(lines, ruled).flatMap((rows) =>
+    guttersOf(rows).filter((gutter) => dividesRuledColumn(gutter, rows)),
+  );
   return [...ruled, ...unruled].sort((a, b) => a.x0 - b.x0);
+}
+
+/** Adds the borders that run through phrases. A table that rules its columns has none. */
+export function withTightBorders(borders: Border[], lines: GappedLine[]): Border[] {
+  if (borders.some(({ rulings }) => rulings.length)) return borders;
+  const space = spaceOf(lines.flatMap((line) => line.phrases));
+  const tight = phrasesByColumn(lines, borders)
+    .flatMap((rows) => tightGuttersOf(rows, space))
+    .map((gutter) => ({ ...gutter, rulings: [], isTight: true }))
+    .filter((gutter) => borders.every((border) => overlapX(border, gutter) < 0));
+  return [...borders, ...tight].sort((a, b) => a.x0 - b.x0);
+}
+
+/** For each column, the phrases that lie wholly in it, line by line. */
+function phrasesByColumn(lines: GappedLine[], borders: Border[]): Phrase[][][] {
+  const columns = Array.from({ length: borders.length + 1 }, (): Phrase[][] => []);
+  const columnOf = (phrase: Phrase) => columnAt(borders, centreX(phrase));
+  for (const { phrases } of lines) {
+    const inside = phrases.filter((phrase) => columnAt(borders, phrase.x0 + 2) === columnAt(borders, phrase.x1 - 2));
+    for (const run of splitWhere(inside, (a, b) => columnOf(a) !== columnOf(b))) columns[columnOf(run[0]!)]!.push(run);
+  }
+  return columns;
 }
 
 export function columnAt(borders: readonly Border[], x: number): number {

@@ -1,11 +1,12 @@
 import { between, quantile, shareOf } from '../../core/collections.ts';
 import { bordersOf, columnAt, type Border } from './columns.ts';
-import { boundsOf, centreX, gapY, overlapX, widthOf, type Span } from '../../core/geometry.ts';
+import { boundsOf, centreX, gapY, heightOf, intersects, overlapX, widthOf, type Span } from '../../core/geometry.ts';
 import { cutIntoPieces, isWide, type Piece, type TableLine } from './pieces.ts';
 import { isLong } from './prose.ts';
 import { passes, rulingsIn } from './rulings.ts';
 import type { Region, Sheet } from './sheet.ts';
 import { hasGaps, isBold, textOf, type GappedLine } from './text-lines.ts';
+import { isTitleBeside } from './titles.ts';
 import { isAmount, isCaptionOrNote, readsOn, startsInLowerCase } from './wording.ts';
 
 const WIDEST_GAP_EMS = 1.5;
@@ -13,6 +14,8 @@ const WIDEST_GAP_UNDER_HEADER_EMS = 2.5;
 const WIDEST_GAP_IN_CELL_EMS = 0.5;
 const WIDEST_GAP_IN_HEADER_EMS = 0.7;
 const WIDEST_OVERHANG_EMS = 2;
+/** A lower one is a single row of boxes, such as a header or a total. */
+const LOWEST_OTHER_GRID_EMS = 3.5;
 /** Lines that are no rows by themselves, such as the heading of a section, count if a row follows them. */
 const MOST_DOUBTFUL_LINES = 3;
 
@@ -42,7 +45,7 @@ export function settled(proposal: Region, sheet: Sheet): Region | undefined {
   else core.region.y0 = rulesBetween(lines[0]!, lines[first]!).at(-1)?.at ?? lines[first]!.y0;
   if (!isCaptioned(lines.slice(last + 1))) outer.push(outerRows(core, sheet, 1));
   else core.region.y1 = rulesBetween(lines[last]!, lines.at(-1)!)[0]?.at ?? lines[last]!.y1;
-  return { ...boundsOf([core.region, ...outer.flat()]), evidence: region.evidence };
+  return { ...boundsOf([core.region, ...outer.flat()]), evidence: region.evidence, isItemList: region.isItemList };
 }
 
 /** Rules often cover only the numbers, and leave the labels on their left outside. */
@@ -70,14 +73,20 @@ function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 
   const edge = direction > 0 ? lines.at(-1)! : lines[0]!;
   const isFramed = region.evidence !== 'alignment' && (direction > 0 ? region.y1 !== edge.y1 : region.y0 !== edge.y0);
   const hasEmptyCorner = direction < 0 && columnAt(borders, centreX(edge.phrases[0]!)) > 0;
+  const otherGrids = sheet.frames.filter(
+    (frame) => frame.isGrid && !intersects(frame, region) && heightOf(frame) > LOWEST_OTHER_GRID_EMS * edge.em,
+  );
   const seen: GappedLine[] = [];
   let kept = 0;
   for (const line of sheet.linesBeyond(region, direction)) {
     const previous = seen.at(-1) ?? edge;
     const gap = gapY(line, previous);
     const isHeader = direction < 0 && hasGaps(line) && isBold(line) && !isBold(edge);
-    const widestGap = Math.max((isHeader ? WIDEST_GAP_UNDER_HEADER_EMS : WIDEST_GAP_EMS) * line.em, 1.2 * usualGap);
-    if (gap > widestGap || isCaptionOrNote(textOf(line))) break;
+    // The padding of a grid's cells says nothing of the space between it and the text around it.
+    const rowGap = Math.min(1.2 * usualGap, region.evidence === 'grid' ? WIDEST_GAP_UNDER_HEADER_EMS * line.em : Infinity);
+    const widestGap = Math.max((isHeader ? WIDEST_GAP_UNDER_HEADER_EMS : WIDEST_GAP_EMS) * line.em, rowGap);
+    if (gap > widestGap || isCaptionOrNote(textOf(line)) || isTitleBeside(line, edge)) break;
+    if (otherGrids.some((grid) => intersects(grid, line))) break;
     const cut = cutIntoPieces(line, borders);
     if (runsAcross(cut, region)) break;
 

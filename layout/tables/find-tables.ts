@@ -3,10 +3,12 @@ import { boundsOf } from '../../core/geometry.ts';
 import { alignedRegions } from './aligned-regions.ts';
 import { captionOf } from './caption.ts';
 import { cellsOf } from './cells.ts';
-import { bordersOf } from './columns.ts';
+import { columnRuleRegions } from './column-rule-regions.ts';
+import { bordersOf, withTightBorders } from './columns.ts';
 import { settled } from './extent.ts';
-import { gridRegions } from './grid-regions.ts';
+import { bareItemRegions, headedItemRegions } from './item-regions.ts';
 import { isLookalike } from './lookalikes.ts';
+import { oneColumnTableIn } from './one-column.ts';
 import { cutIntoPieces } from './pieces.ts';
 import { rowsOf } from './rows.ts';
 import { rulingsIn } from './rulings.ts';
@@ -16,21 +18,30 @@ import { unstacked } from './stacked-tables.ts';
 
 const MOST_SLOTS = 100_000;
 
+const gridRegions = ({ frames }: Sheet): Region[] =>
+  frames.flatMap(({ isGrid, ...rect }) => (isGrid ? [{ ...rect, evidence: 'grid' as const }] : []));
+
+/** The surest evidence comes first. */
+const SEARCHES = [gridRegions, headedItemRegions, columnRuleRegions, stackRegions, alignedRegions, bareItemRegions];
+
 /** The tables of a page, from top to bottom. The method is in docs/tables.md. */
 export function findTables(page: PlacedPage): PlacedTable[] {
   const sheet = new Sheet(page);
   const tables: PlacedTable[] = [];
-  for (const regionsOf of [gridRegions, stackRegions, alignedRegions]) {
+  const keep = (found: PlacedTable | undefined) => {
+    if (!found) return;
+    tables.push(found);
+    sheet.take(found.rect, found.words);
+  };
+  for (const regionsOf of SEARCHES) {
     for (const proposal of regionsOf(sheet)) {
       for (const part of unstacked(proposal, sheet)) {
         const region = settled(part, sheet);
-        const found = region && readTable(region, sheet);
-        if (!found) continue;
-        tables.push(found);
-        sheet.take(found.rect, found.words);
+        keep(region && readTable(region, sheet));
       }
     }
   }
+  for (const frame of sheet.frames) if (!frame.isGrid) keep(oneColumnTableIn(boundsOf([frame]), sheet));
   for (const { table, rect } of tables) {
     const caption = captionOf(rect, sheet);
     if (caption) table.caption = caption;
@@ -42,7 +53,7 @@ function readTable(region: Region, sheet: Sheet): PlacedTable | undefined {
   const words = sheet.wordsIn(region);
   const { horizontal, vertical } = rulingsIn(sheet.rulings, region);
   const lines = sheet.linesIn(region);
-  const borders = bordersOf(lines, vertical);
+  const borders = withTightBorders(bordersOf(lines, vertical), lines);
   if (!borders.length) return undefined;
   const { rows, headerRows, isHeaded } = rowsOf(
     lines.map((line) => cutIntoPieces(line, borders)),

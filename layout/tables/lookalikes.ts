@@ -36,6 +36,7 @@ const valueShare = (cells: GridCell[]) => shareOf(cells, (cell) => isValue(cell.
 /** Charts, lists, tables of contents and columns of prose have rows and columns too. */
 export function isLookalike(reading: TableCandidate, sheet: Sheet): boolean {
   const { cells } = reading;
+  if (reading.region.isItemList) return false;
   const rows = [...groupBy(cells, (cell) => cell.row).values()];
   const columns = [...groupBy(cells, (cell) => cell.col)].sort(([a], [b]) => a - b).map(([, column]) => column);
   const hasValues = columns.some(
@@ -48,7 +49,7 @@ export function isLookalike(reading: TableCandidate, sheet: Sheet): boolean {
   );
   const candidate = { ...reading, rows, columns, hasValues, em, sheet };
   const tests = [isTooSmall, isCrossedByFigure, isSparse, hasAxis];
-  if (reading.region.evidence !== 'grid') tests.push(isList, isContents, isProse, isRagged);
+  if (reading.region.evidence !== 'grid') tests.push(isClauses, isList, isContents, isProse, isRagged);
   return tests.some((test) => test(candidate));
 }
 
@@ -72,7 +73,9 @@ function isTooSmall({ region, cells, rows, columns, hasValues, isHeaded }: Candi
   return fullRows < (FEWEST_ROWS_BY_SIGNS[signs] ?? 2);
 }
 
-function isCrossedByFigure({ region, em, sheet }: Candidate): boolean {
+function isCrossedByFigure({ region, cells, slots, em, sheet }: Candidate): boolean {
+  // A watermark may be drawn as shapes, and no chart fills its grid with words.
+  if (region.evidence === 'grid' && cells.length > 0.5 * slots && slots > 8 && valueShare(cells) < 0.5) return false;
   return sheet.figures.some((figure) => {
     const [across, down] = [overlapX(figure, region), overlapY(figure, region)];
     const isBackdrop = across > 0.9 * widthOf(region);
@@ -107,6 +110,15 @@ function isAxis(texts: string[]): boolean {
   const step = quantile(steps, 0.5);
   const isEven = shareOf(steps, (other) => Math.abs(other - step) < step / 100) > 0.7;
   return steps.length >= 3 && step > 0 && (step !== 1 || numbers.at(-1)! <= 0) && isEven;
+}
+
+/** The numbers of a contract's clauses stand apart from their text, at one depth or several. */
+function isClauses({ rows }: Candidate): boolean {
+  const isNumbered = ([first, second]: GridCell[]) =>
+    !!second && /[.)]/.test(first!.text) && isListMarker(first!.text) && !isValue(second.text);
+  const isClause = (row: GridCell[]) => isNumbered(row) && row.length === 2 && isLong(row[1]!.pieces[0]!);
+  const hasHeader = rows[0]!.length > 1 && !isNumbered(rows[0]!);
+  return !hasHeader && count(rows, isClause) >= count(rows, (row) => row.length > 1) / 2;
 }
 
 function isList({ region, columns, hasValues, isHeaded }: Candidate): boolean {

@@ -28,7 +28,7 @@ export interface Row {
 
 /** A gap this much wider than the others in a phrase is no space. */
 const WIDER_THAN_SPACE = 1.4;
-/** A word that starts this near to a column's left edge was set there. */
+/** A word that starts or ends this near to a column's edge was set there. */
 const FLUSH = 0.4;
 
 export const isUnder = (piece: Piece, heading: Piece): boolean =>
@@ -44,7 +44,10 @@ export function cutIntoPieces(line: GappedLine, borders: Border[]): TableLine {
     const { x0, y0, x1, y1, words, text } = phrase;
     return { x0, y0, x1, y1, words, text, firstColumn, lastColumn, middle, em };
   };
-  const placed = line.phrases.flatMap((phrase) => cutAtGutters(phrase, borders, line.em)).map(place);
+  const placed = line.phrases
+    .flatMap((phrase) => cutAtTightBorders(phrase, borders))
+    .flatMap((phrase) => cutAtGutters(phrase, borders, line.em))
+    .map(place);
   const pieces = splitWhere(placed, (a, b) => b.firstColumn > a.lastColumn).map((run) =>
     run.length === 1
       ? run[0]!
@@ -57,6 +60,15 @@ export function cutIntoPieces(line: GappedLine, borders: Border[]): TableLine {
   return { ...boundsOf(pieces), middle: line.middle, em: line.em, pieces };
 }
 
+function cutAtTightBorders(phrase: Phrase, borders: Border[]): Phrase[] {
+  const [first, last] = columnsOf(borders, phrase);
+  const tight = borders.slice(first, last).filter(({ isTight }) => isTight);
+  if (!tight.length) return [phrase];
+  const areParted = (left: PlacedWord, right: PlacedWord) =>
+    tight.some((border) => left.x1 < centreX(border) && centreX(border) < right.x0);
+  return splitWhere(phrase.words, areParted).map(phraseOf);
+}
+
 /** Cells of narrow columns may be hardly more than a space apart. A heading over several columns stays whole. */
 function cutAtGutters(phrase: Phrase, borders: Border[], em: number): Phrase[] {
   const [first, last] = columnsOf(borders, phrase);
@@ -64,7 +76,9 @@ function cutAtGutters(phrase: Phrase, borders: Border[], em: number): Phrase[] {
   const { words } = phrase;
   const startsColumn = (word: PlacedWord) =>
     Math.abs(word.x0 - (borders[columnAt(borders, word.x0) - 1]?.x1 ?? Infinity)) < FLUSH;
-  const flush = splitWhere(words, (_, right) => startsColumn(right));
+  const endsColumn = (word: PlacedWord) =>
+    Math.abs(word.x1 - (borders[columnAt(borders, centreX(word))]?.x0 ?? Infinity)) < FLUSH;
+  const flush = splitWhere(words, (left, right) => startsColumn(right) || endsColumn(left));
   if (flush.length === last - first + 1 && (flush.length > 2 || /^\p{Lu}/u.test(flush[1]![0]!.text)))
     return flush.map(phraseOf);
 

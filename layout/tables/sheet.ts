@@ -1,6 +1,7 @@
 import { between, countWhile } from '../../core/collections.ts';
 import type { PlacedPage, PlacedWord } from '../placed-words.ts';
 import { centreX, centreY, intersects, overlapX, widthOf, type Rect, type Span } from '../../core/geometry.ts';
+import { framesOf, type Frame } from './frames.ts';
 import { rulingsOf, type Rulings } from './rulings.ts';
 import { keepPhrases, linesOf, type GappedLine } from './text-lines.ts';
 
@@ -10,12 +11,16 @@ export type Evidence = 'grid' | 'rules' | 'alignment';
 /** A part of the page that may be a table. */
 export interface Region extends Rect {
   evidence: Evidence;
+  /** Its wording or its sums show it to be the items of an invoice. */
+  isItemList?: boolean;
 }
 
 /** The page as the search for tables stands. */
 export class Sheet {
   readonly rulings: Rulings;
   readonly figures: Rect[];
+  /** The outlines of rules that cross each other. */
+  readonly frames: Frame[];
   /** The outlines of the tables found so far. */
   readonly tables: Rect[] = [];
   readonly #words: PlacedWord[];
@@ -26,6 +31,7 @@ export class Sheet {
 
   constructor(page: PlacedPage) {
     this.rulings = rulingsOf(page);
+    this.frames = framesOf(this.rulings);
     this.figures = page.figures ?? [];
     this.#words = page.words.filter((word) => !isWatermark(word)).sort((a, b) => centreY(a) - centreY(b));
     this.#lines = linesOf(

@@ -5,6 +5,7 @@ import { isLong } from './prose.ts';
 import type { Region, Sheet } from './sheet.ts';
 import { lengthOf, type Ruling } from './rulings.ts';
 import { hasGaps, textOf, type GappedLine } from './text-lines.ts';
+import { titlesAmong } from './titles.ts';
 import { isCaptionOrNote, startsInLowerCase } from './wording.ts';
 
 const SHORTEST_RULE = 60;
@@ -54,6 +55,8 @@ function contentOf(band: Rect, lines: GappedLine[]): Band['holds'] {
     Math.max(line.y0 - (lines[index - 1]?.y1 ?? band.y0), (lines[index + 1]?.y0 ?? band.y1) - line.y1) >
     WIDEST_GAP_EMS * line.em;
   if (lines.some((line, index) => isLoose(line, index) || isCaptionOrNote(textOf(line)))) return 'other';
+  const [first, last] = [lines.findIndex(hasGaps), lines.findLastIndex(hasGaps)];
+  if (titlesAmong(lines.slice(first, last + 1)).size > 0 && first >= 0) return 'other';
   const borders = bordersOf(lines, []);
   if (!borders.length) return lines.length <= 2 && band.y1 - band.y0 < 3 * lines[0]!.em ? 'little' : 'other';
   const runsAcross = ({ phrases: [phrase] }: GappedLine) => {

@@ -12,7 +12,7 @@ const hasAmounts = ({ phrases }: GappedLine) => phrases.slice(1).some(({ text })
 
 /** Tables of one width above each other look like one. The next begins with a header that white space sets off. */
 export function unstacked(region: Region, sheet: Sheet): Region[] {
-  if (region.evidence === 'grid') return [region];
+  if (region.evidence === 'grid' || region.isItemList) return [region];
   const tables = tablesAmong(sheet.linesIn(region));
   if (tables.length < 2) return [region];
 

@@ -89,7 +89,8 @@ function isRuledOff(left: PlacedWord, right: PlacedWord, verticals: readonly Rul
 function areApart(left: PlacedWord, right: PlacedWord): boolean {
   const gap = (right.x0 - left.x1) / emAround(left, right);
   if (gap <= WIDEST_SPACE_IN_NUMBER_EMS) return false;
-  if (isBullet(left.text) && !isBullet(right.text)) return gap > WIDEST_SPACE_AFTER_BULLET_EMS;
+  // A tick before a number stands in a column of its own.
+  if (isBullet(left.text) && !isBullet(right.text) && !isValue(right.text)) return gap > WIDEST_SPACE_AFTER_BULLET_EMS;
   return gap > WIDEST_SPACE_EMS || areTwoNumbers(left.text, right.text);
 }
 

@@ -4,6 +4,8 @@ const NUMBER =
   /^(?:(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|RM|Rs\.?|[A-Z]{1,2}\$) ?)?[^\p{L}\d]{0,4}\d[\d\s.,':/%()±+*†‡$€£¥–−-]*\p{L}{0,3}$/u;
 const NO_VALUE = /^(?:\p{Sc} ?)?(?:[–—−†‡#*-]{1,3}|\.{2,3}|…|n\.?\/?a\.?)$/iu;
 const YEARS = /^\(?(?:19|20)\d\d(?:\s?[/–-]\s?\d{2,4})?\)?\D{0,2}$/;
+const MONEY = /\p{Sc}|\d[.,]\d\d(?!\d|[.,]\d| ?%)/u;
+const DATE = /^(?:\d{1,4}[./-]\d{1,2}(?:[./-]\d{0,4})?|\d{1,2}\.?[ -]?\p{L}{3,4}\.?(?:[ -]?\d{2,4})?|\p{L}{3}\.? \d{1,2}(?:, \d{4})?)$/u;
 const BULLET = /^[•·●○◦▪■□▫►▶➢➤✓✔❖◆♦∙‣⁃\p{Co}]$/u;
 const ITEM_NUMBER = /^(?:[([]?(?:\d{1,3}(?:\.\d{1,2}){0,3}|\p{L}|[ivx]{2,5})[.)\]]?|[^\p{L}\d])$/iu;
 const CAPTION =
@@ -15,6 +17,10 @@ export const isValue = (text: string): boolean => text.length < 40 && (NUMBER.te
 
 /** A value that would hardly head a column, as a year often does. */
 export const isAmount = (text: string): boolean => isValue(text) && !YEARS.test(text);
+
+/** An amount with cents or a currency sign. It may be marked as a debit or a credit. */
+export const isMoney = (text: string): boolean => isValue(text) && MONEY.test(text);
+export const isDate = (text: string): boolean => DATE.test(text);
 
 /** Unlike the day and year in `May 1, 2030`. */
 export const areTwoNumbers = (left: string, right: string): boolean =>

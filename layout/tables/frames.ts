@@ -1,15 +1,19 @@
 import { between, groupBy } from '../../core/collections.ts';
 import { boundsOf, widthOf, type Rect } from '../../core/geometry.ts';
 import { DisjointSets } from './disjoint-sets.ts';
-import type { Region, Sheet } from './sheet.ts';
-import { lengthOf, TOUCH, type Ruling } from './rulings.ts';
+import { lengthOf, TOUCH, type Ruling, type Rulings } from './rulings.ts';
 
 const NARROWEST_COLUMN = 8;
 /** Inner vertical rules must cover this much of a grid's height. */
 const LEAST_DIVIDED_SHARE = 0.4;
 
-/** The outlines of rules that cross each other and divide their area into columns, from top to bottom. */
-export function gridRegions({ rulings: { horizontal, vertical } }: Sheet): Region[] {
+export interface Frame extends Rect {
+  /** Rules divide it into columns. */
+  isGrid: boolean;
+}
+
+/** The outlines of rules that cross each other, from top to bottom. */
+export function framesOf({ horizontal, vertical }: Rulings): Frame[] {
   const sets = new DisjointSets(horizontal.length + vertical.length);
   const verticalIndexes = [...vertical.keys()];
   horizontal.forEach(({ at, from, to }, index) => {
@@ -26,7 +30,7 @@ export function gridRegions({ rulings: { horizontal, vertical } }: Sheet): Regio
       ...members.map((index) => horizontal[index]!).map(({ at, from, to }) => ({ x0: from, y0: at, x1: to, y1: at })),
       ...verticals.map(({ at, from, to }) => ({ x0: at, y0: from, x1: at, y1: to })),
     ]);
-    return isDivided(outline, verticals) ? [{ ...outline, evidence: 'grid' as const }] : [];
+    return verticals.length ? [{ ...outline, isGrid: isDivided(outline, verticals) }] : [];
   });
 }
 
