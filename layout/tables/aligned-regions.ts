@@ -53,8 +53,7 @@ function runsOf(lines: GappedLine[]): GappedLine[][] {
     titles.has(line) || (line.phrases.length <= 2 && isCaptionOrNote(textOf(line)));
   const blocks = splitWhere(
     lines,
-    (a, b) =>
-      b.middle - a.middle > WIDEST_PITCH_EMS * Math.min(a.em, b.em) || standsAlone(a) || standsAlone(b),
+    (a, b) => b.middle - a.middle > WIDEST_PITCH_EMS * Math.min(a.em, b.em) || standsAlone(a) || standsAlone(b),
   );
   return blocks.flatMap((block) => {
     const spread = [...block.keys()].filter((index) => hasGaps(block[index]!));

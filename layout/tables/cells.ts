@@ -190,7 +190,8 @@ function mergeDownMissingRules(
 /** The lines of a turned head stand side by side: from the left if it reads upwards, and from the right if downwards. */
 function inTurnedOrder(pieces: Piece[]): Piece[] {
   const turn = pieces[0]?.words[0]!.turn;
-  if ((turn !== 90 && turn !== 270) || pieces.some(({ words }) => words.some((word) => word.turn !== turn))) return pieces;
+  if ((turn !== 90 && turn !== 270) || pieces.some(({ words }) => words.some((word) => word.turn !== turn)))
+    return pieces;
   return pieces
     .flatMap((piece) => piece.words.map((word) => ({ ...piece, ...phraseOf([word]) })))
     .sort((a, b) => (turn === 90 ? b.x0 - a.x0 : a.x0 - b.x0));

@@ -83,7 +83,10 @@ function outerRows({ region, lines, borders }: Core, sheet: Sheet, direction: 1 
     const gap = gapY(line, previous);
     const isHeader = direction < 0 && hasGaps(line) && isBold(line) && !isBold(edge);
     // The padding of a grid's cells says nothing of the space between it and the text around it.
-    const rowGap = Math.min(1.2 * usualGap, region.evidence === 'grid' ? WIDEST_GAP_UNDER_HEADER_EMS * line.em : Infinity);
+    const rowGap = Math.min(
+      1.2 * usualGap,
+      region.evidence === 'grid' ? WIDEST_GAP_UNDER_HEADER_EMS * line.em : Infinity,
+    );
     const widestGap = Math.max((isHeader ? WIDEST_GAP_UNDER_HEADER_EMS : WIDEST_GAP_EMS) * line.em, rowGap);
     if (gap > widestGap || isCaptionOrNote(textOf(line)) || isTitleBeside(line, edge)) break;
     if (otherGrids.some((grid) => intersects(grid, line))) break;

@@ -41,13 +41,18 @@ function* regionFrom(first: GappedLine, items: GappedLine[], sheet: Sheet): Gene
   // A header of several lines need not name each column in this one.
   const { x0, x1 } = boundsOf(sheet.linesIn(grown({ ...first, x0: -Infinity, x1: Infinity }, 0, first.em / 2)));
   const head = boundsOf([first, { ...first, x0, x1 }]);
+  for (const line of items.length ? [] : sheet.linesBeyond(head, -1)) {
+    if (!isBold(line) || !hasGaps(line) || gapY(line, head) > NOISE_EMS * line.em) break;
+    head.y0 = line.y0;
+  }
   const lines = [first];
   let end = items.length;
   let widestInNote = WIDEST_GAP_IN_NOTE_EMS;
   for (const line of sheet.linesBeyond(head, 1)) {
     const gap = gapY(line, lines.at(-1)!) / line.em;
     const isItem =
-      hasGaps(line) && line.phrases.some(({ text, x1 }) => isAmount(text) && x1 > head.x1 - AMOUNT_ZONE * widthOf(head));
+      hasGaps(line) &&
+      line.phrases.some(({ text, x1 }) => isAmount(text) && x1 > head.x1 - AMOUNT_ZONE * widthOf(head));
     const isTotal = isItem && line.phrases.length === 2;
     const isNextHeader = end > 0 && !isItem && line.phrases.length > 2 && !/\d/.test(textOf(line));
     if (gap > (isTotal ? WIDEST_GAP_BEFORE_TOTALS_EMS : WIDEST_GAP_EMS) || isNextHeader) break;

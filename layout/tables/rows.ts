@@ -75,7 +75,8 @@ function bandsOf(lines: TableLine[], horizontals: Ruling[], region: Region): Row
       .slice(Math.max(next - 3, 0), next + 1)
       .some(({ pieces }) =>
         pieces.some(
-          ({ x0, x1, y1, middle, em }) => at > middle - 0.2 * em && at < y1 + 0.15 * em && from > x0 - em / 2 && to < x1 + em / 2,
+          ({ x0, x1, y1, middle, em }) =>
+            at > middle - 0.2 * em && at < y1 + 0.15 * em && from > x0 - em / 2 && to < x1 + em / 2,
         ),
       );
   };
