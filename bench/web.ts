@@ -47,10 +47,11 @@ const millionDocuments = () =>
         filter: (round: number) =>
           `/documents?${['class=invoice', 'language=fr', 'status=complete&type=PDF', 'review=true'][round % 4]}&after=${after(round)}`,
         rare_filter: (round: number) =>
-          `/documents?${['status=failed', 'signed=true', 'status=pending', 'class=lease'][round % 4]}`,
+          `/documents?${['status=failed', 'signed=true', 'status=refused', 'class=lease'][round % 4]}`,
       };
       const first = await timed(server, '/');
-      const times: Record<string, number[]> = {};
+      // No single row shows that a document is pending, so this filter has to merge them all.
+      const times: Record<string, number[]> = { pending_filter: [await timed(server, '/documents?status=pending')] };
       for (let round = 0; round < ROUNDS; round++)
         for (const [name, addressOf] of Object.entries(paths))
           (times[name] ??= []).push(await timed(server, addressOf(round)));
@@ -93,7 +94,10 @@ const underLoad = () =>
 await runSuites({
   million: [
     millionDocuments,
-    ...['overview', 'list', 'filter', 'rare_filter'].map((name) => ({ name: `${name}_ms`, atMost: 300 })),
+    ...['overview', 'list', 'filter', 'rare_filter', 'pending_filter'].map((name) => ({
+      name: `${name}_ms`,
+      atMost: 300,
+    })),
   ],
   load: [underLoad, { name: 'complete', atLeast: UPLOADS.scans + UPLOADS.others }, { name: 'page_ms', atMost: 1000 }],
 });
