@@ -34,6 +34,12 @@ const SUITES: Suites = {
   'turned-boxes': [() => measureBoxes('turned'), { name: 'right', atLeast: 0.95 }, ...MORE_OF_BOXES],
   // An upright box around slanted lines cannot help holding some words of the lines next to them.
   'skewed-boxes': [() => measureBoxes('skewed'), { name: 'right' }, ...MORE_OF_BOXES],
+  // Five of the files test a signature's verdict.
+  cases: [
+    () => scoreSuite('cases', 'text-extraction', 'signature-recognition'),
+    { name: 'passed', atLeast: 49 },
+    { name: 'total' },
+  ],
   digital: [() => scoreSuite('digital', 'signature-recognition'), { name: 'passed', atLeast: 23 }, { name: 'total' }],
   handwritten: [
     () => scoreSuite('handwritten', 'signature-recognition'),

@@ -15,6 +15,8 @@ export interface Cell {
   value?: number | boolean | string;
   /** An amount's ISO 4217 code where the text plainly names one, such as `EUR` for `€`, and otherwise its sign as printed. */
   currency?: string;
+  /** It is in a sheet, row or column that a viewer shows only on request. */
+  hidden?: true;
   /** Absent where the format has no geometry. */
   box?: Box;
   /** From 0 to 1. Only a cell that OCR has read has one. */
@@ -31,8 +33,31 @@ export interface Table {
   box?: Box;
   caption?: string;
   sheet?: string;
+  /** The rows of a CSV file that have more fields than its header. Their cells get no values: `1,234` may have been cut in two. */
+  overlongRows?: number[];
   /** The index, in the document's tables, of the part that this one continues after a page break. */
   continues?: number;
+}
+
+/** Text of these kinds is left out. Sheets, rows and columns are data, and stay. docs/hidden.md explains each kind. */
+export type HiddenKind =
+  | 'covered'
+  | 'clipped'
+  | 'background-colour'
+  | 'off-page'
+  | 'layer-off'
+  | 'not-painted'
+  | 'hidden-run'
+  | 'sheet'
+  | 'row'
+  | 'column';
+
+/** What a page holds of one kind that a viewer does not show. */
+export interface Hidden {
+  kind: HiddenKind;
+  page: number | null;
+  /** Of sheets, rows or columns, or else of characters other than spaces. */
+  count: number;
 }
 
 /** Keys of `metadata` that come from the file. */
@@ -47,6 +72,7 @@ export interface DocumentProperties {
   language?: { code: string; confidence: number; detector: string };
   encoding?: string;
   trackedChanges?: boolean;
+  hidden?: Hidden[];
   /** Equal for files whose text differs only in case, spacing and markup. */
   fingerprint?: string;
 }
@@ -77,6 +103,8 @@ export interface ExtractionSettings {
   maxPages: number;
   /** What an archive or an image may unpack to. */
   maxUnpackedBytes: number;
+  /** Text that a page does not show then follows the page's own, under a label. */
+  includeHidden: boolean;
   ocr: {
     enable: boolean;
     /** Tesseract's codes of the languages that a scan may be in. */

@@ -44,6 +44,8 @@ export interface Profile {
   topics: string[];
   /** YYYY-MM-DD, or empty. */
   date: string;
+  /** Whether the date is written in the document, is its creation date, or is left to the file's time. */
+  dateSource: 'text' | 'properties' | 'file';
 }
 
 /** All that indexing makes of one document. It is replaced as a whole. */

@@ -46,6 +46,7 @@ const settings = variables.transform((env) => ({
   extraction: {
     maxPages: env.DOCAI_MAX_PAGES,
     maxUnpackedBytes: env.DOCAI_MAX_UNPACKED_SIZE,
+    includeHidden: env.DOCAI_INCLUDE_HIDDEN,
     ocr: { enable: env.DOCAI_OCR_ENABLE, languages: env.DOCAI_OCR_LANGUAGES },
     modelsDir: modelsDirOf(env),
   } satisfies ExtractionSettings,

@@ -177,6 +177,10 @@ const steps = {
     meaning: 'A parser process is killed past it. In the chart, each step has its own `parserMemory`',
     helm: ['textExtraction.parserMemory'],
   }),
+  DOCAI_INCLUDE_HIDDEN: flag.default(false).register(docs, {
+    meaning: 'With `true`, [hidden text](hidden.md) is kept under a label, even from under a black box',
+    helm: ['includeHidden'],
+  }),
   DOCAI_PAGE_TIMEOUT: count
     .default(180)
     .register(docs, { meaning: 'Seconds that a parser may spend on one page', helm: ['pageTimeoutSeconds'] }),

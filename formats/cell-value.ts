@@ -1,8 +1,11 @@
 import type { Cell, Table } from '../core/extraction.ts';
+import { withoutStruck } from './marks.ts';
+import { currencyIn } from './values/currencies.ts';
 import { readValue } from './values/read-value.ts';
 import { OPPOSITE, type Convention, type ParsedValue } from './values/parsed-value.ts';
 
 const PLAIN_INTEGER = /^[1-9]\d{0,14}$/;
+const BARE_NUMBER = /^[-\d.,% ]*$/;
 const ZERO_LED = /^0\d{2,}$/;
 /** `(3)` and `(2019)` are negative among amounts, and a note or a year elsewhere. */
 const NOTE_OR_NEGATIVE = /^\((?:\d\d?|(?:19|20)\d\d)\)$/;
@@ -14,7 +17,7 @@ interface Column {
   codeLengths: Set<number>;
 }
 
-/** Sets `value` on each cell that has none and plainly holds a number or a date. */
+/** Sets `value` on each cell that has none and plainly holds a number or a date, and `currency` on each amount. */
 export function fillCellValues(tables: readonly Table[]): void {
   // The parts of a table that runs over pages are written in the same way.
   const partsOf: Table[][] = [];
@@ -24,6 +27,13 @@ export function fillCellValues(tables: readonly Table[]): void {
     partsOf.push(parts);
   }
   for (const parts of new Set(partsOf)) fillTable(parts);
+  for (const { cells } of tables) for (const cell of cells) fillCurrency(cell);
+}
+
+function fillCurrency(cell: Cell): void {
+  if (typeof cell.value !== 'number' || BARE_NUMBER.test(cell.text)) return;
+  const currency = currencyIn(withoutStruck(cell.text));
+  if (currency) cell.currency = currency;
 }
 
 function fillTable(parts: readonly Table[]): void {
@@ -37,9 +47,10 @@ function fillTable(parts: readonly Table[]): void {
   // Only the cells are kept and read again: keeping their readings would take several times the memory.
   const waiting: Cell[] = [];
 
-  for (const { cells, headerRows } of parts) {
+  for (const { cells, headerRows, overlongRows } of parts) {
+    const overlong = new Set(overlongRows);
     for (const cell of cells) {
-      if (cell.value !== undefined || !/\d/.test(cell.text)) continue;
+      if (cell.value !== undefined || overlong.has(cell.row) || !/\d/.test(cell.text)) continue;
       const column = columnOf(cell);
       if (ZERO_LED.test(cell.text)) {
         column.codeLengths.add(cell.text.length);

@@ -1,10 +1,13 @@
 import type { Cell } from '../core/extraction.ts';
 import type { FoundBlock, FoundTable, Shown } from '../layout/found-blocks.ts';
 import { cleanText, oneLine } from './clean-text.ts';
+import { isEmptyFigure } from './figure-place.ts';
+import { joinStruck } from './marks.ts';
 
-/** Cleans every text and drops the blocks that have none. It works in place: a sheet may have millions of cells. */
+/** Cleans every text and drops the blocks that have none, except figures. It works in place: a sheet may have millions of cells. */
 export function cleanBlocks(blocks: FoundBlock[]): FoundBlock[] {
   return blocks.filter((block) => {
+    if (isEmptyFigure(block)) return true;
     cleanWords(block);
     if (block.kind === 'table') {
       block.nested &&= block.nested.filter(cleanTable);
@@ -16,14 +19,18 @@ export function cleanBlocks(blocks: FoundBlock[]): FoundBlock[] {
       return block.text !== '';
     }
     for (const stretch of block.stretches ?? []) {
-      stretch.text = cleanText(stretch.text).trim();
+      stretch.text = tidy(stretch.text);
       cleanWords(stretch);
     }
-    block.text = cleanText(block.text).trim();
+    block.text = tidy(block.text);
     if (block.kind !== 'list-item' || !block.marker) return block.text !== '';
     block.marker = oneLine(cleanText(block.marker));
     return block.text !== '' || block.marker !== '';
   });
+}
+
+function tidy(text: string): string {
+  return joinStruck(cleanText(text).trim());
 }
 
 function cleanWords(shown: Shown): void {
@@ -44,7 +51,7 @@ function cleanTable(table: FoundTable): boolean {
   let isSorted = true;
   let previous: Cell | undefined;
   for (const cell of table.cells) {
-    cell.text = cleanText(cell.text).trim();
+    cell.text = tidy(cell.text);
     hasText ||= cell.text !== '';
     isSorted &&= !previous || byPosition(previous, cell) <= 0;
     previous = cell;

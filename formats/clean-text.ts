@@ -2,7 +2,8 @@ const NOT_PLAIN_ASCII = /[^\t\n -~]/;
 
 /* eslint-disable no-control-regex */
 const LINE_BREAKS = /\r\n?|[\v\f\x85\u2028\u2029]/g;
-const TERMINAL_COLOURS = /\x1b\[[\d;]{0,40}[mK]/g;
+/** What a program sends to a terminal to set a colour or move the cursor. */
+export const TERMINAL_CODES = /\x1b\[[\d;:?]{0,40}[A-Za-z]/g;
 const FIELD_SEPARATORS = /[\x1c-\x1f]/g;
 /** Controls, the soft hyphen and the zero-width spaces. The joiners U+200C and U+200D carry meaning, and stay. */
 const INVISIBLE = /[\0-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u2060\ufeff]/g;
@@ -44,7 +45,7 @@ function cleanStretch(text: string): string {
   return text
     .toWellFormed()
     .replace(LINE_BREAKS, '\n')
-    .replace(TERMINAL_COLOURS, '')
+    .replace(TERMINAL_CODES, '')
     .replace(FIELD_SEPARATORS, ' ')
     .replace(INVISIBLE, '')
     .replace(COMPATIBILITY_FORMS, (forms) => forms.normalize('NFKC'))

@@ -5,6 +5,7 @@ import { isPicked, type PageRanges } from '../core/page-ranges.ts';
 import { fillCellValues } from './cell-value.ts';
 import { cleanBlocks } from './clean-blocks.ts';
 import { detectFormat } from './file-type.ts';
+import { settleHidden } from './hidden.ts';
 import { readerVersion } from './index.ts';
 import { toPageModel } from './page-model.ts';
 import { PageSchedule, type PartRequest } from './page-schedule.ts';
@@ -62,6 +63,7 @@ function picked({ pages, properties, issues }: ReadDocument, pick: PageRanges): 
 }
 
 async function assemble(document: ReadDocument, fileType: FileType, context: ReadContext): Promise<Extraction> {
+  document.properties.hidden = settleHidden(document.pages);
   for (const page of document.pages) page.blocks = cleanBlocks(page.blocks);
   const { pages, tables } = toPageModel(document.pages);
   context.progress();

@@ -1,4 +1,6 @@
 import { oneLine } from './clean-text.ts';
+import { isEmptyFigure } from './figure-place.ts';
+import { withLinks } from './links.ts';
 import { pipeTable } from './pipe-table.ts';
 import type { FoundBlock } from '../layout/found-blocks.ts';
 
@@ -14,20 +16,23 @@ type OpenItems = { depth: number; contentColumn: number }[];
 export function toMarkdown(blocks: readonly FoundBlock[]): string {
   const parts: string[] = [];
   const openItems: OpenItems = [];
-  blocks.forEach((block, index) => {
-    if (block.kind !== 'list-item') openItems.length = 0;
-    if (index > 0) parts.push(openItems.length > 0 ? '\n' : '\n\n');
+  blocks
+    .filter((block) => !isEmptyFigure(block))
+    .forEach((block, index) => {
+      if (block.kind !== 'list-item') openItems.length = 0;
+      if (index > 0) parts.push(openItems.length > 0 ? '\n' : '\n\n');
 
-    if (block.kind === 'heading') {
-      parts.push(`${'#'.repeat(headingLevelOf(block))} ${oneLine(block.text)}`);
-    } else if (block.kind === 'list-item') {
-      parts.push(listItem(block, openItems));
-    } else if (block.kind === 'table') {
-      parts.push(pipeTable(block.table.cells, block.table.headerRows));
-    } else {
-      parts.push(block.text);
-    }
-  });
+      if (block.kind === 'heading') {
+        parts.push(`${'#'.repeat(headingLevelOf(block))} ${oneLine(block.text)}`);
+      } else if (block.kind === 'list-item') {
+        parts.push(listItem(block, openItems));
+      } else if (block.kind === 'table') {
+        parts.push(pipeTable(block.table.cells, block.table.headerRows));
+      } else {
+        parts.push(block.text);
+      }
+      if (block.links) parts.push(withLinks(parts.pop()!, block.links));
+    });
   return parts.join('');
 }
 

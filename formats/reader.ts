@@ -2,9 +2,10 @@ import type { DocumentProperties, ExtractionSettings } from '../core/extraction.
 import type { Page } from '../core/page-model.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { FoundBlock } from '../layout/found-blocks.ts';
+import type { FoundHidden } from './hidden.ts';
 import type { PageSchedule } from './page-schedule.ts';
 
-export type ReadPage = Omit<Page, 'text' | 'blocks' | 'words'> & { blocks: FoundBlock[] };
+export type ReadPage = Omit<Page, 'text' | 'blocks' | 'words'> & { blocks: FoundBlock[]; hidden?: FoundHidden[] };
 
 export interface ReadDocument {
   pages: ReadPage[];

@@ -1,4 +1,5 @@
 import { oneLine } from './clean-text.ts';
+import { isEmptyFigure } from './figure-place.ts';
 import type { ReadPage } from './reader.ts';
 import type { FoundBlock } from '../layout/found-blocks.ts';
 
@@ -30,7 +31,8 @@ export function isJunkTitle(title: string): boolean {
 
 /** The highest heading near the start, or else an opening line that looks like a title. */
 export function titleFromContent(pages: readonly ReadPage[]): string | undefined {
-  const blocks = pages.find((page) => page.blocks.length > 0)?.blocks ?? [];
+  const hasText = (block: FoundBlock) => !isEmptyFigure(block);
+  const blocks = pages.find((page) => page.blocks.some(hasText))?.blocks.filter(hasText) ?? [];
   const opening = blocks.slice(0, OPENING_BLOCKS).flatMap(asLines).slice(0, OPENING_BLOCKS);
   const [heading] = opening
     .filter((block) => block.kind === 'heading')

@@ -25,7 +25,16 @@ export type Role = Extract<BlockKind, 'figure' | 'caption' | 'code' | 'footnote'
 /** The stretch of a paragraph that stands in one column. */
 export type Stretch = Shown & { text: string };
 
+/** Words that lead to an address. `after` is the text just before them, since a block may have the same words twice. */
+export interface Link {
+  text: string;
+  target: string;
+  after?: string;
+}
+
 interface Traits extends Shown {
+  /** In the order of the text. Their targets go into the Markdown, and the block's own text stays plain. */
+  links?: Link[];
   role?: Role;
   /** It stands near this edge of the page, so it is a running header or footer if the pages around it have it too. */
   edge?: 'top' | 'bottom';

@@ -133,12 +133,14 @@ function profileOf(
   const name = wordsOfFileName(fileName);
   const title = properties.title ?? name;
   const others = [name, chunks[0]?.headings[0] ?? ''].filter((alias) => alias && fold(alias) !== fold(title));
+  const written = dateInText(contentOf(pages.slice(0, 1)));
   return {
     title,
     aliases: [...new Map(others.map((alias) => [fold(alias), alias])).values()],
     summary: digest.summary(SUMMARY_SENTENCES.ofDocument),
     topics: digest.topics(),
-    date: dateInText(contentOf(pages.slice(0, 1))) ?? properties.createdAt?.slice(0, 10) ?? '',
+    date: written ?? properties.createdAt?.slice(0, 10) ?? '',
+    dateSource: written ? 'text' : properties.createdAt ? 'properties' : 'file',
   };
 }
 

@@ -23,8 +23,8 @@ export const textExtraction: Step<Omit<PackedExtraction, 'issues'>, PartOrder, P
   // The type of a file is not known before it is read, so its drafts depend on every reader.
   async draftVersion({ settings }) {
     const { FILE_TYPES, readerVersion } = await import('../formats/index.ts');
-    const { ocr, maxUnpackedBytes } = settings.extraction;
-    return JSON.stringify([FILE_TYPES.map((type) => readerVersion(type, true)), ocr, maxUnpackedBytes]);
+    const { ocr, maxUnpackedBytes, includeHidden } = settings.extraction;
+    return JSON.stringify([FILE_TYPES.map((type) => readerVersion(type, true)), ocr, maxUnpackedBytes, includeHidden]);
   },
 
   inParser: async (order, context) => (await import('./text/read-part.ts')).readPart(order, context),

@@ -9,11 +9,12 @@ import type { DocumentState } from './states.ts';
 import type { Store } from './store.ts';
 
 /** Of `documents_catalog`, with the columns that code looks at. */
-export interface CatalogRow extends Omit<Profile, 'date'> {
+export interface CatalogRow extends Omit<Profile, 'date' | 'dateSource'> {
   id: string;
   bucket: string;
   file_path: string;
   document_date: string | null;
+  date_source: Profile['dateSource'];
   /** '0' when it has none. */
   set_id: string;
 }

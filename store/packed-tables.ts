@@ -8,7 +8,7 @@ import type { Cell, Table } from '../core/extraction.ts';
  *     [first part's index, caption, sheet, page, header rows, header of each column]
  *     a line for each row: its index, its label, its cells
  *
- * A cell's fields are its text, its value as JSON, col, rowSpan, colSpan, currency, box and confidence. Empty fields at
+ * A cell's fields are its text, its value as JSON, col, rowSpan, colSpan, currency, box, confidence and hidden. Empty fields at
  * the end are left out, and so are col and the spans of a single cell whose column is its place in the line. Clean text
  * has no control characters, and JSON does not escape these four, so they are the separators.
  */
@@ -84,7 +84,8 @@ function* packedRows(cells: Cell[], headerRows: number): Generator<string> {
   }
 }
 
-function packedCell({ col, rowSpan, colSpan, text, value, currency, box, confidence }: Cell, place: number): string {
+function packedCell(cell: Cell, place: number): string {
+  const { col, rowSpan, colSpan, text, value, currency, box, confidence, hidden } = cell;
   const isPlain = col === place && rowSpan === 1 && colSpan === 1;
   const fields = [
     safe(text),
@@ -93,6 +94,7 @@ function packedCell({ col, rowSpan, colSpan, text, value, currency, box, confide
     safe(currency ?? ''),
     box ? JSON.stringify(box) : '',
     confidence ?? '',
+    hidden ?? '',
   ];
   while (fields.length > 1 && fields.at(-1) === '') fields.pop();
   return fields.join(FIELD);

@@ -8,6 +8,8 @@ const RECORDS_PER_REPORT = 10_000;
 export interface Records {
   /** Trimmed fields, up to the last that has text. An empty row has none. */
   rows: string[][];
+  /** How many fields each row was written with, empty ones included. */
+  widths: number[];
   /** The text after the last row, when there are too many. */
   rest: string;
   issues: Degradation[];
@@ -41,7 +43,7 @@ export function readRecords(text: string, separator: string, progress: () => voi
 }
 
 function parseRecords(text: string, bytes: Buffer, options: Options, progress: () => void): Records {
-  const records: Records = { rows: [], rest: '', issues: [] };
+  const records: Records = { rows: [], widths: [], rest: '', issues: [] };
   let fields = 0;
   try {
     parse(bytes, {
@@ -52,6 +54,7 @@ function parseRecords(text: string, bytes: Buffer, options: Options, progress: (
         // A field that keeps its opening quote over several lines has swallowed the rows up to the next quote.
         if (options.relax_quotes && record.some((field) => /^".*\n/.test(field))) throw new UnclosedQuote();
         if (records.rows.push(tidy(record)) % RECORDS_PER_REPORT === 0) progress();
+        records.widths.push(record.length);
         fields += record.length;
         if (fields < MOST_FIELDS || end === bytes.length) return undefined;
         records.rest = text.slice(bytes.toString('utf8', 0, end).length);
@@ -67,6 +70,7 @@ function parseRecords(text: string, bytes: Buffer, options: Options, progress: (
 /** Keeps a quote that is never closed from running on into the next rows. */
 function readLineByLine(text: string, separator: string, progress: () => void): Records {
   const rows: string[][] = [];
+  const widths: number[] = [];
   let firstFault: number | undefined;
   let start = 0;
   for (let fields = 0; start < text.length && fields < MOST_FIELDS;) {
@@ -79,13 +83,14 @@ function readLineByLine(text: string, separator: string, progress: () => void): 
       firstFault ??= rows.length + 1;
     }
     if (rows.push(tidy(record)) % RECORDS_PER_REPORT === 0) progress();
+    widths.push(record.length);
     fields += record.length;
     start = end;
   }
   const message =
     `A quote opened on line ${firstFault ?? 1} is not closed there, so every line was read as one row, ` +
     'and cells on such lines may be in the wrong column. Close the quote or export the file again.';
-  return { rows, rest: text.slice(start), issues: [{ code: 'malformed-content', message }] };
+  return { rows, widths, rest: text.slice(start), issues: [{ code: 'malformed-content', message }] };
 }
 
 function tidy(record: string[]): string[] {

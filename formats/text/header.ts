@@ -3,14 +3,21 @@ import { mostCommon } from './csv-separator.ts';
 
 const SAMPLE_ROWS = 200;
 const LONGEST_PREAMBLE = 50;
+const LONGEST_DETAILS = 12;
+/** What stands in a column of numbers where there is none. */
+const NO_VALUE = /^(?:[-–—?.]*|n\/?a|n\.a\.|nan|tb[dc]|null|none|unknown|pending|#.*)$/i;
+/** A row of a title has a date, a label or a word such as these. A row of column names rarely has. */
+const OF_TITLE = /\d|:|report|bericht|rapport|informe|export|statement|confidential|vertraulich/i;
 const YEAR = /^(?:19|20)\d\d$/;
 
 /** Its texts, up to the last that is not empty. */
-type Row = readonly string[];
+export type Row = readonly string[];
 
 /** Where the table starts, below any title and details of the export, and how many of its rows name the columns. */
 export function findHeader(rows: readonly Row[]): { start: number; headerRows: number } {
-  const start = findStart(rows.slice(0, SAMPLE_ROWS));
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  let start = findStart(sample);
+  if (isWideTitle(sample.slice(start))) start++;
   const [first = [], second = [], third = []] = rows.slice(start, start + SAMPLE_ROWS).filter((row) => row.length > 0);
   if (isLikeData(first, second)) return { start, headerRows: 0 };
   return { start, headerRows: isSecondHeader(first, second, third) ? 2 : 1 };
@@ -19,6 +26,41 @@ export function findHeader(rows: readonly Row[]): { start: number; headerRows: n
 /** Whether a row has a word above a number or a date. */
 export function namesValues(row: Row, next: Row): boolean {
   return row.some((text, col) => kindOf(text) === 'text' && isValue(next[col]));
+}
+
+/** Whether a row below an empty one is the header of another table. `above` is the last row of the table before. */
+export function startsTable(row: Row, next: Row, above: Row): boolean {
+  if (next.length < 2 || !row.slice(1).every(isName) || isValue(row[0])) return false;
+  // Where all is text, only the width tells a second table from more rows.
+  return namesValues(row, next) || namesValues(row, above) || (row.length === next.length && row.length > above.length);
+}
+
+/** Whether rows are too few for a table, or are pairs of a label and its value. */
+export function isDetailsOnly(rows: readonly Row[]): boolean {
+  const wide = rows.filter((row) => filled(row) > 1);
+  if (wide.length < 2) return true;
+  if (wide.length > LONGEST_DETAILS) return false;
+  return wide.every(isLabelled) || (wide.every((row) => filled(row) === 2) && isValue(wide[0]!.at(-1)));
+}
+
+/** `Account:,12345` */
+function isLabelled(row: Row): boolean {
+  return filled(row) > 1 && row[0]!.endsWith(':') && !row[1]!.endsWith(':');
+}
+
+function isName(text: string): boolean {
+  return (kindOf(text) === 'text' && !NO_VALUE.test(text)) || YEAR.test(text);
+}
+
+/** The first row is a title if the second has a name above each column of values. Units, such as `kg`, are no names. */
+function isWideTitle([first = [], second = [], ...rest]: readonly Row[]): boolean {
+  const data = rest.filter((row) => row.length > 0);
+  if (data.length === 0 || !first.every(Boolean) || !first.some((text) => OF_TITLE.test(text))) return false;
+  const overValues = second.filter((_, col) => data.every((row) => isValue(row[col])));
+  const areNames = second.every((text) => kindOf(text) === 'text' && isName(text));
+  return (
+    areNames && overValues.length > 0 && overValues.every((text) => /^\p{L}\p{Ll}{2}|^\p{Lo}|^\p{Lu}{4}/u.test(text))
+  );
 }
 
 function findStart(rows: readonly Row[]): number {
@@ -32,10 +74,15 @@ function findStart(rows: readonly Row[]): number {
   const isEmpty = (index: number): boolean => rows[index]?.length === 0;
   const isTitle = (row: Row, index: number): boolean =>
     isEmpty(index) || (filled(row) === 1 && (row.length <= firstColumn + 1 || isEmpty(index + 1)));
+  const gap = rows.findIndex((row, index) => isEmpty(index) && index > rows.indexOf(wideRows[0]!));
+  const opensWithDetails =
+    gap > 0 && isDetailsOnly(rows.slice(0, gap)) && namesValues(rows[gap + 1] ?? [], rows[gap + 2] ?? []);
   const isDetail = (row: Row, index: number): boolean =>
-    row.length < width &&
-    row.slice(firstColumn).every(Boolean) &&
-    (isEmpty(index + 1) || filled(row) <= Math.max(2, width / 2));
+    isLabelled(row) ||
+    (index < gap && opensWithDetails) ||
+    (row.length < width &&
+      row.slice(firstColumn).every(Boolean) &&
+      (isEmpty(index + 1) || filled(row) <= Math.max(2, width / 2)));
 
   // Short rows are details of the export only if a real header follows them.
   const belowDetails = rows.findIndex((row, index) => !isTitle(row, index) && !isDetail(row, index));

@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { ReadContext, ReadDocument } from '../reader.ts';
+import { withoutBase64 } from './base64.ts';
 import { decodeText } from './decode.ts';
 import { Malformed, orAsWritten, textDocument, withoutCodeFence } from './document.ts';
 import { DEEPEST_NESTING, nestedTooDeep, Outline } from './outline.ts';
@@ -50,7 +51,7 @@ function readValue(text: string, start: number, writer: JsonWriter): number {
       // A number is copied from the file: as a double it would lose digits.
       onLiteralValue: (value: unknown, offset, length) =>
         writer.scalar(
-          typeof value === 'string' ? value : rest.slice(offset, offset + length),
+          typeof value === 'string' ? withoutBase64(value) : rest.slice(offset, offset + length),
           typeof value === 'number',
         ),
       onError: (code, offset) => onError(printParseErrorCode(code), offset),

@@ -1,6 +1,7 @@
 import type { Degradation } from '../../core/issues.ts';
 import { oneLine } from '../clean-text.ts';
 import type { ReadContext, ReadDocument } from '../reader.ts';
+import { withoutBase64 } from './base64.ts';
 import { decodeText } from './decode.ts';
 import { orAsWritten, textDocument, withoutCodeFence } from './document.ts';
 import { DEEPEST_NESTING, nestedTooDeep, Outline } from './outline.ts';
@@ -119,7 +120,7 @@ class XmlWriter implements XmlVisitor {
       this.#passage.needsSpace ||= !STYLING.test(name);
       return;
     }
-    const text = oneLine(pieces.join(''));
+    const text = withoutBase64(oneLine(pieces.join('')));
     this.outline.addLine(depth, `${label}: ${text}`);
     for (const inline of inlineLabels) this.outline.addLine(depth + 1, inline);
     if (/^title$/i.test(name) && this.#titles++ === 0) this.#firstTitle = { text, depth };
@@ -130,7 +131,7 @@ class XmlWriter implements XmlVisitor {
 function labelOf(name: string, attributes: Record<string, string>): string {
   const pairs: string[] = [];
   for (const key in attributes) {
-    if (!PLUMBING_ATTRIBUTE.test(key)) pairs.push(`${withoutPrefix(key)}: ${attributes[key]}`);
+    if (!PLUMBING_ATTRIBUTE.test(key)) pairs.push(`${withoutPrefix(key)}: ${withoutBase64(attributes[key]!)}`);
   }
   return pairs.length > 0 ? `${name} (${pairs.join(', ')})` : name;
 }

@@ -1,12 +1,13 @@
 import type { ParsedValue } from './parsed-value.ts';
 
-const LANGUAGES = ['en', 'en-GB', 'fr', 'de', 'de-AT', 'es'];
+const LANGUAGES = ['en', 'en-GB', 'fr', 'de', 'de-AT', 'es', 'it', 'pt', 'nl', 'sv', 'da', 'nb', 'pl', 'ru'];
 
 const WITH_TIME =
   /^(.+?)(?:T|,? (?:at |um |à )?)(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]\.?m\.?)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
 const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|年(\d\d?)月(\d\d?)日)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})$/;
-const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|er|\.?º)?[-/. ]*(?:de |of )?([a-z]+)[-/., ]*(?:del? )?(\d{4})$/;
+const DAY_THEN_NAME =
+  /^(\d\d?)(?:st|nd|rd|th|er|\.?º)?[-/. ]*(?:de |(?:day )?of )?(\p{L}+)[-/., ]*(?:del? )?(\d{4})(?: ?[rг]\.)?$/u;
 const NAME_THEN_DAY = /^([a-z]+)[-/. ]+(\d\d?)(?:st|nd|rd|th)?[-/, ]+(\d{4})$/;
 const FIRST_WORD = /^([a-z]+)\.?,? (?:den |the )?/;
 
@@ -66,9 +67,14 @@ function namesOf(count: number, dateOf: (index: number) => number, field: 'month
   const names = new Map<string, number>();
   for (const language of LANGUAGES) {
     for (const length of ['long', 'short']) {
-      const style = new Intl.DateTimeFormat(language, { [field]: length, timeZone: 'UTC' });
-      for (let index = 0; index < count; index++)
-        names.set(folded(style.format(dateOf(index))).replace('.', ''), index + 1);
+      // Polish and Russian give a month another ending after its day, and German shortens it in another way.
+      for (const day of field === 'month' ? [undefined, 'numeric' as const] : [undefined]) {
+        const style = new Intl.DateTimeFormat(language, { [field]: length, day, timeZone: 'UTC' });
+        for (let index = 0; index < count; index++) {
+          const name = style.formatToParts(dateOf(index)).find(({ type }) => type === field)?.value ?? '';
+          names.set(folded(name).replace('.', ''), index + 1);
+        }
+      }
     }
   }
   return names;

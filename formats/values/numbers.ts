@@ -1,13 +1,8 @@
+import { CURRENCY, currencyIn } from './currencies.ts';
 import type { ParsedValue } from './parsed-value.ts';
 
-const CURRENCY_CODES =
-  'USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|HKD|SGD|INR|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RON|BRL|MXN|ARS|CLP|COP|ZAR|AED|SAR|ILS|MYR|IDR|THB';
-const CURRENCY = new RegExp(
-  String.raw`\$ ?(?:US|CA|AU)|£GB|(?:US|CA|AU|NZ|HK|MX|[ACRS])?\$|\p{Sc}|${CURRENCY_CODES}|[Ee]uros?|kr\.?|zł|Kč|円|元`,
-  'u',
-);
 /** What comes before the digits, the digits, and what follows. */
-const PARTS = /^(\D*?)((?:\d|\.\d)(?:[\d.,'’ ]*\d)?)(\D*)$/;
+const PARTS = /^(\D*?)((?:\d|(?<!Rs|Rp|[FKk]r)\.\d)(?:[\d.,'’ ]*\d)?)(\D*)$/;
 /** What may be around the digits, once the currency is `¤`, every minus is `-` and spaces are gone. */
 const FRAME = /^(?:[-+]?¤?#|¤[-+]#|[-+]?#[¤%]|¤?#-|#-¤|#¤-|\(¤?#\)|¤\(#\)|\(#[¤%]\)|\(#\)[¤%])$/;
 
@@ -15,6 +10,8 @@ const WITH_POINT = /^(0?|[1-9]\d*|[1-9]\d{0,2}([, '’])\d{3}(?:\2\d{3})*|[1-9]\
 const WITH_COMMA = /^(0|[1-9]\d*|[1-9]\d{0,2}([. '’])\d{3}(?:\2\d{3})*)(?:,(\d+))?$/;
 const SCIENTIFIC = /^[-+]?\d(?:[.,]\d+[eE][-+]?|[eE][-+])\d{1,2}$/;
 
+/** The section `1.2`, the time `10.30` or the day `31.12`. */
+const SECTION_OR_TIME = /^(?:\d{1,2}[.,]\d|(?:[12]?\d|3[01])\.[0-5]\d)$/;
 const PHONE_NUMBER = /^\+(?:[ .]?\d){8,}$/;
 const IP_ADDRESS = /^(?:(?:1?\d\d|2[0-4]\d|25[0-5])(?:\.|$)){4}$/;
 /** A double holds no more, and longer runs of digits are account or card numbers. */
@@ -27,7 +24,11 @@ export function readNumber(text: string): ParsedValue | undefined {
   if (digits === undefined || PHONE_NUMBER.test(text) || IP_ADDRESS.test(text)) return undefined;
   const frame = before || after ? frameOf(before, after) : '#';
   if (!FRAME.test(frame)) return undefined;
+  const reading = readDigits(digits, frame, before);
+  return reading && frame.includes('¤') ? { ...reading, currency: currencyIn(text) } : reading;
+}
 
+function readDigits(digits: string, frame: string, before: string): ParsedValue | undefined {
   const withPoint = valueOf(WITH_POINT.exec(digits), frame);
   const withComma = valueOf(WITH_COMMA.exec(digits), frame);
   if (withPoint === withComma) return withPoint === undefined ? undefined : { value: withPoint };
@@ -35,7 +36,7 @@ export function readNumber(text: string): ParsedValue | undefined {
     const meanings = { 'decimal-point': withPoint, 'decimal-comma': withComma };
     return { meanings, value: plainlyHasDecimalPoint(before, digits, frame) ? withPoint : undefined };
   }
-  const weakly = frame === '#' && /^\d{1,2}[.,]\d$/.test(digits);
+  const weakly = frame === '#' && SECTION_OR_TIME.test(digits);
   return { value: withPoint ?? withComma, shows: withPoint === undefined ? 'decimal-comma' : 'decimal-point', weakly };
 }
 
@@ -56,7 +57,7 @@ function valueOf(match: RegExpExecArray | null, frame: string): number | undefin
   return size !== 0 && /[-(]/.test(frame) ? -size : size;
 }
 
-/** `$2,500` and `7.125%` need no neighbours. `€ 1,859` may be the price of a litre. */
+/** `$2,500` and `7.125%` need no neighbours. `€1,859` may be the price of a litre. */
 function plainlyHasDecimalPoint(before: string, digits: string, frame: string): boolean {
-  return digits.includes(',') ? /[£¥₹]|(?<!R)\$|€$|USD|GBP/.test(before) : frame.includes('%');
+  return digits.includes(',') ? /[£¥₹]|(?<!R)\$|USD|GBP|INR|Rs|RM/.test(before) : frame.includes('%');
 }

@@ -14,8 +14,10 @@ export interface ParsedValue {
   value?: number | string;
   /** What an ambiguous text means under each convention. */
   meanings?: Partial<Record<Convention, number | string>>;
+  /** An amount's ISO 4217 code, or its sign where several currencies share that. */
+  currency?: string;
   /** The only convention under which it can be read. */
   shows?: Convention;
-  /** It could be something else, such as the section number `1.2`, so it says nothing about other columns. */
+  /** It could be something else, such as the section `1.2` or the time `10.30`, so it says nothing about other columns. */
   weakly?: boolean;
 }

@@ -58,6 +58,8 @@ maxFileSize: 200MiB
 maxPages: 2000
 # What an Office file or an image may unpack to.
 maxUnpackedSize: 1GiB
+# Keeps text that a page does not show, under a label. That includes text under a black box.
+includeHidden: false
 # A parser that spends longer on one page is stopped.
 pageTimeoutSeconds: 180
 

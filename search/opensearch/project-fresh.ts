@@ -21,10 +21,11 @@ export async function projectFresh(document: DocumentKey, set: EntrySet, setting
   try {
     await Indices.use(settings, async (indices) => {
       const target = await indices.ensure(bucket);
-      const { date, ...profile } = set.profile;
+      const { date, dateSource, ...profile } = set.profile;
+      const dated = { document_date: date || null, date_source: dateSource };
       await indices.write([
         ...set.entries.map((_, place) => entryWrite(target, { ...entryRow(document, set, place), file_path })),
-        catalogWrite(target, { ...profile, id, bucket, file_path, set_id: set.id, document_date: date || null }),
+        catalogWrite(target, { ...profile, id, bucket, file_path, set_id: set.id, ...dated }),
       ]);
       const earlierSets = { bool: { filter: { term: { id } }, must_not: { term: { set_id: set.id } } } };
       await indices.remove([target.chunks, target.summaries], earlierSets);

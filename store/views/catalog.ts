@@ -1,6 +1,11 @@
 import { CLASS, DOCUMENT_DATE, FILE_TYPE, IS_CURRENT, LANGUAGE, SIGNATURE, STATUS, STEP_STATES } from '../derived.ts';
 import type { Names } from '../names.ts';
 
+/** A profile of an earlier release does not name its source. Its date is taken for the creation date if the two are equal. */
+const DATE_SOURCE = `multiIf(entry_set.4 = '', 'file',
+    JSONHas(profile.2, 'dateSource'), JSONExtractString(profile.2, 'dateSource'),
+    startsWith(JSONExtractString(properties.3, 'createdAt'), entry_set.4), 'properties', 'text')`;
+
 export function catalogQuery(names: Names): string {
   return `WITH ${STEP_STATES}
 SELECT id, bucket, file_path,
@@ -16,7 +21,8 @@ SELECT id, bucket, file_path,
   ${STATUS} AS status,
   ${FILE_TYPE} AS file_type,
   ${SIGNATURE} AS signature,
-  toUInt64OrZero(entry_set.2) AS set_id
+  toUInt64OrZero(entry_set.2) AS set_id,
+  ${DATE_SOURCE} AS date_source
 FROM ${names.of('store')} FINAL
 WHERE ${IS_CURRENT}`;
 }

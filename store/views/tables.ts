@@ -23,7 +23,7 @@ export const TABLES = `concat('[', arrayStringConcat(arrayMap(packed -> concat(
     arrayStringConcat(arrayMap(line -> arrayStringConcat(arrayMap((fields, col_place, row_index) -> concat(
       '{"row":', row_index, ',"col":', toString(${COL}), ',"rowSpan":', toString(${span(4)}), ',"colSpan":', toString(${span(5)}),
       ',"text":', toJSONString(fields[1]), ${optional('value', 2)}, ${optional('currency', 6, 'toJSONString(fields[6])')},
-      ${optional('box', 7)}, ${optional('confidence', 8)}, '}'),
+      ${optional('box', 7)}, ${optional('confidence', 8)}, ${optional('hidden', 9)}, '}'),
       ${ROW_CELLS}, ${PLACES}, arrayWithConstant(length(${PLACES}), ${ROW_PARTS}[1])), ','), ${PACKED_ROWS}), ','),
     ']}'), ${PACKED_TABLES}), ','), ']')`;
 
@@ -45,7 +45,8 @@ SELECT id, bucket, file_path, table_index, first_table_index, caption, sheet, pa
   if(startsWith(fields[2], '"') AND toString(toDate32OrNull(day)) = day, toDate32OrNull(day), NULL) AS date,
   JSONExtract(fields[7], 'Array(Float64)') AS box,
   toFloat64OrNull(fields[8]) AS confidence,
-  fields[6] AS currency
+  fields[6] AS currency,
+  toUInt8(fields[9] != '') AS is_hidden
 FROM (
   WITH ${COLUMN_MASK} AS mask
   SELECT * EXCEPT (lines, headers), toUInt32OrZero(${ROW_PARTS}[1]) AS row, ${ROW_PARTS}[2] AS row_label,

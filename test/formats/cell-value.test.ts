@@ -31,6 +31,11 @@ test.each([
   ['-$5', -5],
   ['$(1,200.00)', -1200],
   ['12,- €', 12],
+  ['Rs.1,250', 1250],
+  ['~~1200~~950', 950],
+  ['29 maart 2014', '2014-03-29'],
+  ['7 października 2021 r.', '2021-10-07'],
+  ['3 de março de 2020', '2020-03-03'],
   ['0', 0],
   ['.5', 0.5],
   ['0.125', 0.125],
@@ -55,7 +60,7 @@ test.each([
 });
 
 test.each([
-  ...['1,234', '1.234', '01/02/2024', '01/02/24', '(3)', '(2019)'],
+  ...['1,234', '1.234', '01/02/2024', '01/02/24', '(3)', '(2019)', '€1,859', '~~450~~', 'FIRM 12', '1███'],
   ...['00123', '4111111111111111', '+33 6 12 34 56 78', '192.168.100.200', '1.2.3', '555-1234', '10-20', '12E3'],
   ...['2023-02-29', 'March 2024', '5 kg', '<5', '$1.2M', '1,23,4', '10⁶', '5%%', 'n/a'],
 ])('%s alone has no value', (text) => {
@@ -106,6 +111,28 @@ test.each([
 test('other columns decide when its own cannot, unless they may be section numbers', () => {
   expect(valuesOf(['1.234'], ['1.234,50'])).toEqual([1234]);
   expect(valuesOf(['1.234'], ['1.2'])).toEqual([undefined]);
+});
+
+test('a column of times says nothing about the decimal mark, and a column of prices does', () => {
+  expect(valuesOf(['3.750', '1.200'], ['8.45', '17.00'])).toEqual([undefined, undefined]);
+  expect(valuesOf(['3,750', '1,200'], ['8.45', '17.99'])).toEqual([3750, 1200]);
+});
+
+test.each([
+  ['12,50 €', 'EUR'],
+  ['RM8.90', 'MYR'],
+  ['R$ 7,50', 'BRL'],
+  ['(US$40.00)', 'USD'],
+  ['99 zł', 'PLN'],
+  ['SEK 120', 'SEK'],
+  ['~~€5~~ £4', 'GBP'],
+  ['$5', '$'],
+  ['Rs. 250', 'Rs'],
+  ['7.5%', undefined],
+])('the currency of %s is %s', (text, currency) => {
+  const table = tableOf([text]);
+  fillCellValues([table]);
+  expect([typeof table.cells[0]?.value, table.cells[0]?.currency]).toEqual(['number', currency]);
 });
 
 test('the parts of a continued table share their evidence, and other tables do not', () => {

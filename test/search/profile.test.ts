@@ -13,6 +13,11 @@ test.for([
   ['Due date: 2026-04-01\nIssued: 2026-03-02', '2026-03-02'],
   ['Date 03/04/2024, paid 25/04/2024', '2024-04-03'],
   ['Date 03/04/2024', undefined],
+  ['made this 11th day of January, 2012, by and between', '2012-01-11'],
+  ['Factuurdatum 29 maart 2014', '2014-03-29'],
+  ['Date: 28-04-18 14:02', '2018-04-28'],
+  ['Sort code 20-11-14, version 1.2.10, code 20-11-45', undefined],
+  ['Dated ~~1 May 2020~~ 4 June 2020', '2020-06-04'],
   ['Part 2024-11-05-778', undefined],
 ])('the date of %j is %s', ([text, date]) => expect(dateInText(text!)).toBe(date));
 

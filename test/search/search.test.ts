@@ -119,6 +119,7 @@ describe('a small archive', () => {
       topics: expect.arrayContaining(['tenant', 'rent']),
       language: 'en',
       document_date: '2025-12-08',
+      date_source: 'text',
       chunks: await countIn(archive, 'chunks', "kind = 'chunk' AND file_path LIKE '%lease.pdf'"),
       status: 'complete',
     });

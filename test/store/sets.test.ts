@@ -36,7 +36,7 @@ const entriesSaying = (id: number, text: string): EntrySet => ({
     },
   ],
   postings: [{ level: 'passage', term: text, places: [0], counts: [1], lengths: [1] }],
-  profile: { title: '', aliases: [], summary: '', topics: [], date: '' },
+  profile: { title: '', aliases: [], summary: '', topics: [], dateSource: 'text' as const, date: '' },
 });
 
 async function documentIn(store: Store, path = 'a.pdf') {

@@ -7,6 +7,7 @@ export function readContext(settings: Partial<ExtractionSettings> = {}): ReadCon
     settings: {
       maxPages: 2000,
       maxUnpackedBytes: 1024 ** 3,
+      includeHidden: false,
       ocr: { enable: true, languages: ['eng', 'fra', 'deu', 'spa'] },
       modelsDir: tmpdir(),
       ...settings,

@@ -139,6 +139,7 @@ capabilities: { drop: [ALL] }
   "DOCAI_MAX_FILE_SIZE" .Values.maxFileSize
   "DOCAI_MAX_PAGES" .Values.maxPages
   "DOCAI_MAX_UNPACKED_SIZE" .Values.maxUnpackedSize
+  "DOCAI_INCLUDE_HIDDEN" .Values.includeHidden
   "DOCAI_PAGE_TIMEOUT" .Values.pageTimeoutSeconds
   "DOCAI_LABELS" (ternary "" "/etc/docai/labels/labels.json" (empty .Values.textClassification.labels))
   "DOCAI_SIGNATURE_MODEL" .Values.signatureDetection.model

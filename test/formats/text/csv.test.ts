@@ -75,7 +75,7 @@ test.each([
 });
 
 test.each([
-  ['ragged rows', 'a,b,c\n1\n1,2,3,4', [['a', 'b', 'c'], ['1'], ['1', '2', '3', '4']]],
+  ['ragged rows', 'a,b,c,\n1\n1,2,3,4', [['a', 'b', 'c'], ['1'], ['1', '2', '3', '4']]],
   [
     'decimal commas without a header',
     '1,5;2,5\n3,5;4,5',
@@ -137,6 +137,39 @@ test.each(['Cy,Bern', 'Cy,"Bern"'])('a quote left open before %s is named, and s
   const { grid, issues } = await read(`Name,City\nAnn,"Paris\nBob,Oslo\n${last}\n`);
   expect(grid.map((row) => row[1])).toEqual(['City', '"Paris', 'Oslo', 'Bern']);
   expect(issues).toEqual([{ code: 'malformed-content', message: expect.stringContaining('line 2') }]);
+});
+
+test('a row with too many fields is named, and its pieces are no numbers', async () => {
+  const { tables, issues } = await read('Artikel,Preis\nTisch,99\nSchrank,1,249.00\nStuhl,45');
+  expect(issues).toEqual([{ code: 'malformed-content', message: expect.stringContaining('Row 3 has more fields') }]);
+  expect(tables[0]?.cells.flatMap(({ value }) => value ?? [])).toEqual([99, 45]);
+});
+
+test.each([
+  [
+    'details as wide as the table',
+    'Konto:;DE44\nStand:;1.4.2026\nText;Betrag\nMiete;900\nGas;55',
+    [['Text', 'Betrag']],
+  ],
+  ['details without colons', 'Compte,4471\nAgence,Lyon\n\nLibellé,Montant\nLoyer,800', [['Libellé', 'Montant']]],
+  ['a title as wide as the table', 'Ventas;marzo 2026\nTienda;Importe\nSur;12\nNorte;9', [['Tienda', 'Importe']]],
+  ['a row of units', 'Probe 1,Mass\nid,kg\nA,12\nB,9', [['Probe 1', 'Mass']]],
+  ['a first row without values', 'Region,Q1 2026\nNorth,n/a\nSouth,9\nEast,4', [['Region', 'Q1 2026']]],
+  ['an empty row inside', 'Name,Sum\nAnn,1\nBob,2\n\nCy,n/a\nDi,4', [['Name', 'Sum']]],
+  ['an empty row among words', 'Name,City\nAnn,Rome\nBob,Oslo\n\nCy,Bern\nDi,Linz', [['Name', 'City']]],
+  [
+    'a second and a third table',
+    'Tag;Umsatz\nMo;5\nDi;7\n;\nLager\nWare;Ort;Zahl\nMehl;A;3\nSalz;B;8\n\n\nName;Stunden\nEva;38',
+    [
+      ['Tag', 'Umsatz'],
+      ['Ware', 'Ort', 'Zahl'],
+      ['Name', 'Stunden'],
+    ],
+  ],
+])('finds the headers of a file with %s', async (_, text, headers) => {
+  const { tables, issues } = await read(text);
+  expect(tables.map(({ cells }) => cells.filter(({ row }) => row === 0).map(({ text }) => text))).toEqual(headers);
+  expect(issues).toEqual([]);
 });
 
 test('escapes pipes and line breaks in the text only', async () => {

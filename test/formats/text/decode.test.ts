@@ -35,3 +35,15 @@ test('finds the one accent at the end of a long file', async () => {
   const { content, issues } = await readFile('a.log', `${'plain line\n'.repeat(50_000)}café`);
   expect([content.slice(-4), issues]).toEqual(['café', []]);
 });
+
+test.each([
+  ['Windows', iconv.encode('Nome;Preço\nJoão;4,50 €\nConceição;7,20 €', 'windows-1252'), ['João', '4,50 €']],
+  ['a Mac', Buffer.from('Namn;Pris\rSj\x9astr\x9am;4,50 \xdb\rG\x8avle;7,20 \xdb', 'latin1'), ['Sjöström', '4,50 €']],
+])('reads a CSV file with euros from %s', async (_, bytes, row) => {
+  expect((await readFile('a.csv', bytes)).grid[1]).toEqual(row);
+});
+
+test('reads a log without its colours and cursor movements', async () => {
+  const { content, issues } = await readFile('a.log', '\x1b[?25l\x1b[1;31mFAIL\x1b[0m db\x1b[2K\n'.repeat(2));
+  expect([content, issues]).toEqual(['FAIL db\nFAIL db', []]);
+});
