@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import Tesseract from 'tesseract.js';
 import { contentOf } from '../core/extraction.ts';
 import { extract } from '../formats/extract.ts';
-import { findLanguages } from '../formats/ocr/language-data.ts';
+import { findLanguages } from '../ocr/languages/installed.ts';
 import { print, scan, type Print, type Wear } from '../test/formats/ocr/scans.ts';
 import { readContext } from '../test/support/read-context.ts';
 

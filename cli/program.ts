@@ -45,7 +45,7 @@ const PARSER_FLAGS: SettingFlag[] = [
   ['--jobs <n>', 'DOCAI_JOBS', 'parser processes (default: one per core)'],
   ['--max-file-size <size>', 'DOCAI_MAX_FILE_SIZE', 'refuse larger files (default: 200MiB)'],
   ['--max-pages <n>', 'DOCAI_MAX_PAGES', 'refuse longer files (default: 2000)'],
-  ['--ocr-languages <a,b>', 'DOCAI_OCR_LANGUAGES', 'languages of scans (default: eng,fra,deu,spa)'],
+  ['--ocr-languages <a,b>', 'DOCAI_OCR_LANGUAGES', 'languages of scans (default: all that are there)'],
   ['--no-ocr', 'DOCAI_OCR_ENABLE', 'leave scans unread, and say so'],
 ];
 const LABELS_FLAG: SettingFlag = ['--labels <file>', 'DOCAI_LABELS', 'your own classes, in YAML or JSON'];
@@ -204,9 +204,9 @@ export function createProgram(): Command {
     .option('--to <date>', 'only documents dated this day or earlier')
     .option('--json', 'print the results as JSON');
 
-  const models = program.command('models').description('manage the embedding models');
+  const models = program.command('models').description('manage the embedding models and OCR languages');
   command('pull [name...]', [MODEL_FLAG], () => import('./commands/models/pull.ts'), models).description(
-    'fetch and verify english or multilingual for offline use (default: the one in use)',
+    'fetch english, multilingual or an OCR language such as ocr-tur (default: the embedding model in use)',
   );
 
   const rebuild = program.command('rebuild').description('make a projection match ClickHouse');

@@ -163,16 +163,3 @@ export function turnedBox(box: Box, clockwise: number): Box {
   const opposite = (share: number) => Math.round((1 - share) * BOX_PRECISION) / BOX_PRECISION;
   return turnedBox([opposite(y1), x0, opposite(y0), x1], clockwise - 90);
 }
-
-/**
- * Where a rectangle of a turned image was before the turn. The image was turned about its middle by any number of
- * degrees, and grew from the size `before` to the size `after` so that none of it was cut off.
- */
-export function turnedBack(rect: Rect, clockwise: number, before: Size, after: Size): Rect {
-  const [sin, cos] = [Math.sin((clockwise * Math.PI) / 180), Math.cos((clockwise * Math.PI) / 180)];
-  const [right, down] = [centreX(rect) - after.width / 2, centreY(rect) - after.height / 2];
-  const [x, y] = [before.width / 2 + right * cos + down * sin, before.height / 2 - right * sin + down * cos];
-  const width = Math.abs(widthOf(rect) * cos) + Math.abs(heightOf(rect) * sin);
-  const height = Math.abs(widthOf(rect) * sin) + Math.abs(heightOf(rect) * cos);
-  return grown({ x0: x, y0: y, x1: x, y1: y }, width / 2, height / 2);
-}

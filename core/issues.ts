@@ -35,6 +35,8 @@ export const DEGRADATION_CODES = [
   'unread-page',
   'garbled-text',
   'low-ocr-confidence',
+  'doubtful-amount',
+  'missing-language',
   'unread-image',
   'unread-part',
   'fallback-parser',
@@ -56,7 +58,7 @@ export type IssueCode = RefusalCode | FailureCode | DegradationCode;
 export const PASSING_FAILURES: readonly IssueCode[] = ['source-unavailable', 'store-unavailable', 'abandoned'];
 
 /** What a later run can make up for, with no change to the step's version. */
-export const MENDABLE: readonly IssueCode[] = ['partly-indexed', 'no-vectors', 'not-projected'];
+export const MENDABLE: readonly IssueCode[] = ['partly-indexed', 'no-vectors', 'not-projected', 'missing-language'];
 
 export const ISSUE_CODES: readonly IssueCode[] = [...REFUSAL_CODES, ...FAILURE_CODES, ...DEGRADATION_CODES];
 

@@ -3,7 +3,7 @@ import { Failure, messageOf } from './errors.ts';
 
 export interface OnnxRuntime {
   Tensor: typeof Tensor;
-  open(model: string): Promise<InferenceSession>;
+  open(model: string | Uint8Array): Promise<InferenceSession>;
 }
 
 const OPTIONS: InferenceSession.SessionOptions = {
@@ -21,7 +21,7 @@ export async function loadOnnxRuntime(): Promise<OnnxRuntime> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   try {
     const { InferenceSession, Tensor } = await import('onnxruntime-node');
-    return { Tensor, open: (model) => InferenceSession.create(model, OPTIONS) };
+    return { Tensor, open: (model) => InferenceSession.create(model as string, OPTIONS) };
   } catch (cause) {
     const message =
       `onnxruntime-node does not load on this machine (${messageOf(cause).split('\n')[0]}). ` +

@@ -189,9 +189,12 @@ const steps = {
     helm: ['ocr.enable'],
   }),
   DOCAI_OCR_LANGUAGES: words
-    .pipe(z.array(z.string().regex(/^[a-z_]{3,20}$/, "takes Tesseract's codes, such as eng,ita")).min(1))
-    .prefault('eng,fra,deu,spa')
-    .register(docs, { meaning: 'The languages that scans may be in: see [OCR](ocr.md)', helm: ['ocr.languages'] }),
+    .pipe(z.array(z.string().regex(/^[a-z_]{3,20}$/, "takes Tesseract's codes, such as eng,ita")))
+    .prefault('')
+    .register(docs, {
+      meaning: 'Limits the languages that scans may be in. Empty means all that are there: see [OCR](ocr.md#languages)',
+      helm: ['ocr.languages'],
+    }),
   DOCAI_LABELS: path.optional().register(docs, {
     meaning: 'A file of [your own labels](classification.md#your-own-labels)',
     helm: ['textClassification.labels'],

@@ -1,4 +1,3 @@
-import type { PlacedPage } from './placed-words.ts';
 import { overlapX } from '../core/geometry.ts';
 import type { Style } from './lines.ts';
 import { isCaption, listItemOf, sectionDepthOf } from './markers.ts';
@@ -29,13 +28,12 @@ export function withTitleNumbers(paragraphs: Paragraph[], body: Style): Paragrap
   });
 }
 
-export function findHeadings(paragraphs: Paragraph[], body: Style, page: PlacedPage): Set<Paragraph> {
+export function findHeadings(paragraphs: Paragraph[], body: Style): Set<Paragraph> {
   return new Set(
     paragraphs.filter((paragraph, index) => {
       if (!couldBeTitle(paragraph)) return false;
       const [previous, next] = [paragraphs[index - 1], paragraphs[index + 1]];
-      const evidence =
-        looks(paragraph, body, page.source) + wording(paragraph) + setting(paragraph, previous, next, body);
+      const evidence = looks(paragraph, body) + wording(paragraph) + setting(paragraph, previous, next, body);
       return evidence >= ENOUGH_EVIDENCE;
     }),
   );
@@ -49,11 +47,9 @@ function couldBeTitle({ table, lines, text }: Paragraph): boolean {
 }
 
 /** How far its type stands out from the running text. */
-function looks(paragraph: Paragraph, body: Style, source: PlacedPage['source']): number {
+function looks(paragraph: Paragraph, body: Style): number {
   const scale = paragraph.size / body.size;
   const capitals = isInCapitals(paragraph.text) ? 1 : 0;
-  // OCR only estimates sizes, and takes a line of capitals for larger type.
-  if (source === 'ocr') return (scale >= 1.6 ? 3 : scale >= 1.3 ? 2 : scale < 0.85 ? -1 : 0) + capitals * 1.5;
   if (scale < 1.14 && CODE_FONT.test(paragraph.font) && !CODE_FONT.test(body.font)) return 0;
   const size = scale >= 1.4 ? 3 : scale >= 1.14 ? 2 : scale >= 1.06 ? 1 : scale < 0.85 ? -2 : scale < 0.95 ? -0.5 : 0;
   const weight = paragraph.lines.every(({ bold }) => bold) && !body.bold ? 2 : 0;

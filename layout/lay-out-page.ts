@@ -10,9 +10,9 @@ import { withDropCapsJoined } from './drop-caps.ts';
 import { withFootnotesLast } from './footnotes.ts';
 import { rankHeadings } from './heading-levels.ts';
 import { findHeadings, withTitleNumbers } from './headings.ts';
+import { splitOffInsets } from './inset-text.ts';
 import { lineOf, phrasesOf, styleOf, type Line, type Style } from './lines.ts';
 import { splitOffMargins } from './margins.ts';
-import { ocrParagraphsOf } from './ocr-paragraphs.ts';
 import { joinAcrossColumns, leadingOf, paragraphOf, paragraphsOf, type Paragraph } from './paragraphs.ts';
 import { demoteRunningTitles } from './running-titles.ts';
 
@@ -50,12 +50,9 @@ export function placeBlocks(page: PlacedPage): PlacedBlock[] {
   // On a page that is mostly table, the cells are what a heading has to stand out from.
   const body = bodyStyleOf(phrases.length > 8 ? phrases : [...phrases, ...phrasesOf([...taken])]);
 
-  const paragraphs =
-    page.source === 'ocr'
-      ? ocrParagraphsOf(page.words, tables)
-      : inReadingOrder([...phrases, ...tables], body, page.height);
+  const paragraphs = inReadingOrder([...phrases, ...tables], body, page.height);
   const titled = withTitleNumbers(paragraphs, body);
-  const headings = findHeadings(titled, body, page);
+  const headings = findHeadings(titled, body);
   return blocksOf(
     withTurnedText(
       titled,
@@ -69,7 +66,8 @@ export function placeBlocks(page: PlacedPage): PlacedBlock[] {
 
 function inReadingOrder(phrases: Line[], style: Style, pageHeight: number): Paragraph[] {
   const { header, body, footer } = splitOffMargins(phrases, pageHeight, style.size);
-  const columns = columnsOf(body, style.size);
+  const { flowing, insets } = splitOffInsets(body, style.size);
+  const columns = columnsOf(flowing, style.size);
   const leading = leadingOf(columns);
   const inMargin = (margin: Line[]) =>
     columnsOf(margin, style.size)
@@ -80,7 +78,8 @@ function inReadingOrder(phrases: Line[], style: Style, pageHeight: number): Para
     style,
     pageHeight,
   );
-  return [...inMargin(header), ...joinAcrossColumns(text), ...inMargin(footer)];
+  const apart = columnsOf(insets, style.size).flatMap((lines) => paragraphsOf(lines, leading));
+  return [...inMargin(header), ...joinAcrossColumns(text), ...apart, ...inMargin(footer)];
 }
 
 /** Axis labels, stamps and watermarks go between paragraphs; what runs along the left edge goes first. */

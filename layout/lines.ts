@@ -20,9 +20,9 @@ export interface Line extends Phrase, Style {
   table?: PlacedTable;
 }
 
-/** `words` are from left to right, or in OCR's own order. */
+/** `words` are from left to right. */
 export function lineOf(words: PlacedWord[]): Line {
-  const text = (words[0]?.ocr ? words.map((word) => word.text) : inLogicalOrder(textsOf(words))).join(' ');
+  const text = inLogicalOrder(textsOf(words)).join(' ');
   // Spreading would cost more than all else that is done to a line.
   const { x0, y0, x1, y1 } = boundsOf(words);
   const { size, bold, font, colour } = styleOf(words);

@@ -9,13 +9,12 @@ import type { FoundTable } from './found-blocks.ts';
 export interface PlacedPage {
   width: number;
   height: number;
-  /** From a text layer, in the order in which they are drawn; from OCR, in the engine's own reading order. */
+  /** From a text layer, they are in the order in which they are drawn. */
   words: PlacedWord[];
   /** Horizontal and vertical ruling lines, and shaded rectangles. */
   rules: PlacedRule[];
   /** The boxes of curves and slanted strokes, as charts and logos have them. */
   figures?: Rect[];
-  source: 'text' | 'ocr';
   /** The way back from the upright page: where a viewer shows a rectangle of it. Without one, the page is shown as it is. */
   toShown?: (rect: Rect) => Box;
 }
@@ -46,8 +45,6 @@ export interface PlacedWord extends Rect {
   turn?: number;
   /** The words that the page shows for it, where those stand elsewhere or are several, as in a turned run. */
   shownAs?: (Rect & { text: string })[];
-  /** The OCR engine's own grouping: words with the same number belong together. */
-  ocr?: { block: number; paragraph: number; line: number };
 }
 
 export interface PlacedTable {

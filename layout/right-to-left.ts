@@ -19,10 +19,10 @@ export function inLogicalOrder(texts: string[]): string[] {
   return isRightToLeft(texts) ? withStopsBehind(ordered) : ordered;
 }
 
-/** The same for the words themselves. OCR gives them in that order already. */
-export function wordsInReadingOrder<Item extends Pick<PlacedWord, 'text' | 'ocr'>>(words: Item[]): Item[] {
+/** The same for the words themselves. */
+export function wordsInReadingOrder<Item extends Pick<PlacedWord, 'text'>>(words: Item[]): Item[] {
   const isArabicOrHebrew = ({ text }: Item) => RIGHT_TO_LEFT_LETTER.test(text);
-  if (words[0]?.ocr || !words.some(isArabicOrHebrew)) return words;
+  if (!words.some(isArabicOrHebrew)) return words;
   const isOther = (word: Item) => LETTER.test(word.text) && !isArabicOrHebrew(word);
   return isRightToLeft(words.map(({ text }) => text))
     ? reverseRuns(words.toReversed(), isOther, isArabicOrHebrew)

@@ -3,7 +3,7 @@ import { folderOf, missingFiles } from '../../core/model-files.ts';
 import { loadOnnxRuntime } from '../../core/onnx.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
 import { VARIABLES } from '../../core/variables.ts';
-import { findLanguages } from '../../formats/ocr/language-data.ts';
+import { addedCodes, findLanguages, recogniserOf } from '../../ocr/languages/installed.ts';
 import { chosenModel } from '../../search/models.ts';
 import { loadTrustStore } from '../../signatures/trust-store.ts';
 import { signaturesVersion } from '../../signatures/version.ts';
@@ -38,9 +38,11 @@ export async function* checkInstallation(settings: PipelineSettings): AsyncGener
   }
 
   if (settings.extraction.ocr.enable) {
-    yield check('ocr', 'Add the data as docs/ocr.md says, or change DOCAI_OCR_LANGUAGES.', () => {
-      findLanguages(settings.extraction);
-      return ok(`Languages: ${settings.extraction.ocr.languages.join(', ')}.`);
+    yield check('ocr', 'Add the data as docs/ocr.md says, or change DOCAI_OCR_LANGUAGES.', async () => {
+      const languages = findLanguages(settings.extraction);
+      const added = addedCodes(settings.extraction.modelsDir);
+      for (const language of languages) if (added.includes(language.code)) await recogniserOf(language);
+      return ok(`Languages: ${languages.map(({ code }) => code).join(', ')}.`);
     });
   }
 

@@ -11,7 +11,7 @@ export const bmp = imageFormat('BMP', /^BM[^]{12}[\x0c\x10\x28\x34\x38\x40\x6c\x
 function imageFormat<Type extends string>(type: Type, signature: RegExp): Format<Type> {
   return {
     type,
-    version: 1,
+    version: 2,
     sniff: ({ head }) => signature.test(head),
     read: async (bytes, context) => (await import('./read-image.ts')).readImage(bytes, context),
     async render(bytes, number, maxPixels, settings) {

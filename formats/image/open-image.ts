@@ -1,7 +1,7 @@
 import sharp, { type Sharp } from 'sharp';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { ExtractionSettings } from '../../core/extraction.ts';
-import { toGrey, type GreyImage } from './grey-image.ts';
+import { toGrey, type GreyImage } from '../../core/grey-image.ts';
 import { isTiff, readTiffDirectory, type TiffPage } from './tiff-directory.ts';
 
 /** Gives a page as a viewer shows it, on white and shrunk to at most `maxPixels`, or throws a `corrupt` refusal. */

@@ -5,7 +5,7 @@ import { openImage, type DecodePage } from './open-image.ts';
 
 interface ImagePage {
   page: Omit<ReadPage, 'number'>;
-  issue?: Degradation;
+  issues: Degradation[];
   /** Why the page could not be decoded. The file is refused only if that is so for all its pages. */
   refusal?: { code: RefusalCode; message: string };
 }
@@ -28,7 +28,9 @@ export async function readImage(bytes: Buffer, context: ReaderContext): Promise<
   if (refusal) throw new Refusal(refusal.code, refusal.message);
 
   const pages = [...drafts].map(([number, { page }]) => ({ number, ...page }));
-  const issues = [...drafts].flatMap(([page, { issue }]): Degradation[] => (issue ? [{ ...issue, page }] : []));
+  const issues = [...drafts].flatMap(([page, draft]): Degradation[] =>
+    draft.issues.map((issue) => ({ ...issue, page })),
+  );
   if (file.cutShort) {
     issues.push({
       code: 'unread-page',
@@ -41,17 +43,17 @@ export async function readImage(bytes: Buffer, context: ReaderContext): Promise<
 
 async function readPage(decode: DecodePage, context: ReaderContext): Promise<ImagePage> {
   if (!context.settings.ocr.enable || !context.pages.askForOcr())
-    return { page: { blocks: [], method: 'unread', reason: 'needs-ocr' }, issue: NEEDS_OCR };
-  const { recogniseImage } = await import('../ocr/recognise-page.ts');
+    return { page: { blocks: [], method: 'unread', reason: 'needs-ocr' }, issues: [NEEDS_OCR] };
+  const { recognisePage } = await import('../ocr/recognise-page.ts');
   try {
-    const { blocks, confidence, issue } = await recogniseImage(await decode(), context);
-    return { page: { blocks, method: 'ocr', reason: 'no-text-layer', confidence }, issue };
+    const { blocks, confidence, issues } = await recognisePage(await decode(), context);
+    return { page: { blocks, method: 'ocr', reason: 'no-text-layer', confidence }, issues };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { code, message } = error;
     return {
       page: { blocks: [], method: 'unread', reason: 'corrupt' },
-      issue: { code: 'unread-page', message },
+      issues: [{ code: 'unread-page', message }],
       refusal: { code, message },
     };
   }

@@ -1,9 +1,9 @@
 import { isZip, officeTypeOf, type OfficeType } from '../container-type.ts';
 import { asOnePage, type Format } from '../format.ts';
 
-export const docx = officeFormat('DOCX', 1);
-export const xlsx = officeFormat('XLSX', 1);
-export const pptx = officeFormat('PPTX', 1);
+export const docx = officeFormat('DOCX', 2);
+export const xlsx = officeFormat('XLSX', 2);
+export const pptx = officeFormat('PPTX', 2);
 
 function officeFormat<Type extends OfficeType>(type: Type, version: number): Format<Type> {
   return {

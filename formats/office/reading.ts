@@ -14,6 +14,7 @@ export class OfficeReading {
   readonly depth: number;
   readonly readEmbedded: EmbeddedReader;
   readonly #issues = new Map<string, Degradation>();
+  readonly #pictures = new Set<string>();
   #pageNumber: number | null = null;
   #scans: (number | 'unread')[] = [];
 
@@ -31,6 +32,11 @@ export class OfficeReading {
   report(code: DegradationCode, message: string): void {
     const page = this.#pageNumber;
     this.#issues.set(`${page} ${message}`, { code, message, ...(page !== null && { page }) });
+  }
+
+  /** True only the first time that it is asked about a picture. */
+  isNewPicture(key: string): boolean {
+    return this.#pictures.size < this.#pictures.add(key).size;
   }
 
   /** Records a picture of text on this page, by the confidence of its OCR. */

@@ -7,7 +7,7 @@ const TAIL_LENGTH = 1024;
 
 export const pdf: Format<'PDF'> = {
   type: 'PDF',
-  version: 1,
+  version: 2,
   sniff: (file) => HEADER.test(file.head) || hasLateHeader(file),
   read: async (bytes, context) => (await import('./read-pdf.ts')).readPdf(bytes, context),
   render: async (bytes, number, maxPixels) => (await import('./draw-page.ts')).drawPage(bytes, number, maxPixels),

@@ -14,11 +14,15 @@ const SMALLEST_SCAN = 0.65;
 const OUTLINES = { ofWords: 10, ofPage: 500 };
 const GARBLED_SHARE = 0.1;
 
+export function isGarbled({ garbledCount, glyphs }: PdfPage): boolean {
+  return garbledCount > GARBLED_SHARE * glyphs.length;
+}
+
 /** Why the page's own text will not do, if it will not. `isBlank` draws the page, and is asked only as a last resort. */
 export function ocrReasonOf(page: PdfPage, isBlank: () => boolean): OcrReason | undefined {
-  const { glyphs, garbledCount, pictures, outlines, width, height } = page;
+  const { glyphs, pictures, outlines, width, height } = page;
   const covered = pictures.reduce((sum, picture) => sum + areaOf(picture), 0) / (width * height);
-  if (garbledCount > GARBLED_SHARE * glyphs.length) return 'garbled-text';
+  if (isGarbled(page)) return 'garbled-text';
   if (page.words.length === 0) return covered >= SMALLEST_PICTURE || !isBlank() ? 'no-text-layer' : undefined;
   if (glyphs.length < FEWEST_CHARACTERS)
     return covered >= SMALLEST_PICTURE || outlines >= OUTLINES.ofWords ? 'little-text' : undefined;

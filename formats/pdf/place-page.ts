@@ -38,7 +38,6 @@ export async function placePage(document: PdfDocument, number: number): Promise<
     height: view.height,
     words: withOverlays(printed, overlays),
     garbledCount,
-    source: 'text',
     toShown: (rect) => turnedBox(toBox(rect, view), page.shownAt),
   };
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
-import { placeBlocks, relatePages, withoutPlace } from '../../layout/lay-out-page.ts';
+import { relatePages, withoutPlace } from '../../layout/lay-out-page.ts';
 import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import {
@@ -13,19 +13,19 @@ import {
   type PdfDocument,
 } from './document.ts';
 import { readWithFallback } from './fallback.ts';
-import { ocrReasonOf } from './needs-ocr.ts';
-import { readByOcr, type PageReading } from './ocr-page.ts';
-import { withPastedScans } from './pasted-scans.ts';
+import { isGarbled } from './needs-ocr.ts';
+import { readShownText, type PageReading } from './ocr-page.ts';
 import { isCrash } from './pdfium.ts';
 import { placePage } from './place-page.ts';
-import { checkPictureSizes, isBlank, renderForOcr } from './render.ts';
 import { UNKNOWN } from './spelling.ts';
 
 const DAMAGED_PAGE: PageReading = {
   blocks: [],
   method: 'unread',
   reason: 'corrupt',
-  issue: { code: 'unread-page', message: 'The page is damaged or missing from the file. Export or upload it again.' },
+  issues: [
+    { code: 'unread-page', message: 'The page is damaged or missing from the file. Export or upload it again.' },
+  ],
 };
 const PARTLY_GARBLED: Degradation = {
   code: 'garbled-text',
@@ -53,9 +53,9 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
   if (!drafts) return undefined;
   const pages: ReadPage[] = [];
   const issues = unreadPartsOf(document);
-  for (const [number, { issue, ...page }] of drafts) {
+  for (const [number, { issues: own, ...page }] of drafts) {
     pages.push({ number, ...page });
-    if (issue) issues.push({ ...issue, page: number });
+    for (const issue of own) issues.push({ ...issue, page: number });
   }
   if (pages.length === pageCount && pages.every(({ reason }) => reason === DAMAGED_PAGE.reason))
     throw new Unopenable('none of its pages can be read');
@@ -70,32 +70,10 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
 async function readPage(document: PdfDocument, number: number, context: ReaderContext): Promise<PageReading> {
   const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;
-  const own = placeBlocks(page);
-
-  const drawn =
-    <Result>(draw: () => Result) =>
-    () => {
-      checkPictureSizes(page, number, context.settings.maxUnpackedBytes);
-      return draw();
-    };
-  const reason = ocrReasonOf(
-    page,
-    drawn(() => isBlank(document, number)),
-  );
+  const reading = await readShownText({ document, number, page }, context);
   const isPartlyGarbled =
     page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN) && UNKNOWN_LETTER.test(text));
-  const reading: PageReading = reason
-    ? await readByOcr(
-        own,
-        reason,
-        drawn(() => renderForOcr(document, number, page)),
-        context,
-      )
-    : await withPastedScans(
-        { blocks: own, method: 'text', issue: isPartlyGarbled ? PARTLY_GARBLED : undefined },
-        { document, number, page },
-        context,
-      );
+  if (isPartlyGarbled && !isGarbled(page)) reading.issues.unshift(PARTLY_GARBLED);
   const comments = page.comments.map((text): FoundBlock => ({ kind: 'paragraph', text }));
   return { ...reading, blocks: reading.blocks.concat(comments) };
 }

@@ -1,8 +1,9 @@
 import { Refusal } from '../../core/errors.ts';
-import type { GreyImage } from '../image/grey-image.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import { eachShownAnnotation, SUBTYPE } from './annotations.ts';
 import { withPage, type PdfDocument } from './document.ts';
-import { areaOf } from '../../core/geometry.ts';
+import { areaOf, fromBox, heightOf, widthOf } from '../../core/geometry.ts';
+import type { Box } from '../../core/page-model.ts';
 import type { Pdfium } from './pdfium.ts';
 import type { PdfPage } from './place-page.ts';
 
@@ -10,20 +11,63 @@ const BITMAP = { grey: 1, colour: 2 };
 const NORMAL_APPEARANCE = 0;
 const WHITE = 0xffffffff;
 const WITH_ANNOTATIONS = 1;
-/** In pixels a point. */
-const PRINT_SCALE = 300 / 72;
 const PREVIEW_PIXELS = 250_000;
-const PIXELS = { least: 3e6, most: 20e6 };
+/** In pixels, of the whole page when a part of it is drawn. PDFium counts them in 32 bits. */
+const LONGEST_SIDE = 2 ** 20;
+const OBJECT = { text: 1, form: 5 };
 
-/** The page as a viewer shows it, at the resolution of its scan if it has one, or else at 300 dpi. */
-export function renderForOcr(document: PdfDocument, number: number, page: PdfPage): GreyImage {
-  const area = page.width * page.height;
-  // Copiers store a page as a coarse background and a fine layer of text.
-  const scans = page.pictures.filter((picture) => areaOf(picture) > area / 2);
-  const density = scans.reduce((most, scan) => Math.max(most, scan.pixels / areaOf(scan)), 0);
-  const isAlone = page.pictures.length === 1 && page.outlines === 0;
-  const pixels = area * (density && isAlone ? density : Math.max(density, PRINT_SCALE ** 2));
-  return render(document, number, Math.min(Math.max(pixels, PIXELS.least), PIXELS.most));
+/** Draws a box of the page as a viewer shows it, in about so many pixels, with or without the page's own text. */
+export type RenderArea = (box: Box, pixelCount: number, withText: boolean) => GreyImage;
+
+/** The page stays open meanwhile, so that PDFium decodes each of its pictures only once. */
+export async function withAreaRenderer<Result>(
+  { document, number }: { document: PdfDocument; number: number },
+  work: (render: RenderArea) => Promise<Result>,
+): Promise<Result> {
+  const { pdfium, handle } = document;
+  const page = pdfium.FPDF_LoadPage(handle, number - 1);
+  if (!page) throw new Error(`page ${number} cannot be drawn`);
+  try {
+    const texts = textObjectsOf(pdfium, page);
+    const size = { width: pdfium.FPDF_GetPageWidthF(page), height: pdfium.FPDF_GetPageHeightF(page) };
+    return await work((box, pixelCount, withText) => {
+      for (const text of texts) pdfium.FPDFPageObj_SetIsActive(text, withText);
+      const area = fromBox(box, size);
+      const scale = Math.min(
+        Math.sqrt(pixelCount / areaOf(area)),
+        pixelCount / Math.max(widthOf(area), heightOf(area)),
+        LONGEST_SIDE / Math.max(size.width, size.height),
+      );
+      const whole = (length: number): number => Math.max(1, Math.round(length * scale));
+      return draw(pdfium, whole(widthOf(area)), whole(heightOf(area)), false, (bitmap) => {
+        const [left, top] = [-Math.round(area.x0 * scale), -Math.round(area.y0 * scale)];
+        pdfium.FPDF_RenderPageBitmap(
+          bitmap,
+          page,
+          left,
+          top,
+          whole(size.width),
+          whole(size.height),
+          0,
+          WITH_ANNOTATIONS,
+        );
+      });
+    });
+  } finally {
+    pdfium.FPDF_ClosePage(page);
+  }
+}
+
+function textObjectsOf(pdfium: Pdfium, page: number): number[] {
+  const objects = Array.from({ length: pdfium.FPDFPage_CountObjects(page) }, (_, index) =>
+    pdfium.FPDFPage_GetObject(page, index),
+  );
+  for (const object of objects) {
+    if (pdfium.FPDFPageObj_GetType(object) !== OBJECT.form) continue;
+    for (let index = 0, count = pdfium.FPDFFormObj_CountObjects(object); index < count; index++)
+      objects.push(pdfium.FPDFFormObj_GetObject(object, index));
+  }
+  return objects.filter((object) => pdfium.FPDFPageObj_GetType(object) === OBJECT.text);
 }
 
 export function isBlank(document: PdfDocument, number: number): boolean {
@@ -52,19 +96,31 @@ export function render(
     const shape = pdfium.FPDF_GetPageWidthF(page) / pdfium.FPDF_GetPageHeightF(page);
     const width = Math.min(Math.max(Math.round(Math.sqrt(pixelCount * shape)), 1), Math.round(pixelCount));
     const height = Math.max(Math.round(pixelCount / width), 1);
-    const stride = inColour ? 3 * width : width;
-    const buffer = pdfium.allocate(stride * height);
-    const bitmap = pdfium.FPDFBitmap_CreateEx(width, height, inColour ? BITMAP.colour : BITMAP.grey, buffer, stride);
-    pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
-    pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, WITH_ANNOTATIONS);
-    if (withFields) drawFields(pdfium, page, bitmap, width);
-    const pixels = pdfium.heap().slice(buffer, buffer + stride * height);
-    pdfium.FPDFBitmap_Destroy(bitmap);
-    pdfium.free(buffer);
-    return { pixels, width, height };
+    return draw(pdfium, width, height, inColour, (bitmap) => {
+      pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, WITH_ANNOTATIONS);
+      if (withFields) drawFields(pdfium, page, bitmap, width);
+    });
   });
   if (!image) throw new Error(`page ${number} cannot be drawn`);
   return image;
+}
+
+function draw(
+  pdfium: Pdfium,
+  width: number,
+  height: number,
+  inColour: boolean,
+  paint: (bitmap: number) => void,
+): GreyImage {
+  const stride = inColour ? 3 * width : width;
+  const buffer = pdfium.allocate(stride * height);
+  const bitmap = pdfium.FPDFBitmap_CreateEx(width, height, inColour ? BITMAP.colour : BITMAP.grey, buffer, stride);
+  pdfium.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, WHITE);
+  paint(bitmap);
+  const pixels = pdfium.heap().slice(buffer, buffer + stride * height);
+  pdfium.FPDFBitmap_Destroy(bitmap);
+  pdfium.free(buffer);
+  return { pixels, width, height };
 }
 
 function drawFields(pdfium: Pdfium, page: number, bitmap: number, width: number): void {

@@ -159,8 +159,8 @@ textExtraction:
 ocr:
   # With false, a scan is degraded with needs-ocr.
   enable: true
-  # Tesseract's codes. These four are in the image.
-  languages: [eng, fra, deu, spa]
+  # Limits the languages that scans may be in, by Tesseract's codes. Empty means all that are in the image.
+  languages: []
 
 textClassification:
   enable: true

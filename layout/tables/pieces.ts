@@ -40,7 +40,8 @@ export function cutIntoPieces(line: GappedLine, borders: Border[]): TableLine {
     const [firstColumn, lastColumn] = columnsOf(borders, phrase);
     const main = phrase.words.reduce((widest, word) => (widthOf(word) > widthOf(widest) ? word : widest));
     // OCR only estimates these for a line.
-    const { middle, em } = main.ocr || main.turned ? line : { middle: centreY(main), em: main.fontSize };
+    const { middle, em } =
+      main.confidence !== undefined || main.turned ? line : { middle: centreY(main), em: main.fontSize };
     const { x0, y0, x1, y1, words, text } = phrase;
     return { x0, y0, x1, y1, words, text, firstColumn, lastColumn, middle, em };
   };

@@ -97,5 +97,5 @@ function areApart(left: PlacedWord, right: PlacedWord): boolean {
 /** OCR measures ink, which leaves a typewriter's spaces much wider than its letters. */
 function emAround(left: PlacedWord, right: PlacedWord): number {
   const letterWidth = (widthOf(left) + widthOf(right)) / (left.text.length + right.text.length);
-  return Math.max(left.fontSize, right.fontSize, left.ocr ? EM_IN_LETTERS * letterWidth : 0);
+  return Math.max(left.fontSize, right.fontSize, left.confidence !== undefined ? EM_IN_LETTERS * letterWidth : 0);
 }

@@ -16,7 +16,7 @@ export const isLeader = (text: string): boolean => text.includes('....');
 
 export function withoutTypedRules(words: readonly PlacedWord[]): PlacedWord[] {
   const text = words.filter((word) => !isTypedRule(word.text));
-  const hasBar = (word: PlacedWord) => word.ocr && word.text.includes('|');
+  const hasBar = (word: PlacedWord) => word.confidence !== undefined && word.text.includes('|');
   if (!text.some(hasBar)) return text;
   return text.flatMap((word) => (hasBar(word) ? cutAt(BAR_AT_EDGE, word).filter((part) => part.text !== '|') : word));
 }

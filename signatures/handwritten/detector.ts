@@ -1,5 +1,5 @@
 import type { HandwrittenSignature } from '../../core/signature-report.ts';
-import { crop, withMargin, withPixels, type GreyImage } from '../../formats/image/grey-image.ts';
+import { crop, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
 import { clipped, shifted, toBox, type Rect } from '../../core/geometry.ts';
 import type { SignatureContext } from '../findings.ts';
 import { SCORE } from '../verdict.ts';

@@ -2,7 +2,7 @@
 import type { InferenceSession } from 'onnxruntime-node';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { loadOnnxRuntime, type OnnxRuntime } from '../../core/onnx.ts';
-import { toGrey, toSharp, WHITE, type GreyImage } from '../../formats/image/grey-image.ts';
+import { toGrey, toSharp, WHITE, type GreyImage } from '../../core/grey-image.ts';
 import { scaled, type Size } from '../../core/geometry.ts';
 import type { Detection } from './merge-boxes.ts';
 

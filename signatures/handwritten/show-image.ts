@@ -1,6 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
-import type { GreyImage } from '../../formats/image/grey-image.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import { openImage } from '../../formats/image/open-image.ts';
 import { blankLinesOfScan, LINE_SEARCH_PIXELS } from '../lines/scanned-lines.ts';
 import type { Place, ShowFile, Surface } from '../shown-file.ts';

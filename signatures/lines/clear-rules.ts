@@ -1,4 +1,4 @@
-import type { GreyImage } from '../../formats/image/grey-image.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import type { Rect } from '../../core/geometry.ts';
 
 /** A rule from left to right, which may slope. `y0` and `y1` are its top and bottom over the whole length. */

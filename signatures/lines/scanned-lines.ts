@@ -1,7 +1,7 @@
 import { quantile, splitWhere } from '../../core/collections.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { clipped, grown, heightOf, scaled, toBox, widthOf, type Rect } from '../../core/geometry.ts';
-import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../formats/image/grey-image.ts';
+import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Place } from '../shown-file.ts';
 import { signatureCaption } from './captions.ts';
@@ -53,9 +53,12 @@ function labelBefore({ x0, startY }: ClearRule, image: GreyImage, point: number)
   const band = { x0: x0 - reach, x1: x0, y0: startY - CAPTION.above * point, y1: startY + CAPTION.descent * point };
   // Above the level of the line, so that another line in the same row is not taken for words.
   const label = inkRuns(image, { ...band, y1: startY - 2.5 * point }, point).at(-1);
-  return label && x0 - label.x1 < CAPTION.gapToLine * point && fits(label, point)
-    ? { ...label, y1: band.y1 }
-    : undefined;
+  if (!label || x0 - label.x1 >= CAPTION.gapToLine * point || !fits(label, point)) return undefined;
+  // Words that stand on the line itself, as in the cell of a table, are not its label.
+  const under = clipped({ ...label, y0: startY - 2, y1: startY + 3 }, image);
+  return inkedPlaces(image, grown(under, 0, 1)).columns.length >= widthOf(under)
+    ? undefined
+    : { ...label, y1: band.y1 };
 }
 
 function captionUnder(rule: ClearRule, image: GreyImage, point: number): Rect | undefined {
@@ -94,10 +97,12 @@ function inkedPlaces(image: GreyImage, area: Rect): { rows: number[]; columns: n
   return { rows: [...rows], columns: [...columns].sort((a, b) => a - b) };
 }
 
-async function readCaption(strip: GreyImage, { settings }: SignatureContext): Promise<string> {
-  const { readLines } = await import('../../formats/ocr/engine.ts');
-  const { findLanguages } = await import('../../formats/ocr/language-data.ts');
+async function readCaption(strip: GreyImage, context: SignatureContext): Promise<string> {
+  const { readPicture } = await import('../../ocr/read-picture.ts');
   const stretched = await toGrey(toSharp(strip).normalise({ lower: 1, upper: 60 }));
-  const lines = await readLines(await withMargin(stretched, READING_MARGIN), findLanguages(settings)[0], 'line');
-  return lines.flatMap(({ words }) => words.map(({ text }) => text)).join(' ');
+  const { page } = await readPicture(await withMargin(stretched, READING_MARGIN), context);
+  return (page?.words ?? [])
+    .toSorted((a, b) => a.x0 - b.x0)
+    .map(({ text }) => text)
+    .join(' ');
 }

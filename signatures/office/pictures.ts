@@ -1,9 +1,9 @@
 import { Refusal } from '../../core/errors.ts';
 import type { Box } from '../../core/page-model.ts';
 import { findFigures, PICTURES } from '../../formats/office/drawing/figures.ts';
-import { FORMATS_WITHOUT_PIXELS, sourceOfPicture } from '../../formats/office/drawing/picture.ts';
+import { cropOf, FORMATS_WITHOUT_PIXELS, sourceOfPicture } from '../../formats/office/drawing/picture.ts';
 import type { OfficePackage } from '../../formats/office/package.ts';
-import { attribute, child, type XmlElement } from '../../formats/office/xml.ts';
+import { child, type XmlElement } from '../../formats/office/xml.ts';
 import { clipped, fromBox, shifted, toBox } from '../../core/geometry.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Mark } from '../handwritten/detector.ts';
@@ -18,7 +18,6 @@ export interface ShownPicture {
   crop: Box;
 }
 
-const SIDES = ['left', 'top', 'right', 'bottom'];
 /** A signature that is cropped out of a photograph of a page still needs its detail. */
 const DECODED_PIXELS = 2e6;
 const MOST_DECODED_PIXELS = 16e6;
@@ -40,16 +39,6 @@ export async function picturesIn(
   return pictures;
 }
 
-function cropOf(picture: XmlElement, fill: XmlElement | undefined): Box {
-  const [left = 0, top = 0, right = 0, bottom = 0] = SIDES.map((side) => {
-    const older = attribute(picture, `crop${side}`);
-    const text = older ?? attribute(child(fill, 'a:srcRect'), side[0]!) ?? '';
-    const whole = text.endsWith('%') ? 100 : text.endsWith('f') ? 65_536 : older ? 1 : 100_000;
-    return Number.parseFloat(text) / whole || 0;
-  });
-  return left + right < 1 && top + bottom < 1 ? [left, top, 1 - right, 1 - bottom] : [0, 0, 1, 1];
-}
-
 /** The signatures in a picture, in fractions of what is shown of it. Throws a `Refusal` if it cannot be decoded. */
 export async function searchPicture(
   { source, area, crop: shown }: ShownPicture,
@@ -60,7 +49,7 @@ export async function searchPicture(
     throw new Refusal('unknown-type', `The picture ${source} is a vector drawing: export the file as PDF to check it.`);
   }
   const { openImage } = await import('../../formats/image/open-image.ts');
-  const { crop } = await import('../../formats/image/grey-image.ts');
+  const { crop } = await import('../../core/grey-image.ts');
   const { detectInImage, detectInPicture } = await import('../handwritten/detector.ts');
   const { pages } = await openImage(await office.bytes(source), context.settings);
   const share = (shown[2] - shown[0]) * (shown[3] - shown[1]);

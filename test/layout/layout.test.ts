@@ -95,7 +95,7 @@ describe('reading order', () => {
           bold,
           turned: turned === 1,
         }));
-        const blocks = layOutPage({ width: 600, height: 600, words, rules: [], source: 'text' });
+        const blocks = layOutPage({ width: 600, height: 600, words, rules: [] });
         const texts = blocks
           .flatMap<{ text: string }>((block) => (block.kind === 'table' ? block.table.cells : block))
           .map(({ text }) => text);

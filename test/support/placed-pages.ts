@@ -10,8 +10,8 @@ export async function placedPagesOf(bytes: Buffer): Promise<PlacedPage[]> {
     for (let number = 1; number <= document.pageCount; number++) {
       const page = await placePage(document, number);
       if (!page) continue;
-      const { width, height, words, rules, figures, source } = page;
-      pages.push({ width, height, words, rules, figures, source });
+      const { width, height, words, rules, figures } = page;
+      pages.push({ width, height, words, rules, figures });
     }
     return pages;
   });

@@ -8,7 +8,7 @@ export function readContext(settings: Partial<ExtractionSettings> = {}): ReadCon
       maxPages: 2000,
       maxUnpackedBytes: 1024 ** 3,
       includeHidden: false,
-      ocr: { enable: true, languages: ['eng', 'fra', 'deu', 'spa'] },
+      ocr: { enable: true, languages: [] },
       modelsDir: tmpdir(),
       ...settings,
     },

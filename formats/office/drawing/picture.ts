@@ -1,22 +1,18 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
+import { clipped, fromBox } from '../../../core/geometry.ts';
+import type { Box } from '../../../core/page-model.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { withoutBoxes } from '../../../layout/shown.ts';
-import { paragraph, plainText, withRole } from '../blocks.ts';
+import { paragraph, withRole } from '../blocks.ts';
 import type { OfficePackage, Relationship } from '../package.ts';
 import type { OfficeReading } from '../reading.ts';
-import { attribute, descendants, type XmlElement } from '../xml.ts';
 import type { Figure } from './figure.ts';
+import { attribute, child, descendants, type XmlElement } from '../xml.ts';
 
-/** In square inches, as displayed. */
+/** In square inches, as displayed. A smaller picture that cannot be opened is not worth an issue. */
 const LARGEST_LOGO = 5;
-const SMALLEST_PAGE = 24;
-/** A scan that is shown as a thumbnail still weighs more than this. */
-const HEAVIEST_ICON = 30_000;
-/** The smaller a picture is shown, the more writing it needs to be more than a logo. */
-const FEWEST_LETTERS = { page: 5, figure: 30, logo: 200 };
-/** Less than this, read with little confidence, is the texture of a photograph. */
-const NOISE = { characters: 100, confidence: 0.6 };
+const SIDES = ['left', 'top', 'right', 'bottom'];
 
 export const FORMATS_WITHOUT_PIXELS = /\.(?:emf|wmf|emz|wmz|svg|pict|pct|eps|pdf)$/i;
 /** What programs fill in as alternative text: a file name, an address, or a guess at the subject. */
@@ -41,22 +37,11 @@ export async function readPicture(figure: Figure, part: string, reading: OfficeR
   if (picture.external) return leaveUnread('The file only links to it: embed it.');
   if (FORMATS_WITHOUT_PIXELS.test(name))
     return leaveUnread('It is a vector drawing: export the file as PDF to read it.');
-  if (office.wasOpened(picture.target)) return [];
-  if (isSmall && (office.sizeOf(picture.target) ?? 0) < HEAVIEST_ICON) return described;
+  const shown = cropOf(element, figure.fill);
+  if (!reading.isNewPicture(`${picture.target} ${shown.join()}`)) return [];
   const bytes = await office.bytes(picture.target);
   try {
-    const { countLetters } = await import('../../image/count-letters.ts');
-    const { openImage } = await import('../../image/open-image.ts');
-    const { pages } = await openImage(bytes, reading.context.settings);
-    const letters = await countLetters(await pages[0]!());
-    reading.context.progress();
-    if (letters < FEWEST_LETTERS[isSmall ? 'logo' : area < SMALLEST_PAGE ? 'figure' : 'page']) return described;
-    const blocks = await recognise(bytes, name, reading);
-    if (blocks) return [...described, ...blocks];
-    const isFullPage = area >= SMALLEST_PAGE && letters >= FEWEST_LETTERS.logo;
-    return isFullPage
-      ? leaveUnread('OCR found nothing legible in it: it may be handwriting or a poor scan.')
-      : described;
+    return [...described, ...((await recognise(bytes, shown, name, reading)) ?? [])];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return leaveUnread(error.message);
@@ -77,24 +62,48 @@ export async function sourceOfPicture(
   return (await office.relationships(part)).get(id ?? '');
 }
 
-/** Undefined where OCR finds nothing legible. */
-async function recognise(bytes: Buffer, name: string, reading: OfficeReading): Promise<FoundBlock[] | undefined> {
+/** The part of a picture that is shown. It may reach beyond the picture's edges. */
+export function cropOf(picture: XmlElement, fill: XmlElement | undefined): Box {
+  const [left = 0, top = 0, right = 0, bottom = 0] = SIDES.map((side) => {
+    const older = attribute(picture, `crop${side}`);
+    const text = older ?? attribute(child(fill, 'a:srcRect'), side[0]!) ?? '';
+    const whole = text.endsWith('%') ? 100 : text.endsWith('f') ? 65_536 : older ? 1 : 100_000;
+    return Number.parseFloat(text) / whole || 0;
+  });
+  return left + right < 1 && top + bottom < 1 ? [left, top, 1 - right, 1 - bottom] : [0, 0, 1, 1];
+}
+
+/** Undefined where the picture shows no text. */
+async function recognise(
+  bytes: Buffer,
+  shown: Box,
+  name: string,
+  reading: OfficeReading,
+): Promise<FoundBlock[] | undefined> {
   const { context } = reading;
+  const [{ crop }, { openImage }, { EmbeddedPicture, layOutPicture }] = await Promise.all([
+    import('../../../core/grey-image.ts'),
+    import('../../image/open-image.ts'),
+    import('../../ocr/embedded-picture.ts'),
+  ]);
+  const whole = await (await openImage(bytes, context.settings)).pages[0]!();
+  const window = clipped(fromBox(shown, whole), whole);
+  const picture =
+    window.x0 < window.x1 && window.y0 < window.y1 && (await EmbeddedPicture.withText(crop(whole, window), context));
+  context.progress();
+  if (!picture) return undefined;
   if (!context.settings.ocr.enable) {
     reading.noteScan('unread');
     reading.report(
       'needs-ocr',
       `The picture ${name} seems to show text, and OCR is turned off. Set ocr.enable to read it.`,
     );
-    return [];
+    return undefined;
   }
-  if (!context.pages.askForOcr()) return [];
-  const { recognisePage } = await import('../../ocr/recognise-page.ts');
-  const { blocks, confidence, issue } = await recognisePage(bytes, context);
-  context.progress();
-  const { length } = plainText(blocks).trim();
-  if (length === 0 || (length < NOISE.characters && confidence < NOISE.confidence)) return undefined;
-  reading.noteScan(confidence);
-  if (issue) reading.report(issue.code, `In the picture ${name}: ${issue.message}`);
-  return withoutBoxes(blocks);
+  if (!context.pages.askForOcr()) return undefined;
+  const read = layOutPicture(await picture.read());
+  if (!read) return undefined;
+  reading.noteScan(read.confidence);
+  for (const { code, message } of read.issues) reading.report(code, `In the picture ${name}: ${message}`);
+  return withoutBoxes(read.blocks);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { extract } from '../../../formats/extract.ts';
-import { findLanguages } from '../../../formats/ocr/language-data.ts';
+import { findLanguages } from '../../../ocr/languages/installed.ts';
 import { temporaryFolder } from '../../support/folders.ts';
 import { readContext } from '../../support/read-context.ts';
 import { readFile } from '../read-file.ts';
@@ -48,11 +48,13 @@ describe('an added language', () => {
     expect((await readWith(german)).pages[0]!.text).toBe(GERMAN);
   });
 
-  test('without a file says where the file belongs', async () => {
-    await expect(readWith(undefined)).rejects.toThrow(/no OCR data .*tessdata.deu_own\.traineddata/);
+  test('without a file names the command that fetches it', async () => {
+    await expect(readWith(undefined)).rejects.toThrow(/no OCR data .*docai models pull ocr-deu_own/);
   });
 
   test('with half a file says so', async () => {
-    await expect(readWith(german.subarray(0, german.length / 2))).rejects.toThrow(/is cut short/);
+    await expect(readWith(german.subarray(0, german.length / 2))).rejects.toThrow(
+      /deu_own.traineddata cannot be used .* ends too early/,
+    );
   });
 });

@@ -1,7 +1,6 @@
 import sharp from 'sharp';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { extractPart } from '../../../formats/extract.ts';
-import { stopOcr } from '../../../formats/ocr/recognise-page.ts';
 import { readContext } from '../../support/read-context.ts';
 import { print, scan } from '../ocr/scans.ts';
 import {
@@ -23,8 +22,6 @@ import {
   zip,
   type Part,
 } from './build.ts';
-
-afterAll(stopOcr);
 
 describe('charts', () => {
   const points = (...values: (string | number)[]) =>
@@ -195,15 +192,20 @@ describe('pictures', async () => {
     expect(await deferring(inDocument(page))).toEqual({ awaitingOcr: [1] });
   });
 
-  test('spends no OCR on a logo or a photograph', async () => {
-    const logo = await print('ACME', { size: 60 });
+  test('reads a picture however small it is shown, and only what its crop leaves', async () => {
+    const twoLines = image(await print('Total due: EUR 48,200.00\n\n \n\nOur margin is 31 per cent'), 'image1.png');
+    const cropped = '<pic:pic><pic:blipFill><a:blip r:embed="image"/><a:srcRect b="65000"/></pic:blipFill></pic:pic>';
+    expect((await read(docx(para(wordDrawing(cropped, [1, 0.2])), twoLines))).content).toBe('Total due: EUR 48,200.00');
+  });
+
+  test('spends no OCR on a photograph', async () => {
     const grain = Uint8Array.from({ length: 600 * 400 }, (_, at) => (at * at * 31) % 251);
     const photograph = await sharp(grain, { raw: { width: 600, height: 400, channels: 1 } })
       .jpeg()
       .toBuffer();
-    for (const file of [inDocument(image(logo), [4, 2]), inDocument(page, [1, 0.5]), inDocument(image(photograph))]) {
-      expect(await deferring(file)).toMatchObject({ extraction: { issues: [], pages: [{ text: 'Before\n\nAfter' }] } });
-    }
+    expect(await deferring(inDocument(image(photograph)))).toMatchObject({
+      extraction: { issues: [], pages: [{ text: 'Before\n\nAfter' }] },
+    });
   });
 
   test.each([
@@ -214,7 +216,8 @@ describe('pictures', async () => {
   });
 
   test("keeps an author's description, and not a program's", async () => {
-    const described = async (description: string) => (await read(inDocument(page, [1, 1], description))).content;
+    const described = async (description: string) =>
+      (await read(inDocument(image('', 'image1.emf'), [1, 1], description))).content;
     expect(await described('Map of the site')).toBe(paragraphs('Before', 'Picture: Map of the site', 'After'));
     expect(await described('my holiday.png')).toBe(paragraphs('Before', 'After'));
   });

@@ -1,11 +1,8 @@
 import { PDFString } from '@cantoo/pdf-lib';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { extractPart } from '../../../formats/extract.ts';
-import { stopOcr } from '../../../formats/ocr/recognise-page.ts';
 import { readContext } from '../../support/read-context.ts';
 import { makePdf, PROSE, read, scanOf, type Sheet } from './make-pdf.ts';
-
-afterAll(stopOcr);
 
 const STAMP = 'Received by the county clerk on 3 May 2026 as document 2026-001842';
 const prose = (sheet: Sheet) => sheet.lines(PROSE, 60, 200);

@@ -51,7 +51,7 @@ it('puts each word that it takes in one cell, and no two cells in one slot', () 
   });
   fc.assert(
     fc.property(pages, (content) => {
-      const page: PlacedPage = { width: 600, height: 800, source: 'text', ...content };
+      const page: PlacedPage = { width: 600, height: 800, ...content };
       const tables = findTables(page);
       found += tables.length;
       const taken = tables.flatMap(({ words }) => words);

@@ -88,9 +88,8 @@ describe('cells', () => {
 
   it('leave out the bars that OCR reads for rules', async () => {
     const page = await (await paperWith(STOCK, 'lrr', { rules: 'none' })).paper.placed();
-    const ocr = { block: 0, paragraph: 0, line: 0 };
-    const words = page.words.map((word) => ({ ...word, ocr, text: word.text.replace(/^[BW]/, '|$&') }));
-    const [found] = findTables({ ...page, words, source: 'ocr' });
+    const words = page.words.map((word) => ({ ...word, confidence: 0.9, text: word.text.replace(/^[BW]/, '|$&') }));
+    const [found] = findTables({ ...page, words });
     expect(rowsOf(found!.table.cells)).toEqual(STOCK);
   });
 });

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { sum } from '../../core/collections.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
+import { layOutPage } from '../../layout/lay-out-page.ts';
+import type { PlacedWord } from '../../layout/placed-words.ts';
+import { findLanguages } from '../../ocr/languages/installed.ts';
+import { mayHoldText } from '../../ocr/may-hold-text.ts';
+import type { PictureText } from '../../ocr/read-picture.ts';
+import type { ReadContext } from '../reader.ts';
+import { asPictureBlocks } from './figure.ts';
+import type { RecognisedPage } from './recognise-page.ts';
+import { judge } from './verdict.ts';
+
+/** What this process has found out about a picture. A letterhead comes again on every page. */
+interface Seen {
+  mayHoldText: boolean;
+  text?: PictureText;
+}
+
+const PICTURES_REMEMBERED = 64;
+/** Fewer letters than this, read with less confidence, are the texture of a photograph or the strokes of a logo. */
+const NOISE = { letters: 20, confidence: 0.7 };
+
+const seen = new Map<string, Seen>();
+
+/** A picture inside a document, which may well hold no text. */
+export class EmbeddedPicture {
+  readonly #image: GreyImage;
+  readonly #seen: Seen;
+  readonly #context: ReadContext;
+
+  private constructor(image: GreyImage, known: Seen, context: ReadContext) {
+    this.#image = image;
+    this.#seen = known;
+    this.#context = context;
+  }
+
+  /** Gives nothing for a photograph or an ornament. It does not run OCR. */
+  static async withText(image: GreyImage, context: ReadContext): Promise<EmbeddedPicture | undefined> {
+    const languages = context.settings.ocr.enable ? findLanguages(context.settings).map(({ file }) => file) : [];
+    const key = createHash('sha256').update(`${image.width} ${languages.join()}`).update(image.pixels).digest('hex');
+    const known = seen.get(key) ?? { mayHoldText: await mayHoldText(image) };
+    // A map keeps its order, so the picture that was not seen for longest is the first.
+    seen.delete(key);
+    seen.set(key, known);
+    if (seen.size > PICTURES_REMEMBERED) seen.delete(seen.keys().next().value!);
+    return known.mayHoldText ? new EmbeddedPicture(image, known, context) : undefined;
+  }
+
+  /** The words of a few of its lines. */
+  async sample(lines: number): Promise<PlacedWord[]> {
+    const { readPicture } = await import('../../ocr/read-picture.ts');
+    const { page, missingLanguage } = await readPicture(this.#image, this.#context, lines);
+    return page && !missingLanguage ? page.words : [];
+  }
+
+  async read(): Promise<PictureText> {
+    const { readPicture } = await import('../../ocr/read-picture.ts');
+    return (this.#seen.text ??= await readPicture(this.#image, this.#context));
+  }
+}
+
+/** Gives nothing where what was read is noise. `typed` are words from elsewhere that stand among the picture's own. */
+export function layOutPicture(text: PictureText, typed: readonly PlacedWord[] = []): RecognisedPage | undefined {
+  const { page, unreadLetters } = text;
+  const blocks = page ? asPictureBlocks(layOutPage({ ...page, words: [...page.words, ...typed] }), page) : [];
+  const quality = judge(text, blocks);
+  const letters = unreadLetters + sum(page?.words ?? [], (word) => word.text.length);
+  const isNoise = letters === 0 || (letters < NOISE.letters && quality.confidence < NOISE.confidence);
+  return isNoise ? undefined : { blocks, ...quality };
+}

@@ -1,0 +1,77 @@
+import { WHITE, type GreyImage } from '../../core/grey-image.ts';
+
+/** In pixels. Cells are low, so that the edges of a band stay sharp. */
+const CELL = { width: 8, height: 2 };
+/** In shares of the page's side. A band is wider and higher than the stroke of any letter, and lower than a shadow. */
+const BAND = { minWidth: 0.05, minHeight: 0.007, maxHeight: 0.12 };
+/** As a share of the paper's brightness. Darker bands hold white text, and lighter ones do no harm. */
+const SHADE = { darkest: 0.5, lightest: 0.96 };
+
+/** Brightens grey and coloured bands, such as the rows of a table, to the paper around them. Works in place. */
+export function liftShading(image: GreyImage): void {
+  const { pixels, width, height } = image;
+  const side = Math.sqrt(width * height);
+  const reach = (share: number, cell: number): number => Math.max(2, Math.round((share * side) / cell / 2));
+  const cells = brightestOfCells(image);
+  const [across, down] = [reach(BAND.minWidth, CELL.width), reach(BAND.minHeight, CELL.height)];
+  const ground = closed(cells, across, down);
+  const paper = closed(ground, 0, reach(BAND.maxHeight, CELL.height));
+  // Sharpening leaves a halo around letters that is brighter than any paper.
+  const usualPaper = ground.pixels.toSorted()[Math.floor(0.6 * ground.pixels.length)]!;
+
+  for (let at = 0; at < ground.pixels.length; at++) {
+    const share = ground.pixels[at]! / Math.min(paper.pixels[at]!, usualPaper);
+    if (!(share > SHADE.darkest && share < SHADE.lightest)) continue;
+    const [left, top] = [(at % cells.width) * CELL.width, Math.floor(at / cells.width) * CELL.height];
+    for (let y = top; y < Math.min(height, top + CELL.height); y++) {
+      for (let x = left; x < Math.min(width, left + CELL.width); x++)
+        pixels[y * width + x] = Math.min(WHITE, pixels[y * width + x]! / share);
+    }
+  }
+}
+
+function brightestOfCells({ pixels, width, height }: GreyImage): GreyImage {
+  const [cols, rows] = [Math.ceil(width / CELL.width), Math.ceil(height / CELL.height)];
+  const cells = new Uint8Array(cols * rows);
+  for (let y = 0; y < height; y++) {
+    const row = Math.floor(y / CELL.height) * cols;
+    for (let x = 0; x < width; x++) {
+      const at = row + Math.floor(x / CELL.width);
+      if (pixels[y * width + x]! > cells[at]!) cells[at] = pixels[y * width + x]!;
+    }
+  }
+  return { pixels: cells, width: cols, height: rows };
+}
+
+/** Fills in whatever is dark and too small to hold a rectangle that reaches this far from its middle. */
+function closed({ pixels, width, height }: GreyImage, across: number, down: number): GreyImage {
+  const result = Uint8Array.from(pixels);
+  for (const sign of [1, -1]) {
+    for (let y = 0; y < height && across > 0; y++) slideExtreme(result, y * width, 1, width, across, sign);
+    for (let x = 0; x < width; x++) slideExtreme(result, x, width, height, down, sign);
+  }
+  return { pixels: result, width, height };
+}
+
+/** Each value of a row or column becomes the largest (`sign` 1) or smallest (-1) within `reach` of it. */
+function slideExtreme(
+  values: Uint8Array,
+  start: number,
+  step: number,
+  length: number,
+  reach: number,
+  sign: number,
+): void {
+  const [places, leaders] = [new Int32Array(length), new Int16Array(length)];
+  let [first, end] = [0, 0];
+  for (let at = 0; at < length + reach; at++) {
+    if (at < length) {
+      const value = sign * values[start + at * step]!;
+      while (end > first && leaders[end - 1]! <= value) end--;
+      places[end] = at;
+      leaders[end++] = value;
+    }
+    if (places[first]! < at - 2 * reach) first++;
+    if (at >= reach) values[start + (at - reach) * step] = sign * leaders[first]!;
+  }
+}

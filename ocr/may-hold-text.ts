@@ -1,0 +1,88 @@
+import { count, sum } from '../core/collections.ts';
+import { heightOf, widthOf } from '../core/geometry.ts';
+import { WHITE, withPixels, type GreyImage } from '../core/grey-image.ts';
+import { chainsOf } from './ink/chains.ts';
+import { findMarks, isLetterLike, type Mark } from './ink/marks.ts';
+
+/** The small print of a whole page still falls into letters at this size. */
+const MOST_PIXELS = 2e6;
+/** In pixels. */
+const TILE = 32;
+const LOWEST_LETTER = 5;
+/** Writing stands on a ground of one grey, give or take `spread`, that fills this share of a tile. Leaves and hair do not. */
+const GROUND = { spread: 24, share: 0.45 };
+/** How far from its ground the strongest pixel of a tile must be for it to hold writing. */
+const MIN_CONTRAST = 40;
+const SHORTEST_WORD = 3;
+/** Where less than this share of the marks stand in words, it takes this many letters to rule out chance. */
+const BY_CHANCE = { share: 0.2, letters: 12 };
+
+/** A quick test that keeps photographs and ornaments from OCR. It looks for letters in a row on an even ground. */
+export async function mayHoldText(picture: GreyImage): Promise<boolean> {
+  const image = picture.pixels.length > MOST_PIXELS ? await withPixels(picture, MOST_PIXELS) : picture;
+  const marks = findMarks(standingOut(image)).filter(
+    (mark) => Math.max(heightOf(mark), widthOf(mark)) >= LOWEST_LETTER,
+  );
+  // The picture may lie on its side, or askew.
+  const sideways = marks.map((mark) => ({
+    ...mark,
+    x0: mark.y0,
+    x1: mark.y1,
+    y0: mark.x0,
+    y1: mark.x1,
+    upright: mark,
+  }));
+  return [marks.map((mark) => ({ ...mark, upright: mark })), sideways].some((all) => {
+    const chains = chainsOf(
+      all.filter((mark) => heightOf(mark) >= LOWEST_LETTER && heightOf(mark) < image.height + image.width),
+      TILE,
+    );
+    const letters = sum(chains, (chain) => lettersIn(chain.map(({ upright }) => upright)));
+    return letters >= BY_CHANCE.letters || letters > BY_CHANCE.share * marks.length;
+  });
+}
+
+/** A row of equal dots or bars has no bowls and arches. Small letters that run together count by their width. */
+function lettersIn(chain: readonly Mark[]): number {
+  const letters = chain.filter(isLetterLike);
+  const length = sum(letters, (mark) => Math.max(1, Math.floor(widthOf(mark) / heightOf(mark))));
+  return length >= SHORTEST_WORD && count(chain, isLetterLike) >= 0.4 * chain.length ? length : 0;
+}
+
+/** Black where a pixel is much darker or lighter than the ground of its tile. */
+function standingOut({ pixels, width, height }: GreyImage): GreyImage {
+  const result = new Uint8Array(pixels.length).fill(WHITE);
+  const greys = new Uint16Array(WHITE + 1);
+  for (let top = 0; top < height; top += TILE) {
+    for (let left = 0; left < width; left += TILE) {
+      const [right, bottom] = [Math.min(width, left + TILE), Math.min(height, top + TILE)];
+      // The ground is measured on a wider area, since one large letter can fill a tile.
+      const [x0, y0] = [Math.max(0, left - TILE / 2), Math.max(0, top - TILE / 2)];
+      const [x1, y1] = [Math.min(width, right + TILE / 2), Math.min(height, bottom + TILE / 2)];
+      greys.fill(0);
+      let [samples, darkest, lightest] = [0, WHITE, 0];
+      for (let y = y0; y < y1; y += 3) {
+        for (let at = y * width + x0 + (y % 2); at < y * width + x1; at += 2, samples++) {
+          const grey = pixels[at]!;
+          greys[grey]!++;
+          if (grey < darkest) darkest = grey;
+          if (grey > lightest) lightest = grey;
+        }
+      }
+      if (lightest - darkest < MIN_CONTRAST) continue;
+      let [inSpread, most, ground] = [0, 0, 0];
+      for (let grey = darkest; grey <= lightest; grey++) {
+        inSpread += greys[grey]! - (grey >= GROUND.spread ? greys[grey - GROUND.spread]! : 0);
+        if (inSpread > most) [most, ground] = [inSpread, Math.max(darkest, grey - GROUND.spread / 2)];
+      }
+      const contrast = Math.max(ground - darkest, lightest - ground);
+      if (most < GROUND.share * samples || contrast < MIN_CONTRAST - GROUND.spread / 2) continue;
+      const least = Math.max(GROUND.spread * 0.75, 0.4 * contrast);
+      for (let y = top; y < bottom; y++) {
+        for (let at = y * width + left; at < y * width + right; at++)
+          if (Math.abs(pixels[at]! - ground) > least) result[at] = 0;
+      }
+    }
+  }
+  return { pixels: result, width, height };
+}
