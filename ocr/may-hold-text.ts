@@ -2,7 +2,7 @@ import { count, sum } from '../core/collections.ts';
 import { heightOf, widthOf } from '../core/geometry.ts';
 import { WHITE, withPixels, type GreyImage } from '../core/grey-image.ts';
 import { chainsOf } from './ink/chains.ts';
-import { findMarks, isLetterLike, type Mark } from './ink/marks.ts';
+import { findMarks, isLetterLike, lettersIn, type Mark } from './ink/marks.ts';
 
 /** The small print of a whole page still falls into letters at this size. */
 const MOST_PIXELS = 2e6;
@@ -34,19 +34,18 @@ export async function mayHoldText(picture: GreyImage): Promise<boolean> {
   }));
   return [marks.map((mark) => ({ ...mark, upright: mark })), sideways].some((all) => {
     const chains = chainsOf(
-      all.filter((mark) => heightOf(mark) >= LOWEST_LETTER && heightOf(mark) < image.height + image.width),
+      all.filter((mark) => heightOf(mark) >= LOWEST_LETTER),
       TILE,
     );
-    const letters = sum(chains, (chain) => lettersIn(chain.map(({ upright }) => upright)));
+    const letters = sum(chains, (chain) => lettersOfWord(chain.map(({ upright }) => upright)));
     return letters >= BY_CHANCE.letters || letters > BY_CHANCE.share * marks.length;
   });
 }
 
-/** A row of equal dots or bars has no bowls and arches. Small letters that run together count by their width. */
-function lettersIn(chain: readonly Mark[]): number {
-  const letters = chain.filter(isLetterLike);
-  const length = sum(letters, (mark) => Math.max(1, Math.floor(widthOf(mark) / heightOf(mark))));
-  return length >= SHORTEST_WORD && count(chain, isLetterLike) >= 0.4 * chain.length ? length : 0;
+/** A row of equal dots or bars has no bowls and arches. */
+function lettersOfWord(chain: readonly Mark[]): number {
+  const letters = lettersIn(chain);
+  return letters >= SHORTEST_WORD && count(chain, isLetterLike) >= 0.4 * chain.length ? letters : 0;
 }
 
 /** Black where a pixel is much darker or lighter than the ground of its tile. */

@@ -56,8 +56,8 @@ function stretch(image: GreyImage, tile: number): GreyImage {
   const { darkest, bright } = light;
   const grain = Math.min(grainOf(light), COARSE_GRAIN);
   const paper = spread(spread(bright, Math.max), Math.min);
-  const floor = Math.max(1, DARKEST_SHADOW * median([...paper.values], Number, Number));
-  paper.values = paper.values.map((value) => Math.max(value, floor));
+  const usualPaper = Math.max(1, median([...paper.values], Number, Number));
+  paper.values = paper.values.map((value) => (value > DARKEST_SHADOW * usualPaper ? value : usualPaper));
 
   const contrast = { ...paper, values: paper.values.map((value, at) => 1 - darkest.values[at]! / value) };
   const usual = median([...contrast.values.filter((value) => value > MIN_CONTRAST)], Number) || 1;

@@ -1,3 +1,4 @@
+import { sum } from '../../core/collections.ts';
 import { heightOf, widthOf, type Rect } from '../../core/geometry.ts';
 import { WHITE, type GreyImage } from '../../core/grey-image.ts';
 
@@ -109,6 +110,11 @@ export function isBlank({ pixels, width, height }: GreyImage): boolean {
     for (let x = left; x < width - left; x++) if (pixels[y * width + x]! < INK) ink++;
   }
   return ink <= MAX_DUST * width * height;
+}
+
+/** How many letters some marks seem to hold. Small or heavy ones run together, and then count by their width. */
+export function lettersIn(marks: readonly Mark[]): number {
+  return sum(marks.filter(isLetterLike), (mark) => Math.max(1, Math.round(widthOf(mark) / heightOf(mark))));
 }
 
 /** Bowls and arches tell most letters from dots, dashes and bars, whichever way up they are. */

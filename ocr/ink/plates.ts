@@ -1,8 +1,7 @@
-import { count } from '../../core/collections.ts';
 import { areaOf, boundsOf, grown, heightOf, intersects, widthOf, clipped, type Rect } from '../../core/geometry.ts';
-import { crop, inverted, WHITE, type GreyImage } from '../../core/grey-image.ts';
+import { crop, WHITE, type GreyImage } from '../../core/grey-image.ts';
 import { chainsOf } from './chains.ts';
-import { findMarks, isLetterLike, rubOutMark, type Mark } from './marks.ts';
+import { findMarks, lettersIn, rubOutMark, type Mark } from './marks.ts';
 
 // In letter heights.
 const LEAST_SIDE = 1.3;
@@ -34,7 +33,7 @@ export function takePlates(
       (hole) => heightOf(hole) >= LOWEST_LETTER * letterHeight && heightOf(hole) < MAX_LETTER_SHARE * heightOf(plate),
     );
     const words = chainsOf(letters, 2 * letterHeight).filter(
-      (chain) => count(chain, isLetterLike) >= Math.max(FEWEST_LETTERS, chain.length / 2),
+      (chain) => lettersIn(chain) >= Math.max(FEWEST_LETTERS, chain.length / 2),
     );
     const inWords = words.reduce((total, chain) => total + chain.length, 0);
     // The light patches of a photograph line up here and there, but most of them do not.
@@ -68,7 +67,9 @@ export function takePlates(
 
 /** The patches of paper that it encloses, measured from its own top left. */
 function holesIn(plate: Rect, image: GreyImage): Mark[] {
-  const negative = inverted(crop(image, plate));
+  const negative = crop(image, plate);
+  for (let at = 0; at < negative.pixels.length; at++)
+    negative.pixels[at] = negative.pixels[at]! > WHITE / 2 ? 0 : WHITE;
   return findMarks(negative).filter(
     ({ x0, y0, x1, y1 }) => x0 > 0 && y0 > 0 && x1 < negative.width && y1 < negative.height,
   );

@@ -7,6 +7,8 @@ const BAND = { minWidth: 0.05, minHeight: 0.007, maxHeight: 0.12 };
 /** As a share of the paper's brightness. Darker bands hold white text, and lighter ones do no harm. */
 const SHADE = { darkest: 0.5, lightest: 0.96 };
 
+const EVEN_SHADE = 10;
+
 /** Brightens grey and coloured bands, such as the rows of a table, to the paper around them. Works in place. */
 export function liftShading(image: GreyImage): void {
   const { pixels, width, height } = image;
@@ -22,6 +24,10 @@ export function liftShading(image: GreyImage): void {
   for (let at = 0; at < ground.pixels.length; at++) {
     const share = ground.pixels[at]! / Math.min(paper.pixels[at]!, usualPaper);
     if (!(share > SHADE.darkest && share < SHADE.lightest)) continue;
+    // The blurred edge of a dark plate, or of white letters on it, is as grey as a band, but not as high.
+    const isAlike = (rows: number): boolean =>
+      Math.abs(ground.pixels[at + rows * cells.width]! - ground.pixels[at]!) <= EVEN_SHADE;
+    if (!isAlike(-2) && !isAlike(2)) continue;
     const [left, top] = [(at % cells.width) * CELL.width, Math.floor(at / cells.width) * CELL.height];
     for (let y = top; y < Math.min(height, top + CELL.height); y++) {
       for (let x = left; x < Math.min(width, left + CELL.width); x++)

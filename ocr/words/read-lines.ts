@@ -53,7 +53,7 @@ export async function readPassages(
               first: own[0]!.x,
               last: own.at(-1)!.x,
               confidence: probability,
-              legibility: sum(own, ({ confidence }) => confidence) / own.length,
+              legibility: Math.max(probability, sum(own, ({ confidence }) => confidence) / own.length),
               isKnown: isKnown(text, hasWord),
             };
           });
