@@ -1,18 +1,21 @@
-import { addressOf } from '../core/document.ts';
+import { addressOf, INSIDE } from '../core/document.ts';
 import type { DigitalSignature, HandwrittenSignature } from '../core/signature-report.ts';
 import { formatSize } from '../core/sizes.ts';
+import type { ListedDocument } from '../store/browse.ts';
 import type { StoredDocument } from '../store/reports.ts';
 import { alignColumns, counted, printable } from './terminal.ts';
 
 const LONGEST_RESULT = 200;
 
 /** The facts of one document, then its text. */
-export function describeDocument(document: StoredDocument): string {
+export function describeDocument(document: StoredDocument, members: ListedDocument[]): string {
   const { metadata, signature_metadata: signatures } = document;
   const pages = metadata.pages === undefined ? [] : [counted(metadata.pages, 'page')];
   const facts: [label: string, lines: (string | undefined)[]][] = [
     ['File', [addressOf({ bucket: document.bucket, path: document.file_path })]],
     ['Id', [document.id]],
+    ['Inside', [document.parent_id ?? undefined]],
+    ['Holds', describeMembers(document, members)],
     [
       'Status',
       [document.version_state === 'current' ? document.status : `${document.status}, ${document.version_state}`],
@@ -56,6 +59,14 @@ export function describeDocument(document: StoredDocument): string {
     lines.filter((line) => line !== undefined).map((line, index) => [index === 0 ? label : '', printable(line)]),
   );
   return [...alignColumns(rows), '', document.content].join('\n').trimEnd();
+}
+
+function describeMembers({ file_path: path, metadata }: StoredDocument, members: ListedDocument[]): string[] {
+  const lines = members.map(
+    ({ id, file_path, status }) => `${id}  ${file_path.slice(path.length + INSIDE.length)} (${status})`,
+  );
+  const more = (metadata.members ?? 0) - members.length;
+  return more > 0 ? [...lines, `${counted(more, 'file')} not listed here`] : lines;
 }
 
 function describeClass({ classes, score, metadata: { classification } }: StoredDocument): string {

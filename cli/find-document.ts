@@ -2,8 +2,9 @@ import { validate as isUuid } from 'uuid';
 import { addressOf } from '../core/document.ts';
 import { UsageError } from '../core/errors.ts';
 import { locationOf, parseS3Address } from '../sources/sources.ts';
+import { listedAt } from '../store/browse.ts';
 import { findByPathEnd } from '../store/reports.ts';
-import { currentStates, stateOf, type DocumentState } from '../store/states.ts';
+import { stateOf, type DocumentState } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
 import { NotFound } from './exit.ts';
 import { printable } from './terminal.ts';
@@ -21,7 +22,9 @@ export async function findDocument(store: Store, name: string, bucket?: string):
 /** An address, a path from the working folder, or the end of a path, such as the file's name. */
 async function idByPath(store: Store, name: string, bucket: string | undefined): Promise<string | undefined> {
   const exact = locationOf(name);
-  const [found] = (bucket ?? exact.bucket) === exact.bucket ? await currentStates(store, [exact]) : [];
+  const there = (bucket ?? exact.bucket) === exact.bucket ? await listedAt(store, [exact]) : [];
+  // A real key goes before a child of the same spelling.
+  const found = there.find(({ parent_id }) => !parent_id) ?? there[0];
   if (found || parseS3Address(name)) return found?.id;
 
   const candidates = await findByPathEnd(store, name, { bucket, limit: CANDIDATES_LISTED });

@@ -5,6 +5,8 @@ import type { Issue } from '../core/issues.ts';
 import type { Log } from '../core/log.ts';
 import { SETUP_TASKS, stateOutputOf, type PipelineSettings } from '../core/step-graph.ts';
 import type { StepName } from '../core/step-state.ts';
+import { queueJobs } from '../pipeline/lanes/batched-lane.ts';
+import { dailyRunId } from '../pipeline/lanes/lane.ts';
 import { dueSteps, withoutOutcome } from '../pipeline/plan.ts';
 import type { RunnerDependencies } from '../pipeline/runner.ts';
 import { writeHeartbeat } from '../store/heartbeats.ts';
@@ -140,7 +142,10 @@ async function runOnFile(step: StepName, options: PodOptions, context: PodContex
     if (missing && document.isCurrent && !document.outcomes[step])
       throw new Failure('store-unavailable', `The result of ${missing} is not in ClickHouse yet.`);
 
-    const { stored } = await runSteps(document, dueSteps(document, { ...settings, steps: [step] }), dependencies);
+    const { stored } = await runSteps(document, dueSteps(document, { ...settings, steps: [step] }), dependencies, {
+      // A Workflow has one row, so the files inside this one go on as a batch.
+      onChildren: (jobs) => queueJobs(dependencies.store, jobs, dailyRunId('events'), 'fresh'),
+    });
     const { end, reports } = await stored;
     const [file, report] = [addressOf(document), reports[0]];
     if (end === 'changed') log.info({ file }, 'the file was overwritten or deleted, which has its own event');

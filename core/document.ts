@@ -32,6 +32,14 @@ export function documentKey({ bucket, path }: Location, hash: string): DocumentK
   return { id: uuid(`${bucket}\0${path}\0${hash}`, uuid.URL), bucket, path, hash };
 }
 
+/** Stands between the path of a file and the name of one inside it. */
+export const INSIDE = '!/';
+
+/** The id follows from the parent's, so a real key with this path and these bytes still has another. */
+export function childKey(parent: DocumentKey, path: string, hash: string): DocumentKey {
+  return { id: uuid(`${path}\0${hash}`, parent.id), bucket: parent.bucket, path, hash };
+}
+
 /** The location as a user would type it. */
 export function addressOf({ bucket, path }: Location): string {
   return bucket === LOCAL_BUCKET ? path : `s3://${bucket}/${path}`;

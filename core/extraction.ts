@@ -60,6 +60,24 @@ export interface Hidden {
   count: number;
 }
 
+export interface Correspondent {
+  name?: string;
+  address?: string;
+}
+
+export interface MailFacts {
+  from?: Correspondent;
+  to: Correspondent[];
+  cc: Correspondent[];
+  bcc: Correspondent[];
+  subject?: string;
+  /** When it was sent, in ISO 8601 and UTC. */
+  date?: string;
+  messageId?: string;
+  /** How many logos and icons its body shows. They get no rows. */
+  inlinePictures?: number;
+}
+
 /** Keys of `metadata` that come from the file. */
 export interface DocumentProperties {
   title?: string;
@@ -70,6 +88,9 @@ export interface DocumentProperties {
   modifiedAt?: string;
   pages?: number;
   language?: { code: string; confidence: number; detector: string };
+  mail?: MailFacts;
+  /** How many files lie directly inside it. Each has a row of its own. */
+  members?: number;
   encoding?: string;
   trackedChanges?: boolean;
   hidden?: Hidden[];

@@ -11,6 +11,7 @@ export const REFUSAL_CODES = [
   'too-many-pages',
   'unpacks-too-large',
   'nested-too-deep',
+  'too-many-members',
 ] as const;
 
 /** The system gave up on the file. */
@@ -47,6 +48,7 @@ export const DEGRADATION_CODES = [
   'partly-indexed',
   'no-vectors',
   'not-projected',
+  'unread-member',
 ] as const;
 
 export type RefusalCode = (typeof REFUSAL_CODES)[number];

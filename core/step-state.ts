@@ -31,6 +31,8 @@ export interface Outcome {
   changed?: boolean;
   /** The result was taken from a file with the same bytes. */
   copied?: true;
+  /** The limits that kept a file inside it from being read. The outcome is outdated once they change. */
+  unpackedWithin?: string;
   figures?: Figures;
   issues: Issue[];
 }

@@ -172,7 +172,10 @@ const steps = {
     .register(docs, { meaning: 'A file with more pages or slides is refused', helm: ['maxPages'] }),
   DOCAI_MAX_UNPACKED_SIZE: size
     .prefault('1GiB')
-    .register(docs, { meaning: 'What an Office file or an image may unpack to', helm: ['maxUnpackedSize'] }),
+    .register(docs, {
+      meaning: 'What an archive, an Office file or an image may unpack to',
+      helm: ['maxUnpackedSize'],
+    }),
   DOCAI_PARSER_MEMORY: size.prefault('2GiB').register(docs, {
     meaning: 'A parser process is killed past it. In the chart, each step has its own `parserMemory`',
     helm: ['textExtraction.parserMemory'],

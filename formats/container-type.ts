@@ -44,6 +44,12 @@ export function officeTypeOf(bytes: Buffer, extension: string): OfficeType | und
   return !directoryOf(bytes) || names.includes('[Content_Types].xml') ? OFFICE_EXTENSIONS[extension] : undefined;
 }
 
+/** Whether a ZIP file is a document of some program, whose parts would make no sense as files of their own. */
+export function isOtherPackage(bytes: Buffer): boolean {
+  const names = namesOf(bytes);
+  return OTHER_PARTS.some(([part]) => part.test(names));
+}
+
 /** The names of its parts tell what to advise for a ZIP file that no format reads. */
 export function refusalOfZip(bytes: Buffer): Refusal {
   const names = namesOf(bytes);
@@ -71,11 +77,16 @@ const LEGACY_STREAMS = [
   { stream: 'PowerPoint Document', format: 'PowerPoint presentation (.ppt)', modern: '.pptx' },
 ];
 
+/** A message may hold an Office file, and the other way round. The streams of an embedded object come after the file's own. */
+export function isOutlookMessage(bytes: Buffer, head: string): boolean {
+  if (!isContainer(head) || isZip(head)) return false;
+  const first = (streams: string[]): number =>
+    Math.min(...streams.map((stream) => entryOffset(bytes, stream) ?? Infinity));
+  return first(['__properties_version1.0', '__nameid_version1.0']) < first(LEGACY_STREAMS.map(({ stream }) => stream));
+}
+
 /** No OLE compound file is read. The names of its streams tell what to advise. */
 export function refusalOfOle(bytes: Buffer, extension: string): Refusal {
-  if (entryOffset(bytes, '__properties_version1.0') !== undefined) {
-    return unknownType('an Outlook message', 'Save the message as PDF, and its attachments as files.');
-  }
   if (entryOffset(bytes, 'EncryptedPackage') !== undefined) {
     const message = 'The Office file is encrypted. Open it with its password and save a copy without one.';
     return Object.assign(new Refusal('needs-password', message), { fileType: OFFICE_EXTENSIONS[extension] });

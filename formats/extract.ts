@@ -7,6 +7,7 @@ import { cleanBlocks } from './clean-blocks.ts';
 import { detectFormat } from './file-type.ts';
 import { settleHidden } from './hidden.ts';
 import { readerVersion } from './index.ts';
+import { membersIn } from './members/index.ts';
 import { toPageModel } from './page-model.ts';
 import { PageSchedule, type PartRequest } from './page-schedule.ts';
 import { completeProperties } from './properties.ts';
@@ -18,8 +19,13 @@ const NO_TEXT: Degradation = {
   message: 'The file is valid, but no text was found in it. Check that it is the one you meant to upload.',
 };
 
-/** `version` is that of `readerVersion` for this document. */
-export type PartResult = { extraction: Extraction; version: string } | { awaitingOcr: number[] };
+const MEMBERS_LEFT: Degradation = {
+  code: 'unread-member',
+  message: 'The files inside it are not part of this text. "docai ingest" gives each of them a row.',
+};
+
+/** `version` is that of `readerVersion` for this document. `holdsMore` says that files inside it are not in its text. */
+export type PartResult = { extraction: Extraction; version: string; holdsMore: boolean } | { awaitingOcr: number[] };
 
 /** Reads a file of any supported type, or the pages of it that are picked. Throws a `Refusal` when the file is at fault. */
 export async function extract(
@@ -29,8 +35,10 @@ export async function extract(
   pick?: PageRanges,
 ): Promise<Extraction> {
   const result = await extractPart(bytes, fileName, context, { drafts: [], mayOcr: true, pick });
-  if ('extraction' in result) return result.extraction;
-  throw new Error('The reader left pages out, although it was asked for all of them.');
+  if (!('extraction' in result)) throw new Error('The reader left pages out, although it was asked for all of them.');
+  const { extraction } = result;
+  if (result.holdsMore) extraction.issues.push({ ...MEMBERS_LEFT });
+  return extraction;
 }
 
 /** Reads the pages that the request still lacks. Under `only` it never gives an extraction. */
@@ -48,9 +56,13 @@ export async function extractPart(
     throw blamed;
   });
   if (!document || request.only) return { awaitingOcr: pages.awaitingOcr };
+  const { members, issues } = await membersIn(format, bytes, fileName, context.settings);
+  document.properties.members = members.length || undefined;
+  document.issues.push(...issues);
   return {
     extraction: await assemble(request.pick ? picked(document, request.pick) : document, format.type, context),
     version: readerVersion(format.type, pages.usedOcr),
+    holdsMore: members.some(({ isInText }) => !isInText),
   };
 }
 
@@ -71,6 +83,7 @@ async function assemble(document: ReadDocument, fileType: FileType, context: Rea
   context.progress();
 
   const issues = document.issues.map((issue) => ({ ...issue, message: issue.message.toWellFormed() }));
-  if (issues.length === 0 && pages.every((page) => page.text === '')) issues.push({ ...NO_TEXT });
+  if (issues.length === 0 && !document.properties.members && pages.every((page) => page.text === ''))
+    issues.push({ ...NO_TEXT });
   return { fileType, pages, tables, properties: await completeProperties(document, pages, fileType), issues };
 }

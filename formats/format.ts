@@ -1,5 +1,6 @@
 import type { Sharp } from 'sharp';
 import type { ExtractionSettings } from '../core/extraction.ts';
+import type { MemberLister } from './members/member.ts';
 import type { PagedReader, Reader } from './reader.ts';
 
 /** A file whose type is not known yet. */
@@ -28,6 +29,10 @@ export interface Format<Type extends string = string> {
   sniff(file: UnknownFile): boolean | Promise<boolean>;
   read: PagedReader;
   render?: Renderer;
+  /** Lists the files inside the file, which get rows of their own. */
+  members?: MemberLister;
+  /** It holds nothing but files, so it is refused when those cannot be listed. */
+  isArchive?: true;
   /** The format has no place for a signature. Any other format is `unchecked` until signatures/ can search it. */
   cannotBeSigned?: true;
 }

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { gzip, tar, zip } from './archive/format.ts';
 import type { Format } from './format.ts';
 import { bmp, jpeg, png, tiff } from './image/format.ts';
+import { eml, msg } from './mail/format.ts';
 import { OCR_VERSION } from './ocr/version.ts';
 import { docx, pptx, xlsx } from './office/format.ts';
 import { pdf } from './pdf/format.ts';
@@ -15,7 +17,12 @@ export const FORMATS = [
   docx,
   xlsx,
   pptx,
+  zip,
+  tar,
+  gzip,
+  msg,
   pdf,
+  eml,
   markdown,
   asciiDoc,
   csv,

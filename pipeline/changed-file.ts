@@ -1,10 +1,12 @@
 // The one place that deals with a file that is no longer the one that its row is about.
 import { Failure, FileChanged } from '../core/errors.ts';
 import { tooLarge } from '../core/sizes.ts';
+import type { Origin } from '../core/tree.ts';
 import { createOrFindRow } from '../steps/create-or-find-row.ts';
 import type { DocumentState } from '../store/states.ts';
 import { dueJobs, type Job } from './plan.ts';
 import type { RunnerDependencies } from './runner.ts';
+import { readChild } from './unpacked-roots.ts';
 
 const MOST_READS = 3;
 
@@ -21,7 +23,14 @@ export class Superseded extends Error {
 }
 
 /** The bytes of this very version. If its location holds another, or none, that is recorded and `Superseded` is thrown. */
-export async function readVersion(document: DocumentState, dependencies: RunnerDependencies): Promise<Buffer> {
+export function readVersion(document: DocumentState, dependencies: RunnerDependencies): Promise<Buffer> {
+  const { origin } = document;
+  return origin
+    ? readChild(document, origin, () => readRoot(origin.root, dependencies), dependencies)
+    : readRoot(document, dependencies);
+}
+
+async function readRoot(document: Origin['root'], dependencies: RunnerDependencies): Promise<Buffer> {
   const { source, settings, pod } = dependencies;
   if (document.size > settings.maxFileSize) throw tooLarge(document.size, settings.maxFileSize);
   for (let reads = 0; reads < MOST_READS; reads++) {

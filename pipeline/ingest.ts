@@ -1,6 +1,7 @@
 import { addressOf, type Location } from '../core/document.ts';
 import type { ListedFile, Unreadable } from '../sources/source.ts';
 import { createOrFindRows } from '../steps/create-or-find-row.ts';
+import { childStates } from '../store/children.ts';
 import type { DocumentState } from '../store/states.ts';
 import { localLane } from './lanes/local-lane.ts';
 import { compareWithRows } from './listed-files.ts';
@@ -11,7 +12,7 @@ const FILES_PER_REGISTRATION = 400;
 
 export interface IngestOptions {
   force?: boolean;
-  /** Called once per file, when its row is stored. No reports means that there was nothing left to do. */
+  /** Called once per file that was given, when its row is stored. No reports means that there was nothing left to do. */
   onFinished?: (location: Location, reports: StepReport[]) => void;
 }
 
@@ -52,16 +53,20 @@ export async function ingest(
     for (const document of documents) rows.set(addressOf(document), document);
     const problems = new Map(unreadable.map(({ location, failure }) => [addressOf(location), failure.message]));
 
-    return group.flatMap((file) => {
+    const jobsOf = (document: DocumentState): Job[] =>
+      jobsFor(document, force ? settings.steps : withoutOutcome(document, settings.steps), settings);
+    const children = await childStates(store, [...rows.values()], force ? 'current' : 'unfinished');
+
+    const own = group.flatMap((file) => {
       const document = rows.get(addressOf(file));
-      const jobs = document
-        ? jobsFor(document, force ? settings.steps : withoutOutcome(document, settings.steps), settings)
-        : [];
+      const jobs = document ? jobsOf(document) : [];
       if (!document) giveUp(file, problems.get(addressOf(file)) ?? 'The file went away during the run.');
       else if (jobs.length === 0 && document.size <= settings.maxFileSize) result.unchanged++;
       if (jobs.length === 0) onFinished?.(file, []);
       return jobs;
     });
+    // A child that was not taken out has only what its root says of it, and the root hands it on if that changes.
+    return own.concat(children.filter(({ origin }) => !force || !origin?.refusal).flatMap(jobsOf));
   }
 
   let planned = 0;
@@ -80,7 +85,7 @@ export async function ingest(
     onGivenUp: giveUp,
     onFinished(location, reports) {
       for (const report of reports) if (report.state === 'Failed') result.failures.push({ location, report });
-      onFinished?.(location, reports);
+      if (!location.origin) onFinished?.(location, reports);
     },
   });
   return result;

@@ -1,10 +1,12 @@
 // What a parser process can do. Results cross a process boundary, so the large ones leave as strings.
 import type { Extraction, ExtractionSettings, FileType } from '../core/extraction.ts';
 import type { StepName } from '../core/step-state.ts';
+import type { Tree } from '../core/tree.ts';
 import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
 import type { PluginRequest } from '../steps/plugins/run-plugin.ts';
 import type { ParserContext } from '../steps/step.ts';
 import type { Conversion, ConversionRequest } from './conversion.ts';
+import type { UnpackRequest } from './unpack-task.ts';
 
 export interface ExtractionRequest {
   bytes: Buffer;
@@ -22,6 +24,9 @@ export const PARSER_TASKS = {
 
   plugin: async (request: PluginRequest, progress: () => void, ask: ParserContext['ask']): Promise<string> =>
     (await import('../steps/plugins/run-plugin.ts')).runPlugin(request, { progress, ask }),
+
+  unpack: async (request: UnpackRequest, progress: () => void, ask: ParserContext['ask']): Promise<Tree> =>
+    (await import('./unpack-task.ts')).unpackInParser(request, { progress, ask }),
 
   describePlugin: async (path: string): Promise<PluginDescription> =>
     (await import('../steps/plugins/plugin-module.ts')).describePlugin(path),

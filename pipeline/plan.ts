@@ -25,6 +25,10 @@ export function limitFor(code: IssueCode, settings: Limits): number | undefined 
   return LIMITS[code]?.(settings);
 }
 
+export function limitsOfTree({ maxFileSize, extraction }: Limits): string {
+  return `${maxFileSize} ${extraction.maxUnpackedBytes}`;
+}
+
 /** Asks for these steps, whether they have an outcome or not. */
 export function orderOf(document: DocumentState, steps: readonly StepName[]): Order {
   return Object.fromEntries(steps.map((step) => [step, document.outcomes[step]?.stamp ?? 0]));
@@ -126,6 +130,7 @@ export function isOutdated(
   if (!outcome) return true;
   if (outcome.refusal && limitFor(outcome.refusal.code, settings))
     return isRefusedUnderLowerLimit(document, step, settings);
+  if (outcome.unpackedWithin && outcome.unpackedWithin !== limitsOfTree(settings)) return true;
   if (outcome.codes.includes('needs-ocr') && settings.extraction.ocr.enable) return true;
   if (outcome.codes.some((code) => MENDABLE.includes(code))) return true;
   return outcome.version !== version || outcome.stamp < latestInputOf(document, step, settings.graph);

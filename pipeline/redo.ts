@@ -68,7 +68,9 @@ export async function* backfillJobs(
   const dependents = settings.graph.downstreamOf(step);
 
   async function stepsFor(document: DocumentState): Promise<StepName[]> {
-    const { wanted, outcomes } = document;
+    const { wanted, outcomes, origin } = document;
+    // Only unpacking its root again can change anything for a child that was not taken out.
+    if (origin?.refusal && outcomes[step]) return [];
     const isDue = isOutdated(document, step, await declared.version({ settings, store, document }), settings);
     // What made one step refuse the file has kept the others from reading it too, so all of them run again.
     const mayBeLetThrough =

@@ -6,10 +6,10 @@ import type { Outcome, StepName } from '../core/step-state.ts';
 import type { Postponed, Step } from '../steps/step.ts';
 import { stampOf } from '../store/partial-rows.ts';
 import type { DocumentState } from '../store/states.ts';
-import type { Completion } from '../store/store.ts';
+import { adoptChildren } from './children.ts';
 import type { DocumentInputs } from './document-inputs.ts';
-import type { RunnerDependencies } from './runner.ts';
-import { tryStep, type Try } from './try-step.ts';
+import type { RunnerDependencies, RunOptions } from './runner.ts';
+import { tryStep, type Tried, type Try } from './try-step.ts';
 import type { Twins } from './twins.ts';
 
 export interface StepReport extends Partial<Pick<Outcome, 'version' | 'changed' | 'figures'>> {
@@ -20,7 +20,7 @@ export interface StepReport extends Partial<Pick<Outcome, 'version' | 'changed' 
 }
 
 /** What the steps of one run on one document share. */
-export interface DocumentRun {
+export interface DocumentRun extends Pick<RunOptions, 'onChildren'> {
   /** The outcome of each step is entered here as soon as it is known, so that the next step need not wait for the write. */
   document: DocumentState;
   inputs: DocumentInputs;
@@ -33,7 +33,7 @@ export async function runStep(step: Step, run: DocumentRun): Promise<{ report: P
   const { signal, pod, settings } = run.dependencies;
   const argoRetries = pod && !pod.isBatch;
   let latest: Try = { attempts: 0, startedAt: new Date(), workflow: pod?.workflow };
-  function tryOnce(count: number): Promise<Completion | Postponed> {
+  function tryOnce(count: number): Promise<Tried | Postponed> {
     latest = { ...latest, attempts: argoRetries ? pod.attempt : count, startedAt: new Date() };
     return tryStep(step, latest, run);
   }
@@ -50,14 +50,16 @@ export async function runStep(step: Step, run: DocumentRun): Promise<{ report: P
   }
 }
 
-function record(completion: Completion, { document, inputs, dependencies }: DocumentRun): Promise<StepReport> {
+function record({ tree, ...completion }: Tried, run: DocumentRun): Promise<StepReport> {
+  const { document, inputs, dependencies } = run;
   const { step, outcome, result, replaces } = completion;
   const { state, issues, version, changed, figures, digest, copied, startedAt } = outcome;
   const refusal = state === 'Refused' ? issues[0] : undefined;
   const [stamp, codes] = [stampOf(startedAt, replaces), issues.map(({ code }) => code)];
   document.outcomes[step] = { state, version, changed, figures, digest, copied, stamp, codes, refusal };
 
-  const write = dependencies.store.writeCompletion(document, completion, inputs.canWait);
+  const adopted = Promise.resolve(tree && adoptChildren(tree, step, stamp, run));
+  const write = adopted.then(() => dependencies.store.writeCompletion(document, completion, inputs.canWait));
   inputs.handOver(step, result, write);
   return write.then(() => ({ step, state, version, changed, figures, issue: refusal }));
 }

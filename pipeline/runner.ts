@@ -36,6 +36,8 @@ export interface RunOptions {
   /** Holds the steps back until a parser is free. What they need is read first, so that many files share a query. */
   inTurn?: (work: () => Promise<void>) => Promise<void>;
   canWait?: CanWait;
+  /** Takes the work that is due on the files inside the document. Without it, that waits for the next sweep. */
+  onChildren?: (jobs: Job[]) => Promise<void>;
 }
 
 /** Nothing is written for the step at which a run is postponed, or finds that its file has changed. */
@@ -63,7 +65,8 @@ export async function runSteps(
   const job = { document, order: orderOf(document, names) };
   const steps = graph.ordered(names).map((name) => stepIn(graph, name));
   const inputs = new DocumentInputs(document, steps, dependencies, options);
-  const run = { document, inputs, twins: new Twins({ ...dependencies, document }, inputs), dependencies };
+  const twins = new Twins({ ...dependencies, document }, inputs);
+  const run = { document, inputs, twins, dependencies, onChildren: options.onChildren };
   const reports: Promise<StepReport>[] = [];
   let ending: Ending = { end: 'finished' };
 

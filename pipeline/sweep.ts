@@ -5,6 +5,7 @@ import { NoSuchPath } from '../sources/folder-listing.ts';
 import type { ListedFile, Listing, Unreadable } from '../sources/source.ts';
 import { locationOf, type Sources } from '../sources/sources.ts';
 import { createOrFindRows, LOOKS_AT_ONCE, type RowDependencies } from '../steps/create-or-find-row.ts';
+import { childStates, rootsOutOfStep } from '../store/children.ts';
 import { hasRowsUnder, writeHolds } from '../store/holds.ts';
 import type { DocumentState, Scope } from '../store/states.ts';
 import { Activity, type ListWorkflows } from './activity.ts';
@@ -88,6 +89,9 @@ export class Sweep {
   /** Gives the work to do, page by page. Meanwhile it registers what is new or changed, and removes what is gone. */
   async *jobs(): AsyncGenerator<Job[]> {
     const { store, settings } = this.#dependencies;
+    // A look makes the children's marks equal to their root's again.
+    if (!this.#options.dryRun)
+      for (const roots of inGroups(await rootsOutOfStep(store, scopeOf(this.#input)))) await this.#register(roots);
     const startedAt = await store.clock();
     const hasRows = await hasRowsUnder(store, scopeOf(this.#input));
     for await (const { files } of this.#pages(hasRows)) {
@@ -133,17 +137,29 @@ export class Sweep {
     this.result.leftAlone.inProgress += compared.length - free.length;
     const looked = await this.#lookAt(free.filter(({ matches }) => !matches));
 
+    const roots = new Map<DocumentState, boolean>();
     const jobs = free.flatMap(({ file, document: before, matches }) => {
       const now = matches ? { hash: before!.hash, document: before } : looked.get(addressOf(file));
       if (!now) return [];
       const drift = !before ? 'missing' : before.hash === now.hash ? undefined : 'changed';
       if (drift) this.#note(drift, file);
       const document = now.document ?? (drift ? undefined : before);
+      if (document) roots.set(document, !matches);
       const due = document ? this.#jobsOf(document, !matches) : [];
       if (!drift && due.length > 0) this.#note('unfinished', file);
       return due;
     });
-    return this.#options.dryRun ? [] : jobs;
+    const inside = await this.#jobsInside(roots);
+    return this.#options.dryRun ? [] : jobs.concat(inside);
+  }
+
+  /** No listing shows a child, so its unfinished work is found through its root. The map tells which roots were just looked at. */
+  async #jobsInside(roots: Map<DocumentState, boolean>): Promise<Job[]> {
+    const looked = new Set([...roots].flatMap(([{ id }, isOwnLook]) => (isOwnLook ? [id] : [])));
+    const children = await childStates(this.#dependencies.store, [...roots.keys()], 'unfinished');
+    const jobs = children.flatMap((child) => this.#jobsOf(child, looked.has(child.origin!.root.id)));
+    for (const { document } of jobs) this.#note('unfinished', document);
+    return jobs;
   }
 
   /** By address: what is there now, and unless this is a dry run, its row. */

@@ -14,13 +14,15 @@ export interface WorkOptions<Given extends Job> {
   mayOcr: boolean;
   /** Called once for each job, when all that it has written is stored. */
   onEnded: (job: Given, result: RunResult) => void | Promise<void>;
+  /** Takes the work on the files inside a job's file, before that job ends. */
+  onChildren?: (job: Given, children: Job[]) => Promise<void>;
 }
 
 /** Keeps the parsers busy with jobs, which it takes only as it needs them. */
 export async function workThrough<Given extends Job>(
   jobs: AsyncIterable<Given> | Iterable<Given>,
   dependencies: RunnerDependencies,
-  { mayOcr, onEnded }: WorkOptions<Given>,
+  { mayOcr, onEnded, onChildren }: WorkOptions<Given>,
 ): Promise<void> {
   const { settings } = dependencies;
   const fatal = new AbortController();
@@ -35,12 +37,13 @@ export async function workThrough<Given extends Job>(
 
   const canWait = (): boolean => places.size > 0;
 
-  function run(job: Job): ReturnType<typeof runSteps> {
+  function run(job: Given): ReturnType<typeof runSteps> {
     const steps = openSteps(job, settings);
+    const options = { mayOcr, onChildren: onChildren?.bind(undefined, job) };
     if (job.document.size <= SMALL_FILE_BYTES)
-      return runSteps(job.document, steps, dependencies, { mayOcr, inTurn, canWait });
+      return runSteps(job.document, steps, dependencies, { ...options, inTurn, canWait });
     return inTurn(async () => {
-      const done = await runSteps(job.document, steps, dependencies, { mayOcr });
+      const done = await runSteps(job.document, steps, dependencies, options);
       await done.stored;
       return done;
     });

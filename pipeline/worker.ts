@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { addressOf } from '../core/document.ts';
 import { messageOf } from '../core/errors.ts';
+import type { DocumentState } from '../store/states.ts';
 import { Activity } from './activity.ts';
 import { tryToCollectSets } from './collect-sets.ts';
 import { queueJobs } from './lanes/batched-lane.ts';
@@ -14,6 +15,9 @@ import type { RunnerDependencies } from './runner.ts';
 /** A run ends with its scans, so new files get a run of their own beside it. */
 const RUNS_AT_ONCE = 4;
 const GATHER_MS = 200;
+
+/** A newer version of a file ends the job of the one before. A child is apart from a real key of its spelling. */
+const placeOf = (document: DocumentState): string => (document.origin ? document.id : addressOf(document));
 
 /** Takes jobs at any time, for a process that stays up: it does them itself, or queues them for batches. */
 export class Worker {
@@ -60,7 +64,7 @@ export class Worker {
     await sleep(GATHER_MS);
     const jobs = this.#waiting;
     this.#waiting = [];
-    const left = new Map(jobs.map(({ document }) => [addressOf(document), document.id]));
+    const left = new Map(jobs.map(({ document }) => [placeOf(document), document.id]));
     const release = (address: string): void => {
       this.#underWay.delete(left.get(address) ?? '');
       left.delete(address);
@@ -68,7 +72,7 @@ export class Worker {
     try {
       signal.throwIfAborted();
       await localLane('serve', this.#dependencies).take([jobs], {
-        onFinished: (location) => release(addressOf(location)),
+        onFinished: (document) => release(placeOf(document)),
       });
       for (const { document } of jobs)
         await tryToUpdateProjection({ bucket: document.bucket, prefix: document.path }, this.#dependencies);

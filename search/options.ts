@@ -17,6 +17,7 @@ const day = z.iso.date('takes a date such as 2024-12-31');
 export const documentFilter = z.object({
   bucket: z.string().min(1, 'takes a name').optional(),
   prefix: z.string().optional(),
+  parent: z.guid("takes a document's id").toLowerCase().optional(),
   class: z.string().optional(),
   type: anyCase(FILE_TYPES, (text) => {
     const name = text.toUpperCase().replace(/^\./, '');

@@ -13,6 +13,8 @@ export interface Hit extends Passage {
   id: string;
   bucket: string;
   file_path: string;
+  /** The id of the file that it lies inside, or null. */
+  parent_id: string | null;
   file_type: string;
   title: string;
   classes: string[];
@@ -72,6 +74,7 @@ export async function search(
     id: entry.id,
     bucket: entry.bucket,
     file_path: entry.path,
+    parent_id: entry.parentId,
     file_type: entry.fileType,
     title: entry.title,
     classes: entry.classes,

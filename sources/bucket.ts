@@ -8,7 +8,7 @@ import { isUnder, stemOf } from '../core/prefix.ts';
 import type { Settings } from '../core/settings.ts';
 import { createBucketClient, putWhole, uploadOf } from './bucket-client.ts';
 import { listKeys, type ListedKey } from './bucket-keys.ts';
-import { isLitter } from './litter.ts';
+import { isLitter } from '../core/litter.ts';
 import { OutagePause, type Waiter } from './outage-pause.ts';
 import { emptyListing, type Listing, type WritableSource } from './source.ts';
 

@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { LOCAL_BUCKET } from '../core/document.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { isLitter, isSystemEntry } from './litter.ts';
+import { isLitter, isSystemEntry } from '../core/litter.ts';
 import { emptyListing, type ListedFile, type Listing, type Skipped } from './source.ts';
 
 // Single files are asked about synchronously, since waiting for a thread would take ten times as long as the call.

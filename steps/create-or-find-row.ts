@@ -26,7 +26,7 @@ export interface Rows {
   unreadable: { location: Location; failure: Failure }[];
 }
 
-type Look = Omit<Observation, 'at'>;
+type Look = Omit<Observation, 'at' | 'wanted'>;
 
 /** Looks at each location, records what is there and which steps are wanted, and refuses by size. */
 export async function createOrFindRows(locations: Location[], dependencies: RowDependencies): Promise<Rows> {
@@ -118,7 +118,10 @@ export function refusalsDue(
   return size > maxFileSize ? graph.stoppedBySize(steps).filter((step) => !outcomes[step]) : [];
 }
 
-async function refuseBySize(document: DocumentState, { store, settings, workflow }: RowDependencies): Promise<void> {
+export async function refuseBySize(
+  document: DocumentState,
+  { store, settings, workflow }: RowDependencies,
+): Promise<void> {
   const { code, message } = tooLarge(document.size, settings.maxFileSize);
   const now = new Date();
   const outcome = {

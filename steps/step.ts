@@ -25,6 +25,8 @@ export interface Step<Result = unknown, Request = unknown, Answer = unknown> ext
    * the step runs, and is given that file as `twin`. With `ignore` it runs as if there were none.
    */
   duplicates?: 'adapt' | 'ignore';
+  /** For the step that reads the file: whether its result says that there are files inside, which then get rows. */
+  holdsFiles?(result: Result): boolean;
   /** For a step that saves drafts: names all that they depend on, so that drafts of other code are never used. */
   draftVersion?(context: StepContext): Promise<string>;
   /** Its key in the chart's values, and its WorkflowTemplate, where those do not follow from its name. */

@@ -12,6 +12,7 @@ export const textExtraction: Step<Omit<PackedExtraction, 'issues'>, PartOrder, P
   readsFile: true,
   usesOcr: true,
   storage: textResult,
+  holdsFiles: ({ properties }) => Boolean(properties.members),
   chart: { values: 'textExtraction', template: 'extract-text-template' },
 
   // Each reader has its own version, and OCR has one, so a new reader outdates only the files that it would read.

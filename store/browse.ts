@@ -1,10 +1,20 @@
 // What the pages and the API read of documents.
-import type { Location, Status } from '../core/document.ts';
+import { INSIDE, type Location, type Status } from '../core/document.ts';
 import type { Cell, Table } from '../core/extraction.ts';
 import type { Block, Page } from '../core/page-model.ts';
 import type { Doubt } from '../core/review.ts';
 import type { Verdict } from '../core/signature-report.ts';
-import { CLASSES, DOUBT_LIST, FILE_TYPE, LANGUAGE, OF_DOCUMENT, parametersOf, STATUS, VERDICT } from './derived.ts';
+import {
+  CLASSES,
+  DOUBT_LIST,
+  FILE_TYPE,
+  LANGUAGE,
+  OF_DOCUMENT,
+  parametersOf,
+  PARENT_ID,
+  STATUS,
+  VERDICT,
+} from './derived.ts';
 import { conditionsOf, currentRows, rowConditionsOf, type DocumentFilter } from './document-filter.ts';
 import { blockOf, type StoredBlock } from './packed-pages.ts';
 import { inParameterChunks } from './parameters.ts';
@@ -17,6 +27,7 @@ export interface ListedDocument {
   id: string;
   bucket: string;
   file_path: string;
+  parent_id: string | null;
   file_type: string;
   title: string;
   status: Status;
@@ -61,7 +72,7 @@ export async function listDocuments(
     `${currentRows(names, LOCATION, filter)} AND ${AFTER} ${FIRST} SETTINGS max_block_size = 1024`,
     limit - found.length,
   );
-  return [...found, ...(await listedAt(store, rest))];
+  return [...found, ...(await listedAt(store, rest, filter))];
 }
 
 /** Those of the documents at these places that pass the filter. */
@@ -70,7 +81,7 @@ export function listedAt(
   locations: readonly Location[],
   filter: DocumentFilter = {},
 ): Promise<ListedDocument[]> {
-  const columns = `id, bucket, file_path, ${FILE_TYPE} AS file_type, JSONExtractString(properties.3, 'title') AS title,
+  const columns = `id, bucket, file_path, ${PARENT_ID} AS parent_id, ${FILE_TYPE} AS file_type, JSONExtractString(properties.3, 'title') AS title,
     ${STATUS} AS status, ${CLASSES} AS classes, ${LANGUAGE} AS language, ${VERDICT} AS verdict,
     JSONExtract(properties.3, 'pages', 'Nullable(UInt32)') AS pages, ${DOUBT_LIST} AS doubts,
     formatDateTime(fromUnixTimestamp64Milli(seen.3), '%FT%TZ', 'UTC') AS uploaded_at`;
@@ -84,6 +95,11 @@ export function listedAt(
   );
 }
 
+/** The first of the files that lie directly inside this one. */
+export function membersOf(store: Store, { id, bucket, path }: Key, limit: number): Promise<ListedDocument[]> {
+  return listDocuments(store, { bucket, prefix: path + INSIDE, parent: id }, { limit });
+}
+
 export interface ListedVersion {
   id: string;
   file_hash: string;
@@ -93,23 +109,27 @@ export interface ListedVersion {
   gone_at: string | null;
 }
 
-/** The newest first. */
-export function versionsAt({ connection, names }: Store, { bucket, path }: Location): Promise<ListedVersion[]> {
+/** The newest first. A child and a real key of its spelling are not versions of each other. */
+export function versionsAt(
+  { connection, names }: Store,
+  { bucket, path, origin }: Location & Pick<DocumentState, 'origin'>,
+): Promise<ListedVersion[]> {
   return connection.select(
     `SELECT id, file_hash, status, version_state,
        formatDateTime(version.uploaded_at, '%FT%TZ') AS uploaded_at, formatDateTime(version.gone_at, '%FT%TZ') AS gone_at
-     FROM ${names.of('versions')} AS version WHERE bucket = {bucket:String} AND file_path = {path:String} ORDER BY last_seen_at DESC`,
+     FROM ${names.of('versions')} AS version WHERE bucket = {bucket:String} AND file_path = {path:String}
+       AND parent_id IS ${origin ? 'NOT NULL' : 'NULL'} ORDER BY last_seen_at DESC`,
     { bucket, path },
   );
 }
 
-/** A file of this bucket that has these bytes now. */
+/** A file of this bucket that has these bytes now. One inside another file does not count. */
 export async function currentTwin(store: Store, bucket: string, sha256: string): Promise<DocumentState | undefined> {
   const keys = await store.connection.select<Location & { id: string }>(
     `SELECT DISTINCT id, bucket, file_path AS path FROM ${store.names.of('store')} WHERE bucket = {bucket:String} AND sha256 = {sha256:String}`,
     { bucket, sha256 },
   );
-  return [...(await statesOf(store, keys)).values()].find(({ isCurrent }) => isCurrent);
+  return [...(await statesOf(store, keys)).values()].find(({ isCurrent, origin }) => isCurrent && !origin);
 }
 
 type Key = Location & { id: string };

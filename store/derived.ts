@@ -11,7 +11,10 @@ export const parametersOf = ({ id, bucket, path }: Omit<DocumentKey, 'hash'>): R
   path,
 });
 
-export const IS_CURRENT = 'seen.1 > gone.1';
+export const IS_CURRENT = '(seen.1 > gone.1 AND dropped.2 = 0)';
+/** It is a file of the bucket or the disk, and not one inside another. */
+export const IS_ROOT = "parent = ''";
+export const PARENT_ID = 'toUUIDOrNull(parent)';
 
 export const STEP_STATES = `arrayFilter(step -> wanted[step].2 = 1, mapKeys(wanted)) AS wanted_steps,
   arrayMap(step -> multiIf(outcomes[step].1 > 0, outcomes[step].2, attempts[step].1 > 0, attempts[step].3, 'Pending'), wanted_steps) AS states`;

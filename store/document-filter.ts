@@ -21,6 +21,8 @@ import {
 export interface DocumentFilter {
   bucket?: string;
   prefix?: string;
+  /** The id of the file that it lies directly inside. */
+  parent?: string;
   class?: string;
   type?: FileType;
   language?: string;
@@ -64,6 +66,7 @@ const SOME_ROW_OF_STATUS: Partial<Record<Status, string>> = {
 const CONDITIONS: Record<keyof DocumentFilter, Condition> = {
   bucket: { holds: 'bucket = {bucket:String}' },
   prefix: { holds: IS_UNDER_PREFIX },
+  parent: onOneColumn('parent = {parent:String}'),
   cause: { holds: `${FAILURE_CAUSE} = {cause:String}`, someRow: () => SOME_ROW_OF_STATUS.failed },
   status: { holds: `${STATUS} = {status:String}`, someRow: ({ status }) => SOME_ROW_OF_STATUS[status!] },
   review: {

@@ -1,14 +1,14 @@
 // A row is held when its file seems to be gone, and the guard against mass deletes has kept it.
 import type { Location } from '../core/document.ts';
 import { IS_UNDER_PREFIX } from '../core/prefix.ts';
-import { IS_CURRENT } from './derived.ts';
+import { IS_CURRENT, IS_ROOT } from './derived.ts';
 import { keyColumns } from './partial-rows.ts';
 import { currentStates, type Scope } from './states.ts';
 import type { Store } from './store.ts';
 
 export async function hasRowsUnder({ connection, names }: Store, scope: Required<Scope>): Promise<boolean> {
   const rows = await connection.select(
-    `SELECT 1 FROM ${names.of('store')} FINAL WHERE bucket = {bucket:String} AND ${IS_UNDER_PREFIX} AND ${IS_CURRENT} LIMIT 1`,
+    `SELECT 1 FROM ${names.of('store')} FINAL WHERE bucket = {bucket:String} AND ${IS_UNDER_PREFIX} AND ${IS_CURRENT} AND ${IS_ROOT} LIMIT 1`,
     scope,
   );
   return rows.length > 0;

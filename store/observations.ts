@@ -1,15 +1,25 @@
-import { addressOf, documentKey, type FileFacts, type Location } from '../core/document.ts';
+import { addressOf, documentKey, type DocumentKey, type FileFacts, type Location } from '../core/document.ts';
+import type { StepName } from '../core/step-state.ts';
+import { childMarks, childrenAt, type StoredChild } from './children.ts';
 import type { Connection } from './connection.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Names } from './names.ts';
 import { untilSeen } from './own-writes.ts';
-import { keyColumns, type PartialRow } from './partial-rows.ts';
+import { keyColumns, wantedRow, type PartialRow } from './partial-rows.ts';
 
 export interface Observation extends Location {
   /** ClickHouse's clock in microseconds, read before the look. */
   at: number;
   /** Undefined when the file was absent. */
   found: FileFacts | undefined;
+  /** For the version that was found. A step that is not named stays as it was. */
+  wanted: Partial<Record<StepName, boolean>>;
+}
+
+/** A version was seen at its last observation, and is gone since the next one, if there is one. */
+export interface Marks {
+  seen: [at: number, size: number, modifiedAt: number];
+  gone?: [at: number, nextHash: string];
 }
 
 interface History extends Location {
@@ -19,7 +29,8 @@ interface History extends Location {
 
 /**
  * Appends the observations, and only then reads those of their paths: whoever appends last sees them
- * all, so racing observers end with the latest one. Gives the marks to write on each version's row.
+ * all, so racing observers end with the latest one. Gives what to write on the row of each version,
+ * and on those of the files inside it.
  */
 export async function appendObservations(
   connection: Connection,
@@ -39,8 +50,33 @@ export async function appendObservations(
   );
   await connection.insert(names.of('observations'), lines);
 
-  const readHistories = () =>
-    inParameterChunks(observations, (located) =>
+  const histories = await historiesShowing({ connection, names }, observations);
+  // Nothing can have been unpacked at a path that is looked at for the first time.
+  const known = [...histories.values()].filter(({ looks }) => looks.length > 1);
+  const children = await childrenAt({ connection, names }, known);
+  const inside = observations.flatMap((own) =>
+    rowsOfChildren(children.get(addressOf(own)) ?? [], histories.get(addressOf(own))!, own),
+  );
+  const versions = [...histories.values()].flatMap((history) =>
+    [...marksByHash(history)].map(([hash, marks]) => ({ ...keyColumns(documentKey(history, hash)), ...marks })),
+  );
+  const wishes = observations.flatMap(({ found, at, wanted, ...location }) =>
+    found
+      ? [{ ...wantedRow(documentKey(location, found.hash), at, wanted), identity: [at, found.identity ?? ''] }]
+      : [],
+  );
+  return [...inside, ...versions, ...wishes];
+}
+
+type Database = { connection: Connection; names: Names };
+
+/** By address. A replica that lacks these observations may lack earlier ones too, whose versions would then stay current. */
+function historiesShowing(
+  { connection, names }: Database,
+  observations: readonly (Location & { at: number })[],
+): Promise<Map<string, History>> {
+  async function read(): Promise<Map<string, History>> {
+    const histories = await inParameterChunks(observations, (located) =>
       connection.select<History>(
         `SELECT bucket, file_path AS path, arraySort(groupArray((observed_at, file_hash, size, modified_at))) AS looks
          FROM ${names.of('observations')}
@@ -49,25 +85,48 @@ export async function appendObservations(
         located,
       ),
     );
-  // A replica that lacks these observations may lack earlier ones too, whose versions would then stay current.
-  const histories = await untilSeen(readHistories, (read) => {
-    const looksAt = new Map(read.map((history) => [addressOf(history), history.looks]));
-    return observations.every((own) => looksAt.get(addressOf(own))?.some(([at]) => at === own.at));
-  });
-  return histories.flatMap(marksOf);
+    return new Map(histories.map((history) => [addressOf(history), history]));
+  }
+  return untilSeen(read, (histories) =>
+    observations.every((own) => histories.get(addressOf(own))?.looks.some(([at]) => at === own.at)),
+  );
 }
 
-/** A version was seen at its last observation, and is gone since the next one, if there is one. */
-function marksOf(history: History): PartialRow[] {
-  const marks = new Map<string, PartialRow>();
-  history.looks.forEach(([at, hash, size, modifiedAt], index) => {
-    if (hash) marks.set(hash, { seen: [at, size, modifiedAt], gone: history.looks[index + 1]?.slice(0, 2) });
+function marksByHash({ looks }: History): Map<string, Marks> {
+  const marks = new Map<string, Marks>();
+  looks.forEach(([at, hash, size, modifiedAt], index) => {
+    const next = looks[index + 1];
+    if (hash) marks.set(hash, { seen: [at, size, modifiedAt], gone: next && [next[0], next[1]] });
   });
-  return [...marks].map(([hash, mark]) => ({ ...keyColumns(documentKey(history, hash)), ...mark }));
+  return marks;
+}
+
+/** The marks that these versions have by the observations that are stored now. */
+export async function marksOfVersions(
+  database: Database,
+  versions: readonly (DocumentKey & { seenAt: number })[],
+): Promise<Marks[]> {
+  const histories = await historiesShowing(
+    database,
+    versions.map(({ bucket, path, seenAt }) => ({ bucket, path, at: seenAt })),
+  );
+  return versions.map((version) => marksByHash(histories.get(addressOf(version))!).get(version.hash)!);
+}
+
+/** Children take the marks of their root, and the steps that are wanted of it. Those that have the marks already are left. */
+function rowsOfChildren(children: StoredChild[], history: History, own: Observation): PartialRow[] {
+  const byRoot = new Map([...marksByHash(history)].map(([hash, marks]) => [documentKey(history, hash).id, marks]));
+  const foundId = own.found && documentKey(history, own.found.hash).id;
+  return children.flatMap((child) => {
+    // A root that has no observations has been purged.
+    const marks: Marks = byRoot.get(child.rootId) ?? { seen: [0, 0, 0], gone: [own.at, ''] };
+    if (child.rootId === foundId) return [{ ...wantedRow(child, own.at, own.wanted), ...childMarks(child, marks) }];
+    return child.seenAt >= marks.seen[0] && child.goneAt >= (marks.gone?.[0] ?? 0) ? [] : [childMarks(child, marks)];
+  });
 }
 
 export async function wasObservedSince(
-  { connection, names }: { connection: Connection; names: Names },
+  { connection, names }: Database,
   { bucket, path }: Location,
   since: number,
 ): Promise<boolean> {

@@ -1,4 +1,4 @@
-import type { DocumentKey } from '../core/document.ts';
+import { INSIDE, type DocumentKey } from '../core/document.ts';
 import { ISSUE_CODES, type Issue } from '../core/issues.ts';
 import type { Attempt, AttemptState, Outcome, StepName } from '../core/step-state.ts';
 import { toJson } from './json.ts';
@@ -32,6 +32,17 @@ export function outcomeRow(key: DocumentKey, step: StepName, stamp: number, { is
     outcomes: { [step]: [stamp, shown.state, Number(issues.length > 0)] },
     outcome_details: { [step]: [stamp, toJson(shown), rankedIssues(step, issues)] },
   };
+}
+
+export function refusedMemberRow(
+  parent: DocumentKey,
+  member: DocumentKey,
+  step: StepName,
+  stamp: number,
+  isRefused: boolean,
+): PartialRow {
+  const name = isRefused ? member.path.slice(parent.path.length + INSIDE.length) : '';
+  return { ...keyColumns(parent), refused_members: { [`${step} ${member.id}`]: [stamp, name] } };
 }
 
 export function claimRow(key: DocumentKey, at: number, owner: string): PartialRow {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IS_UNDER_PREFIX } from '../core/prefix.ts';
-import { IS_CURRENT } from './derived.ts';
+import { IS_CURRENT, IS_ROOT } from './derived.ts';
 import {
   awaitMutations,
   awaitReplicas,
@@ -39,6 +39,7 @@ export interface Purged {
 /** A version to erase. Its digests stand for it in mutations, whose text ClickHouse keeps, so that no name is left there. */
 interface Doomed {
   id: string;
+  /** Both are empty for a child, which has no observations. A real key of its spelling may have some. */
   versionDigest: string;
   /** Empty if the file still exists. */
   pathDigest: string;
@@ -87,12 +88,20 @@ async function findDoomed(
   const rows = `FROM ${names.of('store')} FINAL WHERE ${IN_BUCKET} AND ${IS_UNDER_PREFIX}`;
   const gone = `${rows} AND NOT (${IS_CURRENT})`;
   // A row that was never seen is a late write to one that was purged.
+  const doomedRoots = `${gone} AND ${IS_ROOT} AND (NOT still_exists OR {overwritten:Bool} OR seen.1 = 0)`;
+  // A child goes with its root and never before it, since a root that comes back is not unpacked again.
+  const doomedChildren = `${gone} AND NOT ${IS_ROOT} AND (root_id IN (SELECT toString(id) ${doomedRoots})
+    OR root_id NOT IN (SELECT toString(id) FROM ${names.of('store')} WHERE ${IN_BUCKET} AND holds_files = 1)
+    OR (dropped.2 = 1 AND {overwritten:Bool}))`;
   const doomed = `WITH (bucket, file_path) IN (
-      SELECT bucket, file_path ${rows} AND ${IS_CURRENT} AND (bucket, file_path) IN (SELECT bucket, file_path ${gone})
+      SELECT bucket, file_path ${rows} AND ${IS_CURRENT} AND ${IS_ROOT}
+        AND (bucket, file_path) IN (SELECT bucket, file_path ${gone})
     ) AS still_exists
-    SELECT id, ${VERSION_DIGEST} AS versionDigest, if(still_exists, '', ${PATH_DIGEST}) AS pathDigest,
-      entry_set.2 AS namedSet
-    ${gone} AND (NOT still_exists OR {overwritten:Bool} OR seen.1 = 0) AND NOT {indexOnly:Bool}`;
+    SELECT * FROM (
+      SELECT id, ${VERSION_DIGEST} AS versionDigest, if(still_exists, '', ${PATH_DIGEST}) AS pathDigest,
+        entry_set.2 AS namedSet ${doomedRoots}
+      UNION ALL SELECT id, '', '', entry_set.2 ${doomedChildren}
+    ) WHERE NOT {indexOnly:Bool} ORDER BY versionDigest = ''`;
   const versions = await connection.select<Doomed & { namedSet: string }>(doomed, parameters);
   // The id of an entry set is too large for a double, so it stays a text.
   const owned = await connection.select<{ set: string; owner: string }>(
@@ -141,7 +150,9 @@ function mutationsFor(at: number, versions: Doomed[], paths: string[], sets: Rep
   // A file may come back meanwhile, and what is observed of it then must stay.
   const observations = (digest: string, values: string[]) =>
     deletions('observations', `observed_at < ${at} AND ${digest}`, values);
-  const overwritten = versions.flatMap(({ pathDigest, versionDigest }) => (pathDigest ? [] : [versionDigest]));
+  const overwritten = versions.flatMap(({ pathDigest, versionDigest }) =>
+    pathDigest || !versionDigest ? [] : [versionDigest],
+  );
   return [
     ...removalsOf(sets),
     ...deletions('slices', 'id', ids),

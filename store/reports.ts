@@ -4,6 +4,7 @@ import type { DocumentProperties, Table } from '../core/extraction.ts';
 import type { Issue } from '../core/issues.ts';
 import type { SignatureReport, Verdict } from '../core/signature-report.ts';
 import type { StepName, StepState } from '../core/step-state.ts';
+import { childLocations } from './children.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Store } from './store.ts';
 
@@ -14,6 +15,8 @@ export interface DocumentSummary extends Location {
   status: Status;
   fileType: string;
   pages: number | null;
+  /** How many files lie directly inside it. */
+  members: number;
   classes: string[];
   verdict: Verdict;
   reason: (Issue & { step: StepName }) | null;
@@ -39,6 +42,8 @@ export interface StoredMetadata extends DocumentProperties {
   results?: Record<StepName, unknown>;
   /** A person has said that the degraded text will do. */
   accepted?: { at: string };
+  /** The names of the files directly inside it that were refused. */
+  refusedMembers?: string[];
   classification?: Partial<Classification['details']> & { correction?: { at: string } };
 }
 
@@ -58,6 +63,7 @@ export interface StoredDocument {
   score: number;
   status: Status;
   uploaded_at: string;
+  parent_id: string | null;
   version_state: 'current' | 'overwritten' | 'deleted';
 }
 
@@ -71,17 +77,25 @@ export interface Overview {
 }
 
 const SUMMARY_COLUMNS = `id, bucket, file_path AS path, status, file_type AS fileType,
-  JSONExtract(metadata, 'pages', 'Nullable(UInt32)') AS pages, classes,
+  JSONExtract(metadata, 'pages', 'Nullable(UInt32)') AS pages, JSONExtractUInt(metadata, 'members') AS members, classes,
   JSONExtractString(signature_metadata, 'verdict') AS verdict, JSONExtractRaw(metadata, 'reason') AS reason`;
 
-export async function summarise(
+/** Of the files at these locations, and then of the files inside them. */
+export async function summarise(store: Store, locations: readonly Location[]): Promise<DocumentSummary[]> {
+  const own = await summariesAt(store, locations, 'parent_id IS NULL');
+  const holders = own.filter(({ members }) => members > 0);
+  return own.concat(await summariesAt(store, await childLocations(store, holders), 'parent_id IS NOT NULL'));
+}
+
+async function summariesAt(
   { connection, names }: Store,
   locations: readonly Location[],
+  condition: string,
 ): Promise<DocumentSummary[]> {
   const rows = await inParameterChunks(locations, (located) =>
     connection.select<Omit<DocumentSummary, 'classes' | 'reason'> & { classes: string; reason: string }>(
       `SELECT ${SUMMARY_COLUMNS} FROM ${names.of('documents')}
-       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} ORDER BY file_path`,
+       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND ${condition} ORDER BY file_path`,
       located,
     ),
   );

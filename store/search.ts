@@ -3,7 +3,7 @@ import { DIMENSIONS, type Entry, type EntryKind, type Level } from '../core/sear
 import { currentRows, type DocumentFilter } from './document-filter.ts';
 import { bitsOf, rounded, SIGN_WORDS, signsOf } from './entry-sets.ts';
 import type { Store } from './store.ts';
-import { CLASSES, FILE_TYPE, HAS_TEXT, LANGUAGE } from './derived.ts';
+import { CLASSES, FILE_TYPE, HAS_TEXT, LANGUAGE, PARENT_ID } from './derived.ts';
 
 export interface Ranking {
   level: Level;
@@ -23,6 +23,7 @@ export interface RankedEntry {
   id: string;
   bucket: string;
   path: string;
+  parentId: string | null;
   fileType: string;
   title: string;
   classes: string[];
@@ -184,7 +185,7 @@ async function withDocuments(
 ): Promise<RankedEntry[]> {
   if (entries.length === 0) return [];
   const columns = `entry_set.2 AS set, file_path AS path, ${FILE_TYPE} AS fileType, JSONExtractString(profile.2, 'title') AS title,
-    ${CLASSES} AS classes`;
+    ${CLASSES} AS classes, ${PARENT_ID} AS parentId`;
   const rows = await connection.select<OfDocument & { set: string }>(
     `${currentRows(names, columns, { bucket: filter.bucket })} AND id IN {ids:Array(UUID)}`,
     { bucket: filter.bucket, ids: entries.map(({ id }) => id) },

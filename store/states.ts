@@ -3,13 +3,14 @@ import type { Issue, IssueCode } from '../core/issues.ts';
 import { IS_UNDER_PREFIX } from '../core/prefix.ts';
 import type { Doubt } from '../core/review.ts';
 import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
+import type { Origin } from '../core/tree.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Store } from './store.ts';
-import { FILE_TYPE, IS_CURRENT, STATUS, STEP_STATES } from './derived.ts';
+import { FILE_TYPE, IS_CURRENT, IS_ROOT, STATUS, STEP_STATES } from './derived.ts';
 
 export interface StoredOutcome extends Pick<
   Outcome,
-  'state' | 'version' | 'digest' | 'changed' | 'copied' | 'figures'
+  'state' | 'version' | 'digest' | 'changed' | 'copied' | 'figures' | 'unpackedWithin'
 > {
   /** Orders the outcomes of a step. */
   stamp: number;
@@ -36,6 +37,10 @@ export interface DocumentState extends DocumentKey {
   fileType: string;
   /** When a person last made or took back each kind of correction, or 0. */
   correctedAt: Record<Doubt, number>;
+  /** Only a file inside another has one. */
+  origin?: Origin;
+  /** It is a file of its own, and rows have been made for files inside it. */
+  holdsFiles: boolean;
   wanted: StepName[];
   /** Who took it last: the queue, a batch or a local run. */
   claim: [at: number, owner: string];
@@ -49,7 +54,8 @@ export interface Scope {
   prefix?: string;
 }
 
-type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted'> & {
+type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted' | 'origin'> & {
+  originJson: string;
   wanted_steps: StepName[];
   outcomeList: [step: StepName, stamp: number, details: string, codes: IssueCode[], firstIssue: string][];
   attemptList: [step: StepName, stamp: number, details: string][];
@@ -58,6 +64,7 @@ type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted'> & {
 const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 AS seenAt, seen.2 AS size, seen.3 AS modifiedAt,
   identity.2 AS fileIdentity, toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps, ${FILE_TYPE} AS fileType,
   map('class', corrected_classes.1, 'signature', signature_correction.1, 'extraction', acceptance.1) AS correctedAt,
+  origin.2 AS originJson, toBool(holds_files) AS holdsFiles,
   arrayMap((step, details) -> (step, details.1, details.2,
              arrayDistinct(arrayMap(issue -> JSONExtractString(issue.2, 'code'), details.3)), details.3[1].2),
            mapKeys(outcome_details), mapValues(outcome_details)) AS outcomeList,
@@ -65,7 +72,7 @@ const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 
 
 const ROWS_PER_PAGE = { states: 1000, paths: 20_000 };
 
-async function statesWhere(
+export async function statesWhere(
   { connection, names }: Store,
   condition: string,
   parameters: Record<string, unknown>,
@@ -74,10 +81,14 @@ async function statesWhere(
   return (await connection.select<StateRow>(query, parameters)).map(toState);
 }
 
-/** The versions that are at these locations now. */
+/** The versions that are at these locations now. A child whose path is spelled the same is not among them. */
 export function currentStates(store: Store, locations: readonly Location[]): Promise<DocumentState[]> {
   return inParameterChunks(locations, (located) =>
-    statesWhere(store, 'bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND isCurrent', located),
+    statesWhere(
+      store,
+      `bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND isCurrent AND ${IS_ROOT}`,
+      located,
+    ),
   );
 }
 
@@ -111,11 +122,12 @@ export interface LocatedRow extends Location {
   isHeld: boolean;
 }
 
+/** Of the files that a listing can show, which children are not. */
 export function allLocations(store: Store, scope: Scope): AsyncGenerator<LocatedRow[]> {
   return paged(store, scope, ROWS_PER_PAGE.paths, (rest, parameters) =>
     store.connection.select<LocatedRow>(
       `SELECT bucket, file_path AS path, seen.1 AS seenAt, toBool(held.2 = 1 AND held.1 > seen.1) AS isHeld
-       FROM ${store.names.of('store')} FINAL WHERE ${rest}`,
+       FROM ${store.names.of('store')} FINAL WHERE ${IS_ROOT} AND ${rest}`,
       parameters,
     ),
   );
@@ -139,13 +151,15 @@ async function* paged<Row extends Location>(
   for (const bucket of buckets) {
     for (let after: string | undefined = ''; after !== undefined;) {
       const rows: Row[] = await select(rest, { bucket, prefix, after });
-      if (rows.length > 0) yield rows;
-      after = rows[limit - 1]?.path;
+      // A child and a real key can share a path, so the last path of a full page starts the next one.
+      const whole: Row[] = rows.filter(({ path }) => path !== rows[limit - 1]?.path);
+      if (whole.length > 0) yield whole;
+      after = rows.length === limit ? whole.at(-1)?.path : undefined;
     }
   }
 }
 
-function toState({ outcomeList, attemptList, wanted_steps: wanted, ...state }: StateRow): DocumentState {
+function toState({ outcomeList, attemptList, wanted_steps: wanted, originJson, ...state }: StateRow): DocumentState {
   const outcomes: DocumentState['outcomes'] = {};
   for (const [step, stamp, details, codes, firstIssue] of outcomeList) {
     const outcome = { ...(JSON.parse(details) as StoredOutcome), stamp, codes };
@@ -155,5 +169,5 @@ function toState({ outcomeList, attemptList, wanted_steps: wanted, ...state }: S
   const attempts: DocumentState['attempts'] = {};
   for (const [step, stamp, details] of attemptList)
     attempts[step] = { ...(JSON.parse(details) as StoredAttempt), stamp };
-  return { ...state, wanted, outcomes, attempts };
+  return { ...state, ...(originJson && { origin: JSON.parse(originJson) as Origin }), wanted, outcomes, attempts };
 }

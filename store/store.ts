@@ -1,8 +1,9 @@
-import { documentKey, type DocumentKey } from '../core/document.ts';
+import type { DocumentKey } from '../core/document.ts';
 import type { FileType, PageDraft } from '../core/extraction.ts';
 import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Attempt, Outcome, StepName } from '../core/step-state.ts';
+import type { Origin } from '../core/tree.ts';
 import type { Connection } from './connection.ts';
 import { writeCorrection } from './corrections.ts';
 import { storedDrafts, type DraftSet } from './drafts.ts';
@@ -10,20 +11,15 @@ import { gathered } from './gathered-reads.ts';
 import { GroupedInserts, type CanWait } from './grouped-inserts.ts';
 import { tableSetsOf, type TableSet } from './large-tables.ts';
 import { Names, type Relation } from './names.ts';
-import { appendObservations, type Observation } from './observations.ts';
+import { appendObservations, marksOfVersions, type Marks, type Observation } from './observations.ts';
 import { openConnection, type Access } from './open-connection.ts';
 import { pageModelsOf, textsOf, type StoredPageModel, type StoredText } from './page-models.ts';
-import { attemptRow, claimRow, keyColumns, outcomeRow, stampOf, wantedRow } from './partial-rows.ts';
+import { attemptRow, claimRow, keyColumns, outcomeRow, refusedMemberRow, stampOf, wantedRow } from './partial-rows.ts';
 import type { ResultStorage } from './results/storage.ts';
 import type { DocumentState } from './states.ts';
 import { rowsWith, type Content } from './twins.ts';
 
 export type StoreSettings = Pick<Settings, 'clickhouse' | 'dataDir' | 'tableName' | 'retries'>;
-
-export interface Registration extends Observation {
-  /** For the version that was found. A step that is not named stays as it was. */
-  wanted: Partial<Record<StepName, boolean>>;
-}
 
 export interface Completion<Result = unknown> {
   step: StepName;
@@ -50,6 +46,9 @@ export class Store {
   readonly tableSetOf: ReadOf<TableSet> = gathered((keys) => tableSetsOf(this, keys));
   readonly rowsWith: (content: Content) => Promise<DocumentState[]> = gathered((contents) => rowsWith(this, contents));
   readonly drafts: (set: DraftSet) => Promise<PageDraft[]> = gathered((sets) => storedDrafts(this, sets));
+  readonly marksOf: (version: DocumentState) => Promise<Marks> = gathered((versions) =>
+    marksOfVersions(this, versions),
+  );
   readonly #inserts = new Map<Relation, GroupedInserts>();
   readonly #rows: GroupedInserts;
 
@@ -76,14 +75,8 @@ export class Store {
     return row!.now;
   }
 
-  async register(registrations: Registration[]): Promise<void> {
-    const marks = await appendObservations(this.connection, this.names, registrations);
-    const wishes = registrations.flatMap(({ found, at, wanted, ...location }) =>
-      found
-        ? [{ ...wantedRow(documentKey(location, found.hash), at, wanted), identity: [at, found.identity ?? ''] }]
-        : [],
-    );
-    await this.#rows.write([...marks, ...wishes]);
+  async register(observations: Observation[]): Promise<void> {
+    await this.#rows.write(await appendObservations(this.connection, this.names, observations));
   }
 
   async want(requests: { key: DocumentKey; steps: StepName[] }[]): Promise<void> {
@@ -100,12 +93,20 @@ export class Store {
   }
 
   /** The outcome and the result go in one row, so no reader sees one without the other. */
-  async writeCompletion<Result>(key: DocumentKey, completion: Completion<Result>, canWait?: CanWait): Promise<void> {
+  async writeCompletion<Result>(
+    key: DocumentKey & { origin?: Origin },
+    completion: Completion<Result>,
+    canWait?: CanWait,
+  ): Promise<void> {
     const { step, outcome, storage, result, fileType, sha256, replaces } = completion;
     const stamp = stampOf(outcome.startedAt, replaces);
     const target = { store: this, key, step, stamp, isReplacement: Boolean(replaces), fileType, canWait };
     const columns = await storage?.write(result, target);
-    await this.#rows.write([{ ...outcomeRow(key, step, stamp, outcome), sha256, ...columns }], canWait);
+    // A parent names its refused members, and a later outcome takes the name back.
+    const isRefused = outcome.state === 'Refused';
+    const parent = (isRefused || outcome.changed) && key.origin?.parent;
+    const named = parent ? [refusedMemberRow(parent, key, step, stamp, isRefused)] : [];
+    await this.#rows.write([{ ...outcomeRow(key, step, stamp, outcome), sha256, ...columns }, ...named], canWait);
   }
 
   writeAttempt(key: DocumentKey, step: StepName, attempt: Attempt, replaces?: number): Promise<void> {

@@ -23,8 +23,10 @@ export async function pageOfDocuments(
   { after, limit, ...filter }: DocumentFilter & { after?: Location; limit: number },
 ): Promise<{ documents: ListedDocument[]; next: string | null }> {
   const documents = await listDocuments(store, filter, { after, limit: limit + 1 });
+  // A child and a real key can share a path, and the next page starts behind that path.
+  const endsInPair = documents.length > limit && cursorOf(documents[limit]!) === cursorOf(documents[limit - 1]!);
   return {
-    documents: documents.slice(0, limit),
+    documents: endsInPair ? documents : documents.slice(0, limit),
     next: documents.length > limit ? cursorOf(documents[limit - 1]!) : null,
   };
 }

@@ -28,7 +28,8 @@ export function locationForUpload(name: string, bucket: string | undefined, sett
 }
 
 /** Files that were ingested from elsewhere on disk are the user's own. */
-export function mayDelete({ bucket, path }: Location, settings: Settings): boolean {
+export function mayDelete({ bucket, path, origin }: Location & { origin?: unknown }, settings: Settings): boolean {
+  if (origin) return false;
   return bucket === LOCAL_BUCKET ? path.startsWith(uploadFolder(settings)) : settings.buckets.includes(bucket);
 }
 

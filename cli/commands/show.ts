@@ -1,3 +1,4 @@
+import { membersOf } from '../../store/browse.ts';
 import { findVersion } from '../../store/reports.ts';
 import { describeDocument } from '../document-view.ts';
 import { EXIT } from '../exit.ts';
@@ -5,11 +6,15 @@ import { findDocument } from '../find-document.ts';
 import type { Run } from '../program.ts';
 import { prepareToRead, withSharedStore } from '../../pipeline/with-store.ts';
 
+const MEMBERS_LISTED = 50;
+
 export const run: Run<{ bucket?: string; json?: boolean }> = async ([name = ''], { bucket, json }, settings) => {
-  const document = await withSharedStore(settings, async (store) => {
+  const { document, members } = await withSharedStore(settings, async (store) => {
     await prepareToRead(store, settings);
-    return (await findVersion(store, (await findDocument(store, name, bucket)).id))!;
+    const key = await findDocument(store, name, bucket);
+    const document = (await findVersion(store, key.id))!;
+    return { document, members: document.metadata.members && !json ? await membersOf(store, key, MEMBERS_LISTED) : [] };
   });
-  console.log(json ? JSON.stringify(document) : describeDocument(document));
+  console.log(json ? JSON.stringify(document) : describeDocument(document, members));
   return EXIT.done;
 };

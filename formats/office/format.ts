@@ -11,5 +11,7 @@ function officeFormat<Type extends OfficeType>(type: Type, version: number): For
     version,
     sniff: ({ bytes, head, extension }) => isZip(head) && officeTypeOf(bytes, extension) === type,
     read: asOnePage(async () => (await import('./read-office.ts')).readOffice.bind(undefined, type)),
+    members: async (bytes, context) =>
+      bytes.includes('embeddings/') ? (await import('./embedded-files.ts')).officeMembers(bytes, context) : [],
   };
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { ReadDocument } from '../reader.ts';
+import { mayHoldFiles } from './may-hold-files.ts';
 import { listOf, withPdfium, type Pdfium } from './pdfium.ts';
 import { UnknownGlyphs } from './unknown-glyphs.ts';
 
@@ -10,6 +11,7 @@ export interface PdfDocument {
   /** The handle of its form fields, if it has any. */
   form: number;
   pageCount: number;
+  bytes: Buffer;
   unknownGlyphs: UnknownGlyphs;
 }
 
@@ -41,7 +43,7 @@ export async function withDocument<Result>(
       if (!handle && (error === ERROR.password || error === ERROR.securityHandler)) throw needsPassword();
       const pageCount = pdfium.FPDF_GetPageCount(handle);
       if (pageCount < 1) throw new Unopenable(handle ? 'it has no pages' : 'its structure cannot be read');
-      return await work({ pdfium, handle, form, pageCount, unknownGlyphs });
+      return await work({ pdfium, handle, form, pageCount, bytes, unknownGlyphs });
     } finally {
       if (form) pdfium.PDFiumExt_ExitFormFillEnvironment(form);
       if (formInfo) pdfium.PDFiumExt_CloseFormFillInfo(formInfo);
@@ -101,7 +103,7 @@ function isoDate(text: string): string | undefined {
 }
 
 /** Content that is in the file but on none of its pages. */
-export function unreadPartsOf({ pdfium, handle }: PdfDocument): Degradation[] {
+export function unreadPartsOf({ pdfium, handle, bytes }: PdfDocument): Degradation[] {
   const messages: string[] = [];
   if (pdfium.FPDF_GetFormType(handle) === DYNAMIC_XFA_FORM)
     messages.push(
@@ -112,7 +114,8 @@ export function unreadPartsOf({ pdfium, handle }: PdfDocument): Degradation[] {
   )
     .map((file) => pdfium.textOf((buffer, size) => pdfium.FPDFAttachment_GetName(file, buffer, size)))
     .filter((name) => !NOT_CONTENT.test(name));
-  if (names.length > 0) {
+  // Attachments get rows of their own, unless the quick look for them has missed them.
+  if (names.length > 0 && !mayHoldFiles(bytes)) {
     const listed = names.slice(0, MOST_NAMES_LISTED).join(', ') + (names.length > MOST_NAMES_LISTED ? ', …' : '');
     messages.push(`Files attached to the PDF were not read (${listed}). Upload them as files of their own.`);
   }

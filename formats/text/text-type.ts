@@ -30,7 +30,6 @@ const UNSUPPORTED_TEXT: [RegExp, string, string][] = [
   [/^%!PS/, 'a PostScript file', 'Convert it to PDF.'],
 ];
 const WEB_PAGE = /^(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|table)[\s>]/i;
-const MAIL = /^(?=[\w-]+: )(?:[^\n]+\n)*?MIME-Version: /i;
 
 /** Every text format asks about the same file, which is decoded only once. */
 const starts = new WeakMap<UnknownFile, string>();
@@ -57,7 +56,6 @@ function typeOfText(start: string, extension: string): TextType {
   if (/^[[\s]*\{\s*"/.test(start)) return 'JSON';
   if (named) return named;
 
-  if (MAIL.test(start)) throw unknownType('an e-mail (MIME)', 'Save it as PDF, and its attachments as files.');
   // Many programs export separated values under Excel's extensions.
   return /^\.xlsx?$/.test(extension) ? 'CSV' : 'TXT';
 }

@@ -9,7 +9,7 @@ import type { RunnerDependencies, RunResult } from '../runner.ts';
 import { SKIPPED, whileRecording, type Tally } from '../tally.ts';
 import { workThrough } from '../work-through.ts';
 import { Batch, type Member } from './batch.ts';
-import { queueJobs, scanLineOf } from './batched-lane.ts';
+import { queueJobs, quickLineOf, scanLineOf } from './batched-lane.ts';
 
 /** A file is given up when so many pods have died with nothing else in hand. One or two may be chance. */
 const DEATHS_ALONE = 3;
@@ -77,10 +77,12 @@ class BatchWork {
       else if (report) this.#tally.add(member.document, report);
       else this.#tally.skip(member.document, SKIPPED.tooLarge);
     };
+    const onChildren = ({ entry }: Member, children: Job[]): Promise<void> =>
+      queueJobs(this.#dependencies.store, children, entry.run, quickLineOf(entry.line));
     await workThrough(
       members.map((member) => ({ ...member, order: orderOf(member.document, [this.#step]) })),
       this.#dependencies,
-      { mayOcr: Boolean(members[0]?.entry.line.endsWith('scans')), onEnded },
+      { mayOcr: Boolean(members[0]?.entry.line.endsWith('scans')), onEnded, onChildren },
     );
     await this.#handOn(scans);
   }

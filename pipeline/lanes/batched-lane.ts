@@ -8,6 +8,8 @@ const IMAGE = /\.(?:jpe?g|png|tiff?|bmp)$/i;
 
 export const scanLineOf = (line: QueueLine): QueueLine => (line.startsWith('fresh') ? 'fresh-scans' : 'backlog-scans');
 
+export const quickLineOf = (line: QueueLine): QueueLine => (line.startsWith('fresh') ? 'fresh' : 'backlog');
+
 export function requestFor({ document, order, usesOcr }: Job, run: string, line: QueueLine): Request {
   const { id, bucket, path, hash, size } = document;
   const needsOcr = usesOcr && IMAGE.test(path);

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Location } from '../../core/document.ts';
+import type { DocumentState } from '../../store/states.ts';
 import type { Store } from '../../store/store.ts';
 import { stepsOf } from '../../core/step-state.ts';
 import { hasFailed, type Job } from '../plan.ts';
@@ -7,7 +8,7 @@ import type { StepReport } from '../runner.ts';
 
 export interface LaneOptions {
   /** Called once for each job that this process ends. No reports means that its file went away. */
-  onFinished?: (location: Location, reports: StepReport[]) => void;
+  onFinished?: (document: DocumentState, reports: StepReport[]) => void;
   /** Called for a file that had changed again each time that it was to be read. */
   onGivenUp?: (location: Location, message: string) => void;
   /** How many files have not been looked at yet, where that is known. */

@@ -1,4 +1,5 @@
 import { stepsOf, type StepName } from '../../core/step-state.ts';
+import { findingsOf } from '../../core/tree.ts';
 import { writeRunRecords } from '../../store/run-records.ts';
 import { blockerOf, type Job } from '../plan.ts';
 import type { RunnerDependencies, RunResult, StepReport } from '../runner.ts';
@@ -12,6 +13,9 @@ const MAX_POSTPONED = 5000;
 
 /** A job that was postponed carries the reports of the steps that it had finished by then. */
 type LocalJob = Job & { reports?: StepReport[] };
+
+/** A child of which a new unpacking has found out something else is other work. */
+const identityOf = ({ id, origin }: Job['document']): string => (origin ? `${id} ${findingsOf(origin)}` : id);
 
 /** This process does the work. Files that need no OCR finish first. */
 export function localLane(command: string, dependencies: RunnerDependencies): Lane {
@@ -29,11 +33,16 @@ async function work(
   const tallies = new Map<StepName, Tally>();
   const records = (hasEnded = false) =>
     [...tallies.values()].map((tally) => tally.record({ hasEnded, unplanned: unplanned?.() }));
-  let scans: LocalJob[] = [];
-  let successors: Job[] = [];
+  const scans: LocalJob[] = [];
+  const successors: Job[] = [];
   let changes = 0;
+  /** They go before further files, while their root is still unpacked. */
+  const children: Job[][] = [];
+  /** A row can be asked for twice: a child by its root and by the sweep, and a new version by each child of the old one. */
+  const inHand = new Set<string>();
 
-  async function adopt(jobs: Job[]): Promise<Job[]> {
+  async function adopt(asked: Job[]): Promise<Job[]> {
+    const jobs = asked.filter(({ document }) => !inHand.has(identityOf(document)) && inHand.add(identityOf(document)));
     const isFirst = tallies.size === 0;
     for (const step of jobs.flatMap(({ order }) => stepsOf(order))) {
       if (!tallies.has(step)) tallies.set(step, new Tally({ run, batch: '', step, workflow: '' }).start());
@@ -55,6 +64,7 @@ async function work(
     const { document } = result;
     const reports = [...earlier, ...result.reports];
     if (result.end === 'postponed') return void scans.push({ document, order, reports });
+    inHand.delete(identityOf(document));
     for (const step of stepsOf(order)) {
       const report = reports.find((each) => each.step === step);
       const blocker = result.end === 'finished' && !report && blockerOf({ document, order }, step, settings.graph);
@@ -72,24 +82,33 @@ async function work(
   const source = Symbol.iterator in groups ? groups[Symbol.iterator]() : groups[Symbol.asyncIterator]();
   let isDrained = false;
   async function* untilScansPileUp(): AsyncGenerator<Job> {
+    yield* childrenSoFar();
     while (scans.length < MAX_POSTPONED && !isDrained) {
       const next = await source.next();
       if (next.done) isDrained = true;
-      else yield* await adopt(next.value);
+      for (const job of next.done ? [] : await adopt(next.value)) {
+        yield job;
+        yield* childrenSoFar();
+      }
     }
   }
+  function* childrenSoFar(): Generator<Job> {
+    for (let jobs; (jobs = children.shift());) yield* jobs;
+  }
+  const onChildren = async (_: Job, jobs: Job[]): Promise<void> => void children.push(await adopt(jobs));
 
   try {
     await whileRecording(store, records, async () => {
-      while (!isDrained) {
-        await workThrough(untilScansPileUp(), dependencies, { mayOcr: false, onEnded });
-        await workThrough(scans, dependencies, { mayOcr: true, onEnded });
-        scans = [];
-      }
-      while (successors.length > 0) {
-        const jobs = successors;
-        [successors, changes] = [[], changes + 1];
-        await workThrough(jobs, dependencies, { mayOcr: true, onEnded });
+      const quickly = { mayOcr: false, onEnded, onChildren };
+      const withOcr = { ...quickly, mayOcr: true };
+      while (!isDrained || children.length + successors.length > 0) {
+        if (isDrained && children.length === 0) {
+          changes++;
+          await workThrough(successors.splice(0), dependencies, withOcr);
+        }
+        do await workThrough(untilScansPileUp(), dependencies, quickly);
+        while (children.length > 0);
+        await workThrough(scans.splice(0), dependencies, withOcr);
       }
     });
   } catch (error) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isUnder, stemOf } from '../../core/prefix.ts';
+import { isUnderOrInside, stemOf } from '../../core/prefix.ts';
 import type { Settings } from '../../core/settings.ts';
 import { catalogRows, dropIssue, entryCounts, entryRows, type CatalogRow } from '../../store/catalog.ts';
 import { allBuckets, allStates, type DocumentState, type Scope } from '../../store/states.ts';
@@ -129,7 +129,7 @@ class Pass {
     await this.#indices.refresh(this.#target);
     const stem = stemOf(prefix);
     for await (const found of this.#groups(all, stem ? { prefix: { file_path: stem } } : { match_all: {} })) {
-      const page = found.filter(({ key }) => isUnder(key.file_path, prefix));
+      const page = found.filter(({ key }) => isUnderOrInside(key.file_path, prefix));
       const rows = await catalogRows(
         this.#store,
         page.map(({ key }) => ({ bucket, path: key.file_path })),

@@ -16,6 +16,13 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS table_slices SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- by digest and place
   ADD COLUMN IF NOT EXISTS identity SimpleAggregateFunction(max, Tuple(UInt64, String)), -- inode and change time of a file on disk
   ADD COLUMN IF NOT EXISTS held SimpleAggregateFunction(max, Tuple(UInt64, UInt8)), -- its file is gone, but the guard holds the removal
+  ADD COLUMN IF NOT EXISTS parent SimpleAggregateFunction(max, String), -- the id of the file that this one is inside, or empty
+  ADD COLUMN IF NOT EXISTS root_id SimpleAggregateFunction(max, String), -- of the outermost file
+  ADD COLUMN IF NOT EXISTS root_path SimpleAggregateFunction(max, String),
+  ADD COLUMN IF NOT EXISTS origin SimpleAggregateFunction(max, Tuple(UInt64, String)), -- JSON
+  ADD COLUMN IF NOT EXISTS dropped SimpleAggregateFunction(max, Tuple(UInt64, UInt8)), -- its root no longer unpacks to it
+  ADD COLUMN IF NOT EXISTS holds_files SimpleAggregateFunction(max, UInt8), -- it is a root that has had children
+  ADD COLUMN IF NOT EXISTS refused_members SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- name, by step and id
   ADD COLUMN IF NOT EXISTS text_facts SimpleAggregateFunction(max, Tuple(UInt64, String, String, UInt8, UInt8)) -- type, language, was read, is degraded
     DEFAULT (properties.1, properties.2, JSONExtractString(properties.3, 'language', 'code'),
       outcomes['text-extraction'].2 = 'Succeeded', outcomes['text-extraction'].2 = 'Succeeded' AND outcomes['text-extraction'].3 = 1),

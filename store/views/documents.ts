@@ -6,6 +6,7 @@ import {
   IS_CURRENT,
   isoTime,
   LANGUAGE,
+  PARENT_ID,
   SCORE,
   SIGNATURE,
   SIGNATURE_METADATA,
@@ -27,7 +28,8 @@ const METADATA_PARTS = `arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, o
       concat('{"lastError":', attempt_details[step].4[1].2, ${members('outcome_details[step].2')}, '}'),
     outcome_details[step].2)), wanted_steps) AS step_members,
   arrayFilter(member -> member != '', arrayMap((step, result) -> if(result.2 = '', '', concat(toJSONString(step), ':', result.2)),
-    mapKeys(results), mapValues(results))) AS result_members`;
+    mapKeys(results), mapValues(results))) AS result_members,
+  arraySort(arrayDistinct(arrayFilter(name -> name != '', arrayMap(member -> member.2, mapValues(refused_members))))) AS refused_names`;
 
 const CORRECTED_CLASSIFICATION = `JSONMergePatch(if(classification.4 = '', '{}', classification.4),
         concat('{"review":false,"correction":', if(correction.3 = '', 'null', correction.3), '}'))`;
@@ -43,6 +45,7 @@ const METADATA = `concat(
       classification.4 = '', '',
       concat(',"classification":', classification.4)),
     if(acceptance.2 = 1, concat(',"accepted":{"at":"', ${isoTime('acceptance.1')}, '"}'), ''),
+    if(empty(refused_names), '', concat(',"refusedMembers":', toJSONString(refused_names))),
     if(empty(result_members), '', concat(',"results":{', arrayStringConcat(result_members, ','), '}')),
     ',"steps":{', arrayStringConcat(step_members, ','), '}}')`;
 
@@ -69,14 +72,13 @@ const LATER_COLUMNS = {
   verdict: VERDICT,
   language: LANGUAGE,
   finished_at: "if(status = 'pending' OR finished = 0, NULL, fromUnixTimestamp64Milli(toInt64(finished), 'UTC'))",
-  // No format gives the files inside a file their own rows, so every row is a file of its own.
-  parent_id: "CAST(NULL, 'Nullable(UUID)')",
+  parent_id: PARENT_ID,
 };
 
 const VERSION_COLUMNS = {
   version_state: `multiIf(${IS_CURRENT}, 'current', gone.2 = '', 'deleted', 'overwritten')`,
   last_seen_at: "fromUnixTimestamp64Micro(toInt64(seen.1), 'UTC')",
-  gone_at: `if(${IS_CURRENT}, NULL, fromUnixTimestamp64Micro(toInt64(gone.1), 'UTC'))`,
+  gone_at: `if(${IS_CURRENT}, NULL, fromUnixTimestamp64Micro(toInt64(if(gone.1 > 0, gone.1, dropped.1)), 'UTC'))`,
 };
 
 export function versionsQuery(names: Names): string {

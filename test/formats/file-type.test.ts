@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { Document, Packer, Paragraph } from 'docx';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -47,6 +46,8 @@ test.each([
   ['a.xml', '[{"a":1}]', 'JSON'],
   ['a.md', '<table><tr><td>a</table>', 'MD'],
   ['a.log', '{"a":1}', 'TXT'],
+  ['a.msg', oleFile('__properties_version1.0', 'WordDocument').toString('latin1'), 'MSG'],
+  ['a.docx', zipFile('report.pdf').toString('latin1'), 'ZIP'],
 ])('%s that holds %j is %s', async (name, data, type) => {
   expect(await detectFileType(bytesOf(data), name)).toBe(type);
 });
@@ -64,15 +65,11 @@ test.each([
   ['a.pdf', oleFile('Workbook'), 'legacy-format', /save it as \.xlsx/],
   ['a', oleFile('PowerPoint Document'), 'legacy-format', /save it as \.pptx/],
   ['a.xlsx', oleFile('EncryptionInfo', 'EncryptedPackage'), 'needs-password', /save a copy without/],
-  ['a.msg', oleFile('__properties_version1.0', 'WordDocument'), 'unknown-type', /Outlook/],
-  ['a.docx', zipFile('report.pdf'), 'unknown-type', /ZIP archive.*Unpack/],
   ['a.odt', zipFile('META-INF/manifest.xml'), 'unknown-type', /OpenDocument/],
-  ['a.csv', gzipSync('a,b'), 'unknown-type', /archive.*Unpack/],
   ['a.png', gif, 'unknown-type', /image\/gif.*Convert/],
   ['a.txt', Buffer.from(Array.from({ length: 999 }, (_, index) => index * 37)), 'unknown-type', /binary data/],
   ['a.doc', '{\\rtf1 text}', 'unknown-type', /Rich Text/],
   ['a.pdf', '<!DOCTYPE html><html>Not found</html>', 'unknown-type', /web page/],
-  ['a.eml', 'From: ann@example.com\nMIME-Version: 1.0\n\nHello', 'unknown-type', /e-mail/],
 ])('refuses %s (%#) with the cause and what to do', async (name, data, code, message) => {
   await expect(readFile(name, data)).rejects.toMatchObject({
     name: 'Refusal',

@@ -11,23 +11,30 @@ import { runSteps } from '../../pipeline/runner.ts';
 import { createOrFindRows } from '../../steps/create-or-find-row.ts';
 import type { Connection } from '../../store/connection.ts';
 import { Store } from '../../store/store.ts';
+import { zipOf } from '../support/containers.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { LaggingReads, withChanges } from '../support/lagging-reads.ts';
 import { usePipelines } from '../support/pipeline.ts';
 
 const pipelineOn = usePipelines();
 const STEPS = ['text-extraction', 'signature-recognition'];
-const MAX_SIZE = 20;
+const MAX_SIZE = 400;
+const TOO_LARGE = 'A text over the size limit. '.repeat(20);
+/** Such a content stands for a ZIP file, with its text in the member x.txt and in that of a ZIP file inside. */
+const PACKED = 'Packed: ';
+const bytesOf = (text: string) =>
+  text.startsWith(PACKED) ? zipOf({ 'x.txt': text, z: zipOf({ 'x.txt': text }) }) : text;
 const IN_SUBFOLDER = 'sub/c.txt';
 
 const name = fc.constantFrom('a.txt', 'b.txt', IN_SUBFOLDER);
 const sameSize = fc.constantFrom('First text.', 'Other text.', 'Third text.');
 const content = fc.oneof(
   { weight: 3, arbitrary: sameSize },
-  { weight: 2, arbitrary: fc.constantFrom('', 'A text over the size limit.') },
+  { weight: 2, arbitrary: fc.constantFrom('', TOO_LARGE) },
+  { weight: 4, arbitrary: fc.constantFrom(`${PACKED}one.`, `${PACKED}two.`) },
 );
-/** After how many of its writes a worker dies. Seven see it through. */
-const life = fc.integer({ min: 0, max: 8 });
+/** After how many of its writes a worker dies. Nine see it through an archive. */
+const life = fc.integer({ min: 0, max: 10 });
 const action = fc.oneof(
   { weight: 4, arbitrary: fc.record({ kind: fc.constant('put'), name, content }) },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant('delete'), name }) },
@@ -62,7 +69,7 @@ class Files {
   prepare(text: string) {
     const folder = this.#newPlace();
     mkdirSync(folder);
-    writeFileSync(join(folder, 'c.txt'), text);
+    writeFileSync(join(folder, 'c.txt'), bytesOf(text));
     utimesSync(join(folder, 'c.txt'), 1000, 1000);
     return folder;
   }
@@ -214,22 +221,35 @@ test('after one sweep the rows equal the folder', async () => {
       await lagging.catchUp();
       expect(takenForAbsent).toEqual([]);
 
-      const rowOf = (text: string) => (text === '' || text.length > MAX_SIZE ? ['refused', ''] : ['complete', text]);
+      const rowsOf = (text: string) =>
+        Object.entries(
+          text.startsWith(PACKED)
+            ? {
+                '': ['complete', ''],
+                '!/x.txt': ['complete', text],
+                '!/z': ['complete', ''],
+                '!/z!/x.txt': ['complete', text],
+              }
+            : { '': text === '' || text === TOO_LARGE ? ['refused', ''] : ['complete', text] },
+        );
       const rows = () => pipeline.column('(status, content)');
       const expected = (isExempt: (file: string) => boolean) =>
         Object.fromEntries(
-          [...files.texts].map(([file, text]) => [file, isExempt(file) ? expect.anything() : rowOf(text)]),
+          [...files.texts].flatMap(([file, text]) =>
+            isExempt(file) ? [] : rowsOf(text).map(([inside, row]) => [file + inside, row]),
+          ),
         );
 
       await pipeline.sync({ allowMassDelete: true });
-      expect(await store.connection.select(`SELECT id FROM ${store.names.of('documents')}`)).toHaveLength(
-        files.texts.size,
-      );
-      expect(await rows()).toEqual(expected((file) => everDenied.has(file)));
-      if (everDenied.size === 0) return;
+      const count = async (condition: string) =>
+        (await store.connection.select(`SELECT id FROM ${store.names.of('documents')} WHERE ${condition}`)).length;
+      expect(await count('parent_id IS NULL')).toBe(files.texts.size);
+      expect(await rows()).toMatchObject(expected((file) => everDenied.has(file)));
       denied.clear();
       await pipeline.work(deadLetterJobs({}, runner));
-      expect(await rows()).toEqual(expected(() => false));
+      const all = expected(() => false);
+      expect(await rows()).toEqual(all);
+      expect(await count('true')).toBe(Object.keys(all).length);
     },
   );
   await fc.assert(property, { seed: 7, numRuns: 20, endOnFailure: true });

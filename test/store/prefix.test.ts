@@ -27,7 +27,7 @@ test('a folder is not a prefix of its neighbour, in a sweep, a filter or a purge
     const { value: swept = [] } = await allLocations(store, { prefix }).next();
     const listed = await listDocuments(store, { prefix }, { limit: 10 });
     expect(PATHS.filter((path) => isUnder(path, prefix))).toEqual(expected);
-    expect(swept).toEqual(expected.map((path) => ({ bucket: 'inbox', path })));
+    expect(swept).toMatchObject(expected.map((path) => ({ bucket: 'inbox', path })));
     expect(listed.map(({ file_path }) => file_path)).toEqual(expected);
   }
   await observe(2);

@@ -3,8 +3,10 @@ import { Readable } from 'node:stream';
 import { createRoute, z, type OpenAPIHono } from '@hono/zod-openapi';
 import attachment from 'content-disposition';
 import PQueue from 'p-queue';
+import { readChild } from '../../pipeline/unpacked-roots.ts';
 import { cellsOf } from '../../store/browse.ts';
 import { findVersion } from '../../store/reports.ts';
+import type { DocumentState } from '../../store/states.ts';
 import type { Env, Services } from '../context.ts';
 import { canBeDrawn, currentDocument } from '../documents.ts';
 import { Problem } from '../problem.ts';
@@ -21,6 +23,12 @@ export function addDownloadRoutes(api: OpenAPIHono<Env>, { store, source, painte
   // Each holds its whole file in memory.
   const drawings = new PQueue({ concurrency: 2 });
 
+  function read(document: DocumentState): Promise<Buffer> {
+    const { origin } = document;
+    if (!origin) return source.read(document);
+    return readChild(document, origin, () => source.read(origin.root), { settings, pool: painters });
+  }
+
   api.openapi(
     createRoute({
       method: 'get',
@@ -31,7 +39,9 @@ export function addDownloadRoutes(api: OpenAPIHono<Env>, { store, source, painte
     }),
     async (c) => {
       const document = await currentDocument(store, c.req.valid('param').id);
-      const bytes = await (await source.of(document)).stream(document);
+      const bytes = document.origin
+        ? Readable.from([await read(document)])
+        : await (await source.of(document)).stream(document);
       if (c.req.method === 'HEAD') bytes.destroy();
       return c.body(Readable.toWeb(bytes) as ReadableStream, 200, {
         'content-type': BYTES,
@@ -56,7 +66,7 @@ export function addDownloadRoutes(api: OpenAPIHono<Env>, { store, source, painte
       if (!canBeDrawn(type)) throw new Problem(404, 'Only PDFs and images that have been read have page images.');
       if (number > (metadata.pages ?? 0)) throw new Problem(404, `The document has no page ${number}.`);
       const draw = async () =>
-        painters.run('pageImage', { bytes: await source.read(document), type, number, settings: settings.extraction });
+        painters.run('pageImage', { bytes: await read(document), type, number, settings: settings.extraction });
       const image = await drawings.add(draw);
       return c.body(new Uint8Array(image), 200, {
         'content-type': 'image/jpeg',

@@ -13,8 +13,14 @@ const asInRow = (column: string) => z.record(z.string(), z.any()).describe(`The 
 export const byId = z.object({ id: z.guid() });
 export const located = z.object({ id: z.guid(), bucket: z.string(), file_path: z.string() });
 
+const parent_id = z
+  .guid()
+  .nullable()
+  .describe('The file that it lies inside. The filter "parent" lists the files inside one');
+
 export const listedDocument = located
   .extend({
+    parent_id,
     file_type: z.string(),
     title: z.string(),
     status,
@@ -49,6 +55,7 @@ const versionState = z.enum(['current', 'overwritten', 'deleted']);
 
 export const document = located
   .extend({
+    parent_id,
     file_hash: z.string(),
     content: z.string(),
     file_type: z.string(),
@@ -77,6 +84,7 @@ export const version = z
 
 export const hit = located
   .extend({
+    parent_id,
     file_type: z.string(),
     title: z.string(),
     classes: z.array(z.string()),

@@ -107,6 +107,7 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
     }),
     async (c) => {
       const document = await currentDocument(store, c.req.valid('param').id);
+      if (document.origin) throw new Problem(409, 'It lies inside another file, and goes when that one is deleted.');
       if (!mayDelete(document, settings))
         throw new Problem(
           403,
@@ -139,7 +140,10 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
           ? classesOf(await labelMeant(label, isNew, { ...services, bucket: document.bucket }))
           : label;
       await store.correct(document, { ...rest, classes });
-      return c.json((await listedAt(store, [document]))[0]!, 200);
+      return c.json(
+        (await listedAt(store, [document])).find(({ id }) => id === document.id)!,
+        200,
+      );
     },
   );
 

@@ -4,18 +4,21 @@ import { z } from 'zod';
 import { addressOf } from '../../core/document.ts';
 import { formatSize } from '../../core/sizes.ts';
 import { labelsToChoose } from '../../pipeline/corrections.ts';
-import { versionsAt, type ListedVersion } from '../../store/browse.ts';
+import { membersOf, versionsAt, type ListedVersion } from '../../store/browse.ts';
 import { findVersion, type StoredDocument } from '../../store/reports.ts';
 import type { Env, Services } from '../context.ts';
 import { documentWithId } from '../documents.ts';
 import { mayDelete, shownPath } from '../places.ts';
 import { Issues, Signatures, Timeline } from './facts.tsx';
 import { Layout } from './layout.tsx';
+import { Members } from './members.tsx';
 import { Action, Badge, fileNameOf, href, languageName, Time, words } from './parts.tsx';
 import { ClassAnswers, ExtractionAnswers, SignatureAnswers } from './questions.tsx';
 import { Reader, pageViewOf, Tables } from './reader.tsx';
 
 export const pageNumber: z.ZodType<number> = z.coerce.number().int().min(1).catch(1);
+
+const MEMBERS_LISTED = 30;
 
 export function addDocumentPage(app: Hono<Env>, services: Services): void {
   const { store, settings } = services;
@@ -24,9 +27,10 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
     const document = (await findVersion(store, key.id, { brief: true }))!;
     const { id, status, metadata, signature_metadata: signatures } = document;
     const mayChange = c.var.mayWrite && key.isCurrent;
-    const [view, versions, labels] = await Promise.all([
+    const [view, versions, members, labels] = await Promise.all([
       pageViewOf(store, document, pageNumber.parse(c.req.query('page'))),
       versionsAt(store, key),
+      metadata.members ? membersOf(store, key, MEMBERS_LISTED) : [],
       mayChange ? labelsToChoose({ ...services, bucket: key.bucket }) : [],
     ]);
     const linkTo = (page: number) => href(`/documents/${id}`, { page });
@@ -51,9 +55,14 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
               {metadata.title ?? name} <Badge value={key.isCurrent ? status : document.version_state} />
             </h1>
             <p class="quiet">{about.filter(Boolean).join(' · ')}</p>
+            {key.origin && (
+              <p>
+                Inside <a href={`/documents/${key.origin.parent.id}`}>{fileNameOf(key.origin.parent.path)}</a>
+              </p>
+            )}
           </div>
           <div class="answers">
-            {key.isCurrent && (
+            {key.isCurrent && !key.origin?.refusal && (
               <a class="button" href={`/api/documents/${id}/original`}>
                 Download
               </a>
@@ -84,6 +93,7 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
         )}
         <div class="with-side">
           <div class="stack">
+            {members.length > 0 && <Members parent={document} members={members} />}
             <Reader view={view} linkTo={linkTo} />
             <Tables view={view} />
           </div>

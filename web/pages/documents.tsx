@@ -83,6 +83,7 @@ const Filters: FC<{ given: Record<string, string>; overview: Overview }> = ({ gi
   ];
   return (
     <form class="card filters" action="/documents" role="search">
+      {given.parent && <input type="hidden" name="parent" value={given.parent} />}
       <div class="ask">
         <input
           type="search"

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../core/errors.ts';
-import { officeTypeOf, refusalOfZip } from '../../container-type.ts';
+import { officeTypeOf } from '../../container-type.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { withoutBoxes } from '../../../layout/shown.ts';
 import type { OfficeReading } from '../reading.ts';
@@ -10,7 +10,7 @@ const DEEPEST_EMBEDDING = 2;
 /** The think-cell add-in leaves an invisible object on every slide. */
 const BOOKKEEPING = /^TCLayout\./;
 
-/** An embedded Office file is read in place. Any other object is named as unread. */
+/** An embedded Office file is read in place, and any embedded file gets a row of its own. Any other object is named as unread. */
 export async function readEmbedded(object: XmlElement, part: string, reading: OfficeReading): Promise<FoundBlock[]> {
   const { office } = reading;
   const program = attribute(object, 'ProgID') ?? attribute(object, 'progId') ?? attribute(object, 'w:progId');
@@ -29,9 +29,9 @@ export async function readEmbedded(object: XmlElement, part: string, reading: Of
   try {
     const isZip = bytes.toString('latin1', 0, 2) === 'PK';
     const type = isZip ? officeTypeOf(bytes, posix.extname(name)) : undefined;
-    if (isZip && !type) return leaveUnread(refusalOfZip(bytes).message);
-    if (!type || reading.depth >= DEEPEST_EMBEDDING)
-      return leaveUnread('Save it as a file of its own, and upload that.');
+    if (!type && (await import('../embedded-files.ts')).getsOwnRow(target, bytes)) return [];
+    if (!type) return leaveUnread('Save it as a file of its own, and upload that.');
+    if (reading.depth >= DEEPEST_EMBEDDING) return leaveUnread('Its text is only in its own row.');
     const { pages, issues } = await reading.readEmbedded(type, bytes);
     for (const { code, message } of issues) reading.report(code, `In ${name}: ${message}`);
     return withoutBoxes(pages.flatMap((page) => page.blocks));

@@ -141,7 +141,7 @@ describe('embedded objects', () => {
 
   test.each([
     ['of another program', holding('oleObject1.bin', 'x', 'Visio.Drawing.15'), /Visio.Drawing.15, oleObject1.bin/],
-    ['that is damaged', holding('book.xlsx', 'PK and no more'), /book.xlsx.*damaged/],
+    ['that is damaged', holding('book.xlsx', 'PK\x03\x04 and no more'), /book.xlsx.*damaged/],
     [
       'inside two others',
       [1, 2, 3].reduce((inner) => holding('inner.docx', zip(filesOf(inner))), docx(para('Core'))),

@@ -79,11 +79,11 @@ test('typed-on text and stamps are in place, and comments follow the page', asyn
   ]);
 });
 
-test('attached files are named as unread', async () => {
-  const { issues } = await read(
+test('attached files are counted, and a reader of the text alone is told that they are not in it', async () => {
+  const { issues, properties } = await read(
     makePdf((sheet, document) => (sheet.lines(PROSE, 60, 200), document.attach(Buffer.from('a,b'), 'rents.csv'))),
   );
-  expect(issues).toEqual([{ code: 'unread-part', message: expect.stringContaining('rents.csv') }]);
+  expect([properties.members, issues]).toMatchObject([1, [{ code: 'unread-member' }]]);
 });
 
 test('a form whose content is only in XFA says so', async () => {
