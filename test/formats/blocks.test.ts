@@ -81,6 +81,15 @@ test('Markdown gives the blocks that its markup means, with the numbers as writt
   ]);
 });
 
+test('angle brackets in Markdown cost no words', async () => {
+  const { pages } = await readFile('a.md', 'Add a <script> tag for <b>List<String></b>.\n\n<div><textarea>\n\n# End');
+  expect(outlineOf(pages[0])).toEqual([
+    'paragraph: Add a <script> tag for List<String>.',
+    'paragraph: <textarea>',
+    'heading: End',
+  ]);
+});
+
 test('Markdown with thousands of tags that are never closed keeps its words', async () => {
   const { pages } = await readFile('a.md', `${'<div>'.repeat(10_000)}kept`);
   expect(pages[0]!.blocks.at(-1)!.text).toMatch(/kept$/);
