@@ -3,9 +3,9 @@ import { inLogicalOrder } from '../../layout/right-to-left.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import { centreY, intersects, widthOf, type Rect } from '../../core/geometry.ts';
 import { withPage, type PdfDocument } from './document.ts';
-import { glyphsOf } from './glyphs.ts';
+import { glyphsIn, withText } from './glyphs.ts';
 import { floatsOf, listOf, type Pdfium } from './pdfium.ts';
-import { movedRect, type View } from './view.ts';
+import { moved, movedRect, rectAround, type View } from './view.ts';
 import { ASCENT, DESCENT } from './words.ts';
 
 /** Text that is laid over a page: a form field's value, a typed-on note, a stamp. */
@@ -17,6 +17,9 @@ export interface Annotations {
   overlays: Overlay[];
   /** Notes that a viewer shows on demand. */
   comments: string[];
+  links: (Rect & { target: string })[];
+  /** The level lines of annotations that strike text out. */
+  strikes: Rect[];
 }
 
 export const SUBTYPE = {
@@ -24,6 +27,8 @@ export const SUBTYPE = {
   freeText: 3,
   polygon: 7,
   polyline: 8,
+  underline: 10,
+  strikeOut: 12,
   stamp: 13,
   ink: 15,
   popup: 16,
@@ -31,7 +36,8 @@ export const SUBTYPE = {
   watermark: 24,
 };
 export const FIELD = { button: 1, checkBox: 2, radioButton: 3, comboBox: 4, listBox: 5, text: 6, signature: 7 };
-const HIDDEN_FLAG = 2;
+/** The flags Hidden and NoView. */
+const HIDDEN_FLAGS = 2 | 32;
 const PASSWORD_FLAG = 1 << 13;
 const USUAL_SIZE = 10;
 /** In ems. */
@@ -39,7 +45,7 @@ const LETTER_WIDTH = 0.45;
 const BLANK_TO_FILL = /_{2,}|[.…]{4,}/g;
 
 export function annotationsOf(document: PdfDocument, page: number, view: View): Annotations {
-  const found: Annotations = { overlays: [], comments: [] };
+  const found: Annotations = { overlays: [], comments: [], links: [], strikes: [] };
   eachShownAnnotation(document.pdfium, page, (annotation) => add(found, document, annotation, view));
   return found;
 }
@@ -48,7 +54,7 @@ export function eachShownAnnotation(pdfium: Pdfium, page: number, visit: (annota
   for (let index = 0, count = pdfium.FPDFPage_GetAnnotCount(page); index < count; index++) {
     const annotation = pdfium.FPDFPage_GetAnnot(page, index);
     if (!annotation) continue;
-    if (!(pdfium.FPDFAnnot_GetFlags(annotation) & HIDDEN_FLAG)) visit(annotation);
+    if (!(pdfium.FPDFAnnot_GetFlags(annotation) & HIDDEN_FLAGS)) visit(annotation);
     pdfium.FPDFPage_CloseAnnot(annotation);
   }
 }
@@ -62,7 +68,10 @@ export function rectOfAnnotation(pdfium: Pdfium, annotation: number, view: View)
 function add(found: Annotations, document: PdfDocument, annotation: number, view: View): void {
   const { pdfium } = document;
   const subtype = pdfium.FPDFAnnot_GetSubtype(annotation);
-  if (subtype === SUBTYPE.link || subtype === SUBTYPE.popup) return;
+  if (subtype === SUBTYPE.link) return addLink(found, document, annotation, view);
+  if (subtype === SUBTYPE.popup) return;
+  if (subtype === SUBTYPE.strikeOut)
+    for (const line of linesOf(pdfium, annotation, view)) found.strikes.push({ ...line, y0: centreY(line), y1: centreY(line) });
   const contents = entryOf(pdfium, annotation, 'Contents');
   let shown = '';
   if (subtype === SUBTYPE.widget) shown = valueOf(document, annotation);
@@ -74,6 +83,23 @@ function add(found: Annotations, document: PdfDocument, annotation: number, view
   }
   const rect = shown && rectOfAnnotation(pdfium, annotation, view);
   if (rect) found.overlays.push({ ...rect, text: shown });
+}
+
+function addLink(found: Annotations, { pdfium, handle }: PdfDocument, annotation: number, view: View): void {
+  const action = pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(annotation));
+  const target = action && pdfium.textOf((buffer, size) => pdfium.FPDFAction_GetURIPath(handle, action, buffer, size), 'utf8');
+  if (target) for (const line of linesOf(pdfium, annotation, view)) found.links.push({ ...line, target });
+}
+
+/** An annotation that marks several lines of text has four corners for each. */
+function linesOf(pdfium: Pdfium, annotation: number, view: View): Rect[] {
+  const lines = listOf(pdfium.FPDFAnnot_CountAttachmentPoints(annotation), (index) => {
+    pdfium.FPDFAnnot_GetAttachmentPoints(annotation, index, pdfium.out[0]);
+    const corners = floatsOf(pdfium, 8);
+    return rectAround([0, 2, 4, 6].map((at) => moved(corners[at]!, corners[at + 1]!, view.matrix)));
+  });
+  const whole = rectOfAnnotation(pdfium, annotation, view);
+  return lines.length === 0 && whole ? [whole] : lines;
 }
 
 function entryOf(pdfium: Pdfium, annotation: number, key: string): string {
@@ -106,7 +132,7 @@ function valueOf({ pdfium, form }: PdfDocument, widget: number): string {
 function appearanceOf(pdfium: Pdfium, annotation: number): string {
   const handle = pdfium.EPDFAnnot_ExportAppearanceAsDocument(annotation);
   if (!handle) return '';
-  const glyphs = withPage({ pdfium, handle }, 1, (page) => glyphsOf(pdfium, page)) ?? [];
+  const glyphs = withPage({ pdfium, handle }, 1, (page) => withText(pdfium, page, glyphsIn)) ?? [];
   pdfium.FPDF_CloseDocument(handle);
   return glyphs
     .map(({ text, spaceBefore }) => (spaceBefore ? ` ${text}` : text))

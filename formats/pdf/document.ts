@@ -13,6 +13,8 @@ export interface PdfDocument {
   pageCount: number;
   bytes: Buffer;
   unknownGlyphs: UnknownGlyphs;
+  /** Whether the file puts any form or picture in a layer. */
+  hasLayeredForms: () => boolean;
 }
 
 /** PDFium cannot read the file. Another parser may. */
@@ -39,11 +41,13 @@ export async function withDocument<Result>(
     const formInfo = handle && pdfium.FPDF_GetFormType(handle) && pdfium.PDFiumExt_OpenFormFillInfo();
     const form = formInfo && pdfium.PDFiumExt_InitFormFillEnvironment(handle, formInfo);
     const unknownGlyphs = new UnknownGlyphs(bytes);
+    let isLayered: boolean | undefined;
+    const hasLayeredForms = () => (isLayered ??= namesLayerOfObject(bytes));
     try {
       if (!handle && (error === ERROR.password || error === ERROR.securityHandler)) throw needsPassword();
       const pageCount = pdfium.FPDF_GetPageCount(handle);
       if (pageCount < 1) throw new Unopenable(handle ? 'it has no pages' : 'its structure cannot be read');
-      return await work({ pdfium, handle, form, pageCount, bytes, unknownGlyphs });
+      return await work({ pdfium, handle, form, pageCount, bytes, unknownGlyphs, hasLayeredForms });
     } finally {
       if (form) pdfium.PDFiumExt_ExitFormFillEnvironment(form);
       if (formInfo) pdfium.PDFiumExt_CloseFormFillInfo(formInfo);
@@ -52,6 +56,13 @@ export async function withDocument<Result>(
       await unknownGlyphs.close();
     }
   });
+}
+
+/** A form names its layer in the dictionary of its stream, which is never compressed or encrypted. */
+function namesLayerOfObject(bytes: Buffer): boolean {
+  for (let at = bytes.indexOf('/OC'); at >= 0; at = bytes.indexOf('/OC', at + 1))
+    if (/^(?:\s+\d+\s+\d+\s+R|\s*<<)/.test(bytes.toString('latin1', at + 3, at + 24))) return true;
+  return false;
 }
 
 /** Gives nothing for a page that is missing or damaged. `number` counts from 1. */

@@ -1,5 +1,6 @@
 import type { PlacedRule } from '../../layout/placed-words.ts';
-import { areaOf, boundsOf, widthOf, type Rect } from '../../core/geometry.ts';
+import { sum } from '../../core/collections.ts';
+import { areaOf, boundsOf, grown, widthOf, type Rect } from '../../core/geometry.ts';
 import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
 import { followedBy, moved, movedRect, rectAround, type Matrix, type Point, type View } from './view.ts';
 
@@ -7,11 +8,22 @@ export interface Picture extends Rect {
   pixels: number;
 }
 
+/** It may be a check box, or the mark in one. */
+export interface SmallShape extends Rect {
+  /** It has four straight sides, with corners that may be rounded. */
+  isBox: boolean;
+  isOutlined: boolean;
+  fill: string | undefined;
+}
+
 /** What a page shows besides its text. */
 export interface Drawing {
   rules: PlacedRule[];
   figures: Rect[];
   pictures: Picture[];
+  /** Level lines that stand alone, as thick as they are drawn. Any of them may strike text out. */
+  lines: Rect[];
+  smallShapes: SmallShape[];
   /** How many filled, curved shapes it has of a letter's size: text that was turned into outlines has many. */
   outlines: number;
 }
@@ -28,11 +40,12 @@ const MOST_SLANT = 1;
 const BACKGROUND_SHARE = 0.8;
 /** Shorter sides of filled paths belong to letters that were turned into outlines. */
 const SHORTEST_SIDE = 12;
+const LARGEST_SMALL_SHAPE = 30;
 /** Of the page's longer side. */
 const TALLEST_LETTER = 0.05;
 
 export function drawingOf(pdfium: Pdfium, page: number, view: View): Drawing {
-  const drawing: Drawing = { rules: [], figures: [], pictures: [], outlines: 0 };
+  const drawing: Drawing = { rules: [], figures: [], pictures: [], lines: [], smallShapes: [], outlines: 0 };
   eachShape(pdfium, page, view, {
     path: (path, matrix) => addPath(drawing, pdfium, path, matrix, view),
     picture: (picture) => drawing.pictures.push(picture),
@@ -92,6 +105,15 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
     isFigure ||= isCurved || (isSlanted && isStroked !== 0);
     if (isFilled && isCurved && lengthOf(rect) < TALLEST_LETTER * Math.max(view.width, view.height)) drawing.outlines++;
 
+    if (rect.y1 - rect.y0 <= THICKEST_RULE && widthOf(rect) > THICKEST_RULE && !isCurved) {
+      const penWidth = isStroked ? visiblePenWidthOf(pdfium, path, matrix) : undefined;
+      if (penWidth !== undefined || (fill && fill !== WHITE)) drawing.lines.push(grown(rect, 0, (penWidth ?? 0) / 2));
+    } else if (lengthOf(rect) <= LARGEST_SMALL_SHAPE && (isStroked || fill)) {
+      const isBox = sides.length >= 3 && !isSlantedSomewhere(stroke) && sum(sides, lengthOf) >= widthOf(rect) + lengthOf(rect);
+      // A browser draws a frame as a filled box with a hole.
+      drawing.smallShapes.push({ ...rect, isBox, isOutlined: isStroked !== 0 || hasHoles, fill: hasHoles ? undefined : fill });
+    }
+
     if (isStroked) for (const side of sides) drawing.rules.push(side);
     if (!fill || fill === WHITE || isCurved || isSlanted) continue;
     const isBox = thicknessOf(rect) <= THICKEST_RULE || (stroke.length <= 6 && !hasHoles);
@@ -100,6 +122,21 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
       drawing.rules.push({ ...rect, colour: fill });
   }
   if (isFigure) drawing.figures.push(bounds);
+}
+
+/** Nothing for a pen that is white or transparent. */
+function visiblePenWidthOf(pdfium: Pdfium, path: number, [a, b]: Matrix): number | undefined {
+  const colour = pdfium.FPDFPageObj_GetStrokeColor(path, ...pdfium.out) ? colourOf(pdfium) : undefined;
+  if (colour === undefined || colour === WHITE) return undefined;
+  pdfium.FPDFPageObj_GetStrokeWidth(path, pdfium.out[0]);
+  return pdfium.floatAt(pdfium.out[0]) * Math.hypot(a, b);
+}
+
+/** Whether it has a straight side that is neither level nor upright, or more corners than a box. */
+function isSlantedSomewhere(stroke: Stroke): boolean {
+  const straight = stroke.flatMap((to, index) => (index > 0 && !to.curved ? [rectAround([stroke[index - 1]!, to])] : []));
+  const sides = straight.filter((side) => lengthOf(side) > HALF_RULE);
+  return sides.length > 4 || sides.some((side) => thicknessOf(side) > HALF_RULE);
 }
 
 export function strokesOf(pdfium: Pdfium, path: number, matrix: Matrix): Stroke[] {

@@ -1,8 +1,11 @@
 import { groupBy } from '../../core/collections.ts';
+import { heightOf, widthOf, type Rect } from '../../core/geometry.ts';
 import { colourOf, floatsOf, type Pdfium } from './pdfium.ts';
 import { hasBoldStems } from './stems.ts';
 
 export interface GlyphStyle {
+  /** The handle of its text object, which holds while the page is open. */
+  object: number;
   fontSize: number;
   font: string;
   /** The tag of an embedded part of the font, such as `ABCDEF+`. Each part numbers its glyphs anew. */
@@ -30,6 +33,15 @@ export interface Glyph {
   spaceBefore: 'typed' | 'guessed' | undefined;
   /** The font does not say which character it is, so `text` is its bare code. */
   unmapped: boolean;
+  /** Among the characters of the text that it was read from. */
+  index: number;
+  isStruck: boolean;
+}
+
+/** A page's characters, as PDFium has listed them. */
+export interface OpenText {
+  pdfium: Pdfium;
+  handle: number;
 }
 
 type Face = Pick<GlyphStyle, 'font' | 'subset' | 'bold' | 'italic'>;
@@ -44,10 +56,25 @@ const LAST_CODE_POINT = 0x10ffff;
 const MOST_SKEW = 10;
 /** In ems. */
 const GLYPH_WIDTH = { least: 0.15, usual: 0.5, most: 2 };
+const THINNEST_INK = 0.01;
 
-/** The page's text in the order in which it is drawn. */
-export function glyphsOf(pdfium: Pdfium, page: number): Glyph[] {
-  const text = pdfium.FPDFText_LoadPage(page);
+export function withText<Result>(pdfium: Pdfium, page: number, work: (text: OpenText) => Result): Result {
+  const handle = pdfium.FPDFText_LoadPage(page);
+  const result = work({ pdfium, handle });
+  pdfium.FPDFText_ClosePage(handle);
+  return result;
+}
+
+/** The box around a glyph's ink in the page's own coordinates, if its font has ink for it. */
+export function inkOf({ pdfium, handle }: OpenText, { index, style }: Glyph): Rect | undefined {
+  const [left, right, bottom, top] = pdfium.out;
+  if (!pdfium.FPDFText_GetCharBox(handle, index, left, right, bottom, top)) return undefined;
+  const ink = { x0: pdfium.doubleAt(left), y0: pdfium.doubleAt(bottom), x1: pdfium.doubleAt(right), y1: pdfium.doubleAt(top) };
+  return Math.min(widthOf(ink), heightOf(ink)) > THINNEST_INK * style.fontSize ? ink : undefined;
+}
+
+/** All the page's text, shown or not, in the order in which it is drawn. */
+export function glyphsIn({ pdfium, handle: text }: OpenText): Glyph[] {
   const styleAt = styleReader(pdfium, text);
   const [first, second] = pdfium.out;
   const glyphs: Glyph[] = [];
@@ -79,12 +106,11 @@ export function glyphsOf(pdfium: Pdfium, page: number): Glyph[] {
     if (sharesOrigin && last.end === end && !spaceBefore) last.text += letter;
     else if (Number.isFinite(origin + end + baseline)) {
       const start = sharesOrigin ? Math.min(last.end, end) : origin;
-      glyphs.push({ text: letter, start, end: Math.max(start, end), baseline, style, spaceBefore, unmapped });
+      glyphs.push({ text: letter, start, end: Math.max(start, end), baseline, style, spaceBefore, unmapped, index, isStruck: false });
     }
     lastOrigin = origin;
     spaceBefore = undefined;
   }
-  pdfium.FPDFText_ClosePage(text);
   correctSizes(glyphs);
   return glyphs;
 }
@@ -104,6 +130,7 @@ function styleReader(pdfium: Pdfium, text: number): (index: number) => { style: 
     const angle = ((Math.abs(exact - quarter) <= MOST_SKEW ? quarter : Math.round(exact)) + 360) % 360;
     const mode = pdfium.FPDFTextObj_GetTextRenderMode(object);
     const style: GlyphStyle = {
+      object,
       fontSize: Math.abs((size * (a * d - b * c)) / Math.hypot(a, b)) || 1,
       font: face.font,
       subset: face.subset,

@@ -1,17 +1,23 @@
-import { toBox, turnedBox } from '../../core/geometry.ts';
+import { grown, heightOf, indexRects, middleOf, toBox, turnedBox, widthOf, type Rect } from '../../core/geometry.ts';
 import { commonest } from '../../layout/lines.ts';
 import type { PlacedPage } from '../../layout/placed-words.ts';
 import { annotationsOf, withOverlays } from './annotations.ts';
 import { withPage, type PdfDocument } from './document.ts';
 import { drawingOf, type Drawing } from './drawing.ts';
 import { withDrawnBullets } from './drawn-bullets.ts';
+import { withDrawnCheckBoxes } from './drawn-check-boxes.ts';
 import { garbledGlyphs } from './garbled.ts';
-import { glyphsOf, type Glyph } from './glyphs.ts';
+import type { Glyph } from './glyphs.ts';
+import { shownGlyphsOf, type ShownGlyphs } from './hidden/shown-glyphs.ts';
+import type { PageLink } from './page-links.ts';
+import { markStruck } from './strikes.ts';
+import { spellSymbols } from './symbols.ts';
 import { viewOfPage } from './view.ts';
 import { wordsOf } from './words.ts';
 
 /** The turned heads of a small table may have more letters than the rest of the page, and must not turn it. */
 const SHOWN_UPRIGHT_WEIGHT = 3;
+const CELL_SIZE = 100;
 
 /** A page, turned so that most of its text is upright. */
 export interface PdfPage extends PlacedPage, Pick<Drawing, 'pictures' | 'outlines'> {
@@ -20,6 +26,8 @@ export interface PdfPage extends PlacedPage, Pick<Drawing, 'pictures' | 'outline
   /** How many of them are in fonts whose text is not what they draw. */
   garbledCount: number;
   comments: string[];
+  links: PageLink[];
+  hidden: ShownGlyphs['hidden'];
   /** How far clockwise from upright a viewer shows it, in degrees. */
   shownAt: number;
 }
@@ -28,24 +36,40 @@ export interface PdfPage extends PlacedPage, Pick<Drawing, 'pictures' | 'outline
 export async function placePage(document: PdfDocument, number: number): Promise<PdfPage | undefined> {
   const contents = contentsOf(document, number);
   if (!contents) return undefined;
-  const { view, upright, overlays, ...page } = contents;
+  const { view, upright, overlays, links, strikes, lines, smallShapes, ...page } = contents;
   await document.unknownGlyphs.name(page.glyphs, number);
   const garbledCount = garbledGlyphs(page.glyphs).length;
-  const printed = withDrawnBullets(wordsOf(page.glyphs, view, upright), page.figures);
+  spellSymbols(page.glyphs);
+  const striking = markStruck(page.glyphs, lines.concat(strikes), view, upright);
+  const { words, boxes } = withDrawnCheckBoxes(wordsOf(page.glyphs, view, upright), { smallShapes, lines }, overlays);
+  // What has become part of the text is no longer a rule of a table or a piece of a figure.
+  const isStillDrawing = isOutside([...striking, ...boxes]);
+  const [rules, figures] = [page.rules.filter(isStillDrawing), page.figures.filter(isStillDrawing)];
+  const printed = withDrawnBullets(words, figures);
+  const toShown = (rect: Rect) => turnedBox(toBox(rect, view), page.shownAt);
   return {
     ...page,
+    rules,
+    figures,
+    links: links.map((link) => ({ box: toShown(link), target: link.target })),
     width: view.width,
     height: view.height,
     words: withOverlays(printed, overlays),
     garbledCount,
-    toShown: (rect) => turnedBox(toBox(rect, view), page.shownAt),
+    toShown,
   };
+}
+
+function isOutside(areas: Rect[]): (rect: Rect) => boolean {
+  if (areas.length === 0) return () => true;
+  const areasIn = indexRects(areas.map((area) => grown(area, 1)), CELL_SIZE);
+  return (rect) => !areasIn(middleOf(rect)).some((area) => widthOf(rect) <= widthOf(area) && heightOf(rect) <= heightOf(area));
 }
 
 function contentsOf(document: PdfDocument, number: number) {
   const { pdfium } = document;
   return withPage(document, number, (page) => {
-    const glyphs = glyphsOf(pdfium, page);
+    const { glyphs, hidden } = shownGlyphsOf(document, page);
     const rotation = pdfium.FPDFPage_GetRotation(page) * 90;
     const weightOf = ({ style: { angle } }: Glyph) => (angle === rotation ? SHOWN_UPRIGHT_WEIGHT : 1);
     const square = glyphs.filter(({ style }) => style.angle % 90 === 0);
@@ -53,6 +77,6 @@ function contentsOf(document: PdfDocument, number: number) {
 
     const view = viewOfPage(pdfium, page, upright);
     const shownAt = (rotation - upright + 360) % 360;
-    return { glyphs, view, upright, shownAt, ...drawingOf(pdfium, page, view), ...annotationsOf(document, page, view) };
+    return { glyphs, hidden, view, upright, shownAt, ...drawingOf(pdfium, page, view), ...annotationsOf(document, page, view) };
   });
 }

@@ -2,6 +2,7 @@ import { quantile, splitWhere } from '../../core/collections.ts';
 import { inLogicalOrder, RIGHT_TO_LEFT_LETTER, wordsInReadingOrder } from '../../layout/right-to-left.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import { boundsOf } from '../../core/geometry.ts';
+import { struck } from '../marks.ts';
 import type { Glyph } from './glyphs.ts';
 import { withAccentsAttached } from './accents.ts';
 import { withoutOverprints } from './overprints.ts';
@@ -35,9 +36,8 @@ export function wordsOf(glyphs: Glyph[], view: View, upright: number): PlacedWor
     const turn = (upright - angle + 360) % 360;
     return [{ ...own[0]!, ...boundsOf(own), text, turned: true, turn, shownAs: wordsInReadingOrder(own) }];
   });
-  const isOnPage = ({ x0, y0, x1, y1 }: PlacedWord) => x1 >= 0 && y1 >= 0 && x0 <= view.width && y0 <= view.height;
   words.forEach((word, index) => (word.drawnAt = index));
-  return withoutShadows(words.filter((word) => word.text && isOnPage(word)));
+  return withoutShadows(words.filter((word) => word.text));
 }
 
 /** A run is a stretch of one line, in either direction. */
@@ -102,7 +102,14 @@ function place(glyphs: Glyph[], matrix: Matrix): PlacedWord {
     { x0: start, y0: main.baseline - DESCENT * fontSize, x1: end, y1: main.baseline + ASCENT * fontSize },
     matrix,
   );
-  return { text: spell(glyphs, main), x0, y0, x1, y1, fontSize, font, bold, italic, colour, mark, drawnAt: 0 };
+  return { text: textOf(glyphs, main), x0, y0, x1, y1, fontSize, font, bold, italic, colour, mark, drawnAt: 0 };
+}
+
+function textOf(glyphs: Glyph[], main: Glyph): string {
+  if (!glyphs.some(({ isStruck }) => isStruck)) return spell(glyphs, main);
+  return splitWhere(glyphs, (a, b) => a.isStruck !== b.isStruck)
+    .map((part) => (part[0]!.isStruck ? struck(spell(part, main)) : spell(part, main)))
+    .join('');
 }
 
 /** A shadow or a poor man's bold is the same word, drawn again in nearly the same place. */
