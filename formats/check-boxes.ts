@@ -7,13 +7,30 @@ const SQUARE = /[□◻❏❐❑❒⬜🞎🞏🞐]/gu;
 const ANY_TICKED = /[☒⌧⊠⮽🗵🗷☑🗹]/u;
 
 /** The boxes of Wingdings and Wingdings 2, by their codes. Those that also serve as bullets are plain squares. */
-const WINGDINGS: Partial<Record<number, string>> = { 0x6f: EMPTY, 0xa8: EMPTY, 0x70: '□', 0x71: '❑', 0x72: '❒', 0x78: TICKED, 0xfd: TICKED, 0xfe: '☑' };
-const WINGDINGS_2: Partial<Record<number, string>> = { 0x2a: EMPTY, 0xa3: EMPTY, 0x51: TICKED, 0x52: '☑', 0x53: TICKED, 0x54: TICKED };
+const WINGDINGS: Partial<Record<number, string>> = {
+  0x6f: EMPTY,
+  0xa8: EMPTY,
+  0x70: '□',
+  0x71: '❑',
+  0x72: '❒',
+  0x78: TICKED,
+  0xfd: TICKED,
+  0xfe: '☑',
+};
+const WINGDINGS_2: Partial<Record<number, string>> = {
+  0x2a: EMPTY,
+  0xa3: EMPTY,
+  0x51: TICKED,
+  0x52: '☑',
+  0x53: TICKED,
+  0x54: TICKED,
+};
 
 /** The check box that a symbol font shows for a character, if it shows one. */
 export function checkBoxInFont(character: string, font: string): string | undefined {
   const code = character.charCodeAt(0);
-  if (character.length !== 1 || (code > 0xff && code >> 8 !== 0xf0) || !/^wingdings(?![ -]?3)/i.test(font)) return undefined;
+  if (character.length !== 1 || (code > 0xff && code >> 8 !== 0xf0) || !/^wingdings(?![ -]?3)/i.test(font))
+    return undefined;
   return (/^wingdings[ -]?2/i.test(font) ? WINGDINGS_2 : WINGDINGS)[code & 0xff];
 }
 

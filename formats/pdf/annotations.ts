@@ -71,7 +71,8 @@ function add(found: Annotations, document: PdfDocument, annotation: number, view
   if (subtype === SUBTYPE.link) return addLink(found, document, annotation, view);
   if (subtype === SUBTYPE.popup) return;
   if (subtype === SUBTYPE.strikeOut)
-    for (const line of linesOf(pdfium, annotation, view)) found.strikes.push({ ...line, y0: centreY(line), y1: centreY(line) });
+    for (const line of linesOf(pdfium, annotation, view))
+      found.strikes.push({ ...line, y0: centreY(line), y1: centreY(line) });
   const contents = entryOf(pdfium, annotation, 'Contents');
   let shown = '';
   if (subtype === SUBTYPE.widget) shown = valueOf(document, annotation);
@@ -87,7 +88,8 @@ function add(found: Annotations, document: PdfDocument, annotation: number, view
 
 function addLink(found: Annotations, { pdfium, handle }: PdfDocument, annotation: number, view: View): void {
   const action = pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(annotation));
-  const target = action && pdfium.textOf((buffer, size) => pdfium.FPDFAction_GetURIPath(handle, action, buffer, size), 'utf8');
+  const target =
+    action && pdfium.textOf((buffer, size) => pdfium.FPDFAction_GetURIPath(handle, action, buffer, size), 'utf8');
   if (target) for (const line of linesOf(pdfium, annotation, view)) found.links.push({ ...line, target });
 }
 

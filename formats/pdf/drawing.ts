@@ -109,9 +109,15 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
       const penWidth = isStroked ? visiblePenWidthOf(pdfium, path, matrix) : undefined;
       if (penWidth !== undefined || (fill && fill !== WHITE)) drawing.lines.push(grown(rect, 0, (penWidth ?? 0) / 2));
     } else if (lengthOf(rect) <= LARGEST_SMALL_SHAPE && (isStroked || fill)) {
-      const isBox = sides.length >= 3 && !isSlantedSomewhere(stroke) && sum(sides, lengthOf) >= widthOf(rect) + lengthOf(rect);
+      const isBox =
+        sides.length >= 3 && !isSlantedSomewhere(stroke) && sum(sides, lengthOf) >= widthOf(rect) + lengthOf(rect);
       // A browser draws a frame as a filled box with a hole.
-      drawing.smallShapes.push({ ...rect, isBox, isOutlined: isStroked !== 0 || hasHoles, fill: hasHoles ? undefined : fill });
+      drawing.smallShapes.push({
+        ...rect,
+        isBox,
+        isOutlined: isStroked !== 0 || hasHoles,
+        fill: hasHoles ? undefined : fill,
+      });
     }
 
     if (isStroked) for (const side of sides) drawing.rules.push(side);
@@ -134,7 +140,9 @@ function visiblePenWidthOf(pdfium: Pdfium, path: number, [a, b]: Matrix): number
 
 /** Whether it has a straight side that is neither level nor upright, or more corners than a box. */
 function isSlantedSomewhere(stroke: Stroke): boolean {
-  const straight = stroke.flatMap((to, index) => (index > 0 && !to.curved ? [rectAround([stroke[index - 1]!, to])] : []));
+  const straight = stroke.flatMap((to, index) =>
+    index > 0 && !to.curved ? [rectAround([stroke[index - 1]!, to])] : [],
+  );
   const sides = straight.filter((side) => lengthOf(side) > HALF_RULE);
   return sides.length > 4 || sides.some((side) => thicknessOf(side) > HALF_RULE);
 }

@@ -1,4 +1,17 @@
-import { areaOf, centreX, centreY, gapX, grown, heightOf, indexRects, intersects, isWithinHeightOf, middleOf, widthOf, type Rect } from '../../core/geometry.ts';
+import {
+  areaOf,
+  centreX,
+  centreY,
+  gapX,
+  grown,
+  heightOf,
+  indexRects,
+  intersects,
+  isWithinHeightOf,
+  middleOf,
+  widthOf,
+  type Rect,
+} from '../../core/geometry.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import { EMPTY, TICKED } from '../check-boxes.ts';
 import type { SmallShape } from './drawing.ts';
@@ -29,7 +42,9 @@ export function withDrawnCheckBoxes(
   const shapesIn = indexRects(smallShapes, CELL_SIZE);
   const marksIn = (square: Rect) => shapesIn(square).filter((shape) => isMarkIn(square, shape));
   // A chart's legend has squares of colour, and one of them may be white.
-  const swatches = squares.filter((square) => isTinted(square) && !squares.some((outer) => isMarkIn(outer, square)) && marksIn(square).length === 0);
+  const swatches = squares.filter(
+    (square) => isTinted(square) && !squares.some((outer) => isMarkIn(outer, square)) && marksIn(square).length === 0,
+  );
   const boxes: Rect[] = [];
   const signs = new Map<PlacedWord, PlacedWord[]>();
   const typedTicks = new Set<PlacedWord>();
@@ -42,10 +57,14 @@ export function withDrawnCheckBoxes(
       ![boxes, fields].some((taken) => taken.some((other) => intersects(other, middleOf(square)))) &&
       !swatches.some((swatch) => isInLegendWith(square, swatch)) &&
       !shapesIn(grown(square, 1)).some((other) => isNextCell(square, other)) &&
-      !lines.some((line) => widthOf(line) > 1.5 * widthOf(square) && intersects(line, grown(square, -heightOf(square) / 3)));
+      !lines.some(
+        (line) => widthOf(line) > 1.5 * widthOf(square) && intersects(line, grown(square, -heightOf(square) / 3)),
+      );
     if (!isBox) continue;
 
-    const inLine = words.filter((word) => !word.turned && (isWithinHeightOf(square, word) || isWithinHeightOf(word, square)));
+    const inLine = words.filter(
+      (word) => !word.turned && (isWithinHeightOf(square, word) || isWithinHeightOf(word, square)),
+    );
     const inside = inLine.filter((word) => intersects(word, grown(square, -widthOf(square) / 4)));
     const [label] = inLine.filter((word) => !inside.includes(word)).sort((a, b) => gapX(a, square) - gapX(b, square));
     if (!label || !inside.every(({ text }) => TYPED_TICK.test(text))) continue;
@@ -54,7 +73,10 @@ export function withDrawnCheckBoxes(
     for (const tick of inside) typedTicks.add(tick);
     boxes.push(square);
     const text = marks.length + inside.length > 0 ? TICKED : EMPTY;
-    signs.set(label, [...(signs.get(label) ?? []), { ...label, text, x0: square.x0, x1: square.x1, shownAs: [{ ...square, text }] }]);
+    signs.set(label, [
+      ...(signs.get(label) ?? []),
+      { ...label, text, x0: square.x0, x1: square.x1, shownAs: [{ ...square, text }] },
+    ]);
   }
   const withSigns = (word: PlacedWord) => [word, ...(signs.get(word) ?? [])].sort((a, b) => a.x0 - b.x0);
   return { words: words.flatMap(withSigns).filter((word) => !typedTicks.has(word)), boxes };
@@ -70,7 +92,10 @@ function isTinted({ fill }: SmallShape): boolean {
 }
 
 function isSame(a: Rect, b: Rect): boolean {
-  return Math.max(Math.abs(a.x0 - b.x0), Math.abs(a.y0 - b.y0), Math.abs(a.x1 - b.x1), Math.abs(a.y1 - b.y1)) < widthOf(a) / 8;
+  return (
+    Math.max(Math.abs(a.x0 - b.x0), Math.abs(a.y0 - b.y0), Math.abs(a.x1 - b.x1), Math.abs(a.y1 - b.y1)) <
+    widthOf(a) / 8
+  );
 }
 
 /** A tick, a stroke of a cross, a dot or a smaller filled square. */

@@ -1,7 +1,8 @@
 import { count } from '../../core/collections.ts';
-import { areaOf, boundsOf, clipped, groupRects, grown, intersects, middleOf, type Rect } from '../../core/geometry.ts';
+import { areaOf, boundsOf, clipped, fromBox, groupRects, grown, intersects, middleOf, type Rect } from '../../core/geometry.ts';
 import type { Box } from '../../core/page-model.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
+import { withInserted } from '../../layout/insert-blocks.ts';
 import { emptyFigure } from '../figure-place.ts';
 import type { PdfPage } from './place-page.ts';
 
@@ -16,38 +17,43 @@ const CELL_SIZE = 100;
 /** An area with more words on it is their background. */
 const MOST_LABELS = 80;
 
-/** The boxes of a page's pictures and drawings. */
-export function figureBoxesOf(page: PdfPage): Box[] {
+const WHOLE = { width: 1, height: 1 };
+
+/** A page's pictures and drawings. They join its blocks last, so that none parts a table from its next page. */
+export interface Figures {
+  boxes: Box[];
+  shownAt: number;
+}
+
+export function figuresOf(page: PdfPage): Figures {
   const curves = (page.figures ?? []).slice(0, MOST_PIECES);
   const drawings = groupsOf(curves, page).filter((group) => group.length >= FEWEST_CURVES);
   const pageArea = page.width * page.height;
   const pictures = page.pictures.filter((picture) => areaOf(picture) < SHARE.most * pageArea).slice(0, MOST_PIECES);
-  return groupsOf([...pictures, ...drawings.map(boundsOf)], page)
+  const boxes = groupsOf([...pictures, ...drawings.map(boundsOf)], page)
     .map(boundsOf)
     .filter((rect) => areaOf(rect) > SHARE.least * pageArea && areaOf(rect) < SHARE.most * pageArea)
     .filter((rect) => count(page.words, (word) => intersects(rect, middleOf(word))) <= MOST_LABELS)
     .map((rect) => page.toShown!(rect));
+  return { boxes, shownAt: page.shownAt };
 }
 
 function groupsOf(rects: Rect[], page: PdfPage): Rect[][] {
-  return groupRects(rects.map((rect) => clipped(rect, page)), CELL_SIZE, (rect) => grown(rect, WIDEST_GAP));
+  return groupRects(
+    rects.map((rect) => clipped(rect, page)),
+    CELL_SIZE,
+    (rect) => grown(rect, WIDEST_GAP),
+  );
 }
 
-/** Puts each figure before the first block below its top. One that is a table, or that OCR has read, has its block already. */
-export function withFigures(blocks: FoundBlock[], figures: readonly Box[]): FoundBlock[] {
-  const placed = [...blocks];
-  for (const figure of figures) {
-    const [left, top, right, bottom] = figure;
-    const isInColumn = (box: Box) => box[0] < right && box[2] > left;
-    const overlaps = (box: Box | undefined) => box && isInColumn(box) && box[1] < bottom && box[3] > top;
-    if (blocks.some((block) => (block.kind === 'table' || block.role === 'figure') && overlaps(boxOf(block)))) continue;
-    const boxes = placed.map(boxOf);
-    const below = boxes.findIndex((box) => box && isInColumn(box) && box[1] >= top);
-    placed.splice(below < 0 ? boxes.findLastIndex((box) => box && box[1] < top) + 1 : below, 0, emptyFigure(figure));
-  }
-  return placed;
-}
-
-function boxOf(block: FoundBlock): Box | undefined {
-  return block.kind === 'table' ? block.table.box : (block.box ?? block.stretches?.[0]?.box);
+/** A figure that is a table, or that OCR has read, has its block already. */
+export function withFigures(blocks: FoundBlock[], figures: Figures | undefined): FoundBlock[] {
+  if (!figures) return blocks;
+  const taken = blocks.flatMap((block) => {
+    const box = block.kind === 'table' ? block.table.box : block.role === 'figure' ? block.box : undefined;
+    return box ? [fromBox(box, WHOLE)] : [];
+  });
+  return figures.boxes
+    .filter((box) => !taken.some((rect) => intersects(rect, fromBox(box, WHOLE))))
+    .reduce((all, box) => withInserted(all, [emptyFigure(box)], figures.shownAt), blocks);
 }

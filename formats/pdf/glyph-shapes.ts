@@ -28,7 +28,7 @@ const PATTERNS = Object.entries(SHAPES).map(
 
 /** Fonts of mathematical signs often name no characters. The signs that change a number's meaning are told by their shape. */
 export function readShapes(glyphs: Glyph[], text: OpenText, page: number, view: View): void {
-  const unknown = glyphs.filter((glyph) => (glyph.text < " " || glyph.text > "~") && NO_CHARACTER.test(glyph.text));
+  const unknown = glyphs.filter((glyph) => (glyph.text < ' ' || glyph.text > '~') && NO_CHARACTER.test(glyph.text));
   const { pdfium } = text;
   for (const ofFont of groupBy(unknown, ({ style }) => pdfium.FPDFTextObj_GetFont(style.object)).values()) {
     // Several glyphs may be given the same stand-in for a character, so their sizes have to agree as well.

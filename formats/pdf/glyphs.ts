@@ -69,7 +69,12 @@ export function withText<Result>(pdfium: Pdfium, page: number, work: (text: Open
 export function inkOf({ pdfium, handle }: OpenText, { index, style }: Glyph): Rect | undefined {
   const [left, right, bottom, top] = pdfium.out;
   if (!pdfium.FPDFText_GetCharBox(handle, index, left, right, bottom, top)) return undefined;
-  const ink = { x0: pdfium.doubleAt(left), y0: pdfium.doubleAt(bottom), x1: pdfium.doubleAt(right), y1: pdfium.doubleAt(top) };
+  const ink = {
+    x0: pdfium.doubleAt(left),
+    y0: pdfium.doubleAt(bottom),
+    x1: pdfium.doubleAt(right),
+    y1: pdfium.doubleAt(top),
+  };
   return Math.min(widthOf(ink), heightOf(ink)) > THINNEST_INK * style.fontSize ? ink : undefined;
 }
 
@@ -106,7 +111,17 @@ export function glyphsIn({ pdfium, handle: text }: OpenText): Glyph[] {
     if (sharesOrigin && last.end === end && !spaceBefore) last.text += letter;
     else if (Number.isFinite(origin + end + baseline)) {
       const start = sharesOrigin ? Math.min(last.end, end) : origin;
-      glyphs.push({ text: letter, start, end: Math.max(start, end), baseline, style, spaceBefore, unmapped, index, isStruck: false });
+      glyphs.push({
+        text: letter,
+        start,
+        end: Math.max(start, end),
+        baseline,
+        style,
+        spaceBefore,
+        unmapped,
+        index,
+        isStruck: false,
+      });
     }
     lastOrigin = origin;
     spaceBefore = undefined;

@@ -14,11 +14,18 @@ export function withPageLinks(blocks: FoundBlock[], links: readonly PageLink[]):
   if (links.length === 0) return blocks;
   return blocks.map((block) => {
     const words = block.words ?? block.stretches?.flatMap((stretch) => stretch.words ?? []) ?? [];
-    const linked = words.map((word, index) => ({ index, text: word.text, link: links.find(({ box }) => holds(box, word)) }));
+    const linked = words.map((word, index) => ({
+      index,
+      text: word.text,
+      link: links.find(({ box }) => holds(box, word)),
+    }));
     const found = splitWhere(linked, (a, b) => a.link !== b.link).flatMap((run): Link[] => {
       const { index, link } = run[0]!;
       // The hyphen of a word that is broken over two lines is not in the block's text.
-      const text = run.map((word) => word.text).join(' ').replace(/[-.,;:]$/, '');
+      const text = run
+        .map((word) => word.text)
+        .join(' ')
+        .replace(/[-.,;:]$/, '');
       const before = words.slice(Math.max(0, index - 2), index).map((word) => `${word.text} `);
       return link ? [{ text, target: link.target, after: before.join('').slice(-LINK_CONTEXT) }] : [];
     });

@@ -56,7 +56,12 @@ export class Patch {
 
   #inPixels({ x0, y0, x1, y1 }: Rect): Rect {
     const { scale } = this;
-    return { x0: Math.floor(x0 * scale), y0: Math.floor(y0 * scale), x1: Math.ceil(x1 * scale), y1: Math.ceil(y1 * scale) };
+    return {
+      x0: Math.floor(x0 * scale),
+      y0: Math.floor(y0 * scale),
+      x1: Math.ceil(x1 * scale),
+      y1: Math.ceil(y1 * scale),
+    };
   }
 
   #eachPixel(rect: Rect, visit: (at: number, x: number, y: number) => unknown): void {

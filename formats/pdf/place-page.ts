@@ -62,8 +62,12 @@ export async function placePage(document: PdfDocument, number: number): Promise<
 
 function isOutside(areas: Rect[]): (rect: Rect) => boolean {
   if (areas.length === 0) return () => true;
-  const areasIn = indexRects(areas.map((area) => grown(area, 1)), CELL_SIZE);
-  return (rect) => !areasIn(middleOf(rect)).some((area) => widthOf(rect) <= widthOf(area) && heightOf(rect) <= heightOf(area));
+  const areasIn = indexRects(
+    areas.map((area) => grown(area, 1)),
+    CELL_SIZE,
+  );
+  return (rect) =>
+    !areasIn(middleOf(rect)).some((area) => widthOf(rect) <= widthOf(area) && heightOf(rect) <= heightOf(area));
 }
 
 function contentsOf(document: PdfDocument, number: number) {
@@ -77,6 +81,14 @@ function contentsOf(document: PdfDocument, number: number) {
 
     const view = viewOfPage(pdfium, page, upright);
     const shownAt = (rotation - upright + 360) % 360;
-    return { glyphs, hidden, view, upright, shownAt, ...drawingOf(pdfium, page, view), ...annotationsOf(document, page, view) };
+    return {
+      glyphs,
+      hidden,
+      view,
+      upright,
+      shownAt,
+      ...drawingOf(pdfium, page, view),
+      ...annotationsOf(document, page, view),
+    };
   });
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import { relatePages, withoutPlace } from '../../layout/lay-out-page.ts';
+import { hiddenText } from '../hidden.ts';
 import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import {
@@ -13,8 +14,10 @@ import {
   type PdfDocument,
 } from './document.ts';
 import { readWithFallback } from './fallback.ts';
+import { figuresOf, withFigures, type Figures } from './figure-places.ts';
 import { isGarbled } from './needs-ocr.ts';
 import { readShownText, type PageReading } from './ocr-page.ts';
+import { withPageLinks } from './page-links.ts';
 import { isCrash } from './pdfium.ts';
 import { placePage } from './place-page.ts';
 import { UNKNOWN } from './spelling.ts';
@@ -30,9 +33,10 @@ const DAMAGED_PAGE: PageReading = {
 const PARTLY_GARBLED: Degradation = {
   code: 'garbled-text',
   message:
-    "Some of the page's words are in a font that does not say which characters it draws. Export the file again with its fonts.",
+    "Some of the page's words or signs are in a font that does not say which characters it draws. Export the file again with its fonts.",
 };
-const UNKNOWN_LETTER = new RegExp(`\\p{L}{2}${UNKNOWN}|${UNKNOWN}\\p{L}{2}`, 'u');
+
+type PageDraft = PageReading & { figures?: Figures };
 
 /** The method is in docs/pdf.md. */
 export async function readPdf(bytes: Buffer, context: ReaderContext): Promise<ReadDocument | undefined> {
@@ -51,7 +55,7 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
   checkPageCount(pageCount, context.settings.maxPages);
   const drafts = await context.pages.readEach(pageCount, (number) => readPage(document, number, context));
   if (!drafts) return undefined;
-  const pages: ReadPage[] = [];
+  const pages: (ReadPage & Pick<PageDraft, 'figures'>)[] = [];
   const issues = unreadPartsOf(document);
   for (const [number, { issues: own, ...page }] of drafts) {
     pages.push({ number, ...page });
@@ -62,18 +66,26 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
 
   // A page that was not asked for counts as empty, so that the pages around it are not taken for neighbours.
   relatePages(Array.from({ length: pageCount }, (_, index) => drafts.get(index + 1)?.blocks ?? []));
-  for (const page of pages) page.blocks = page.blocks.map(withoutPlace);
+  for (const page of pages) {
+    page.blocks = withFigures(page.blocks.map(withoutPlace), page.figures);
+    delete page.figures;
+  }
   const entryOf = (key: string) => pdfium.textOf((buffer, size) => pdfium.FPDF_GetMetaText(handle, key, buffer, size));
   return { pages, issues, properties: propertiesOf(entryOf, pageCount) };
 }
 
-async function readPage(document: PdfDocument, number: number, context: ReaderContext): Promise<PageReading> {
+async function readPage(document: PdfDocument, number: number, context: ReaderContext): Promise<PageDraft> {
   const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;
   const reading = await readShownText({ document, number, page }, context);
   const isPartlyGarbled =
-    page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN) && UNKNOWN_LETTER.test(text));
+    page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN));
   if (isPartlyGarbled && !isGarbled(page)) reading.issues.unshift(PARTLY_GARBLED);
   const comments = page.comments.map((text): FoundBlock => ({ kind: 'paragraph', text }));
-  return { ...reading, blocks: reading.blocks.concat(comments) };
+  return {
+    ...reading,
+    blocks: withPageLinks(reading.blocks, page.links).concat(comments),
+    hidden: page.hidden.map(({ kind, text }) => hiddenText(kind, text, context.settings)),
+    figures: figuresOf(page),
+  };
 }

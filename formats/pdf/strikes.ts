@@ -19,7 +19,10 @@ export function markStruck<Line extends Rect>(glyphs: Glyph[], lines: Line[], vi
   const [cos, sin] = [Math.cos((upright * Math.PI) / 180), Math.sin((upright * Math.PI) / 180)];
   const matrix = followedBy([cos, sin, -sin, cos, 0, 0], view.matrix);
   const left = moved(0, 0, matrix).x;
-  const runs = splitWhere(glyphs, (a, b) => a.baseline !== b.baseline || a.style.fontSize !== b.style.fontSize || a.style.angle !== b.style.angle)
+  const runs = splitWhere(
+    glyphs,
+    (a, b) => a.baseline !== b.baseline || a.style.fontSize !== b.style.fontSize || a.style.angle !== b.style.angle,
+  )
     .filter(([first]) => first!.style.angle === upright && !first!.style.invisible)
     .map((own) => ({ own, y: moved(0, own[0]!.baseline, matrix).y, em: own[0]!.style.fontSize }))
     .sort((a, b) => a.y - b.y);
@@ -28,13 +31,17 @@ export function markStruck<Line extends Rect>(glyphs: Glyph[], lines: Line[], vi
   return lines.filter((line) => {
     const [level, from, to] = [centreY(line), line.x0 - left, line.x1 - left];
     const crossed = between(runs, ({ y }) => y, level, level + HEIGHT.most * largest)
-      .filter(({ y, em }) => y - level > HEIGHT.least * em && y - level < HEIGHT.most * em && heightOf(line) < THICKEST * em)
+      .filter(
+        ({ y, em }) => y - level > HEIGHT.least * em && y - level < HEIGHT.most * em && heightOf(line) < THICKEST * em,
+      )
       .flatMap(({ own }) => own.filter(({ start, end }) => start + end > 2 * from && start + end < 2 * to))
       .sort((a, b) => a.start - b.start);
     const [first, last] = [crossed[0], crossed.at(-1)];
     if (!first || !last || !crossed.some(({ text }) => LETTER_OR_DIGIT.test(text))) return false;
     const em = first.style.fontSize;
-    const endsWithText = [first.start - from, to - last.end].every((gap) => gap > OVERHANG.least * em && gap < OVERHANG.most * em);
+    const endsWithText = [first.start - from, to - last.end].every(
+      (gap) => gap > OVERHANG.least * em && gap < OVERHANG.most * em,
+    );
     // A line that is much longer than its one letter is a tick or an error bar of a chart.
     if (!endsWithText || widthOf(line) > 2 * (last.end - first.start)) return false;
     for (const glyph of crossed) glyph.isStruck = true;

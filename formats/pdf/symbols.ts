@@ -11,7 +11,9 @@ export function spellSymbols(glyphs: Glyph[]): void {
   let isSymbolic = false;
   for (const glyph of glyphs) {
     if (glyph.style.font !== font) isSymbolic = SYMBOL_FONT.test((font = glyph.style.font));
-    if (isSymbolic) glyph.text = checkBoxInFont(glyph.text, font) ?? (/^s/i.test(font) ? inFont(glyph.text, 'Symbol', true) : glyph.text);
+    if (isSymbolic)
+      glyph.text =
+        checkBoxInFont(glyph.text, font) ?? (/^s/i.test(font) ? inFont(glyph.text, 'Symbol', true) : glyph.text);
     if (glyph.text > '~') signs += glyph.text;
   }
   const spelt = checkBoxSpelling(signs);

@@ -93,7 +93,15 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
     if (NEVER_COVERING.has(pdfium.FPDFAnnot_GetSubtype(annotation))) return;
     const rect = common(rectOfAnnotation(pdfium, annotation, view) ?? sheet, sheet);
     if (!isThick(rect)) return;
-    paint.fills.push({ ...rect, order: ++order, kind: 'annotation', object: 0, isOpaque: false, isIntricate: false, pieces: () => [rect] });
+    paint.fills.push({
+      ...rect,
+      order: ++order,
+      kind: 'annotation',
+      object: 0,
+      isOpaque: false,
+      isIntricate: false,
+      pieces: () => [rect],
+    });
   });
   return paint;
 }

@@ -62,7 +62,9 @@ const objectOf = ({ style }: Glyph): number => style.object;
 /** The glyphs of the text objects that have more of them than they had before. */
 function grownIn(read: Glyph[], before: Glyph[]): Glyph[] {
   const known = groupBy(before, objectOf);
-  return [...groupBy(read, objectOf)].flatMap(([object, own]) => (own.length > (known.get(object)?.length ?? 0) ? own : []));
+  return [...groupBy(read, objectOf)].flatMap(([object, own]) =>
+    own.length > (known.get(object)?.length ?? 0) ? own : [],
+  );
 }
 
 function replacing(glyphs: Glyph[], fresh: Glyph[]): Glyph[] {
@@ -103,7 +105,9 @@ function leavingOut(glyphs: Glyph[], verdicts: Map<Glyph, Verdict>): Glyph[] {
     const joins = (other: Glyph | undefined) => other?.style === first.style;
     const isInWord = (joins(before) && !first.spaceBefore) || (joins(after) && !after!.spaceBefore);
     const retyped = [-1, 0, 1]
-      .flatMap((offset) => (kind === 'covered' && isInWord ? (lines.get(Math.round(first.baseline) + offset) ?? []) : []))
+      .flatMap((offset) =>
+        kind === 'covered' && isInWord ? (lines.get(Math.round(first.baseline) + offset) ?? []) : [],
+      )
       .filter((glyph) => glyph.style !== first.style && areInLine(glyph, first) && !moved.has(glyph))
       .filter(({ start, end }) => start + end > 2 * first.start && start + end < 2 * last.end);
     if (retyped.length > 0) {
@@ -112,7 +116,8 @@ function leavingOut(glyphs: Glyph[], verdicts: Map<Glyph, Verdict>): Glyph[] {
     }
     if (isBlackedOut) return [{ ...first, text: REDACTED, end: last.end, unmapped: false }];
     // A number that is cut off must not pass for a smaller one.
-    const isCut = (kind === 'clipped' || kind === 'off-page') && isInWord && /^[\d.,]/.test(joins(before) ? first.text : last.text);
+    const isCut =
+      (kind === 'clipped' || kind === 'off-page') && isInWord && /^[\d.,]/.test(joins(before) ? first.text : last.text);
     const edge = joins(before) ? first.start : last.end;
     if (isCut && /[\d.,]/.test((joins(before) ? before : after)!.text) && stretch.some(({ text }) => /\d/.test(text)))
       return [{ ...first, text: '…', start: edge, end: edge, unmapped: false }];

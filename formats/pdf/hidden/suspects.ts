@@ -86,7 +86,8 @@ function reasonToDoubt(box: Rect, text: PaintedText, ink: number | undefined, fi
   const below = fills.filter((fill) => fill.order < text.order && shareUnder([fill]) > COVERED.surely);
   below.sort((a, b) => b.order - a.order);
   const ground = below.findIndex((fill) => fill.isOpaque && fill.pieces().length === 1);
-  const colours = ground < 0 ? [...below.map(({ colour }) => colour), PAPER] : below.slice(0, ground + 1).map(({ colour }) => colour);
+  const colours =
+    ground < 0 ? [...below.map(({ colour }) => colour), PAPER] : below.slice(0, ground + 1).map(({ colour }) => colour);
   if (colours.some((colour) => isLike(ink, colour)))
     return { kind: 'background-colour', seemsHidden: colours.length === 1 && contrastOf(ink!, colours[0]!) === 0 };
   return text.mayBeInLayer ? { kind: 'layer-off', seemsHidden: false } : undefined;
@@ -109,7 +110,12 @@ function holdsMiddleOf({ x0, y0, x1, y1 }: Rect, box: Rect): boolean {
 function placeOf({ start, end, baseline, style: { angle, fontSize } }: Glyph, view: View): Rect {
   const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
   return movedRect(
-    { x0: start, y0: baseline, x1: Math.max(end, start + NARROWEST_GLYPH * fontSize), y1: baseline + LETTER_HEIGHT * fontSize },
+    {
+      x0: start,
+      y0: baseline,
+      x1: Math.max(end, start + NARROWEST_GLYPH * fontSize),
+      y1: baseline + LETTER_HEIGHT * fontSize,
+    },
     followedBy([cos, sin, -sin, cos, 0, 0], view.matrix),
   );
 }

@@ -55,7 +55,8 @@ export function verdictsOn(suspects: Suspect[], scene: Scene): Map<Glyph, Verdic
   const largest = LARGEST_BLACK_BOX * scene.view.width * scene.view.height;
   for (const word of wordsOf(suspects.filter((suspect) => unseen.has(suspect)))) {
     const { kind, fills } = word[0]!;
-    const mayBeBox = kind === 'text-layer' || (/covered|colour/.test(kind) && fills.some((fill) => areaOf(fill) < largest));
+    const mayBeBox =
+      kind === 'text-layer' || (/covered|colour/.test(kind) && fills.some((fill) => areaOf(fill) < largest));
     const colour = ground && mayBeBox ? blankColourOf(word, ground) : undefined;
     const isBlackedOut = colour !== undefined && isBlack(colour);
     const verdict = { kind: isBlackedOut || kind === 'text-layer' ? 'covered' : kind, isBlackedOut } as const;
@@ -72,7 +73,9 @@ function draw(suspects: Suspect[], scene: Scene): { ground: Patch; unseen: Set<S
   const smallest = drawable.reduce((least, { glyph }) => Math.min(least, glyph.style.fontSize), Infinity);
   const scale = Math.min(Math.max(SCALE.ofEm / smallest, SCALE.least), SCALE.most);
   const area = common(boundsOf(suspects.map(({ box }) => box)), { x0: 0, y0: 0, x1: view.width, y1: view.height });
-  const tooLarge = paint.fills.flatMap(({ kind, object }) => (kind === 'picture' && isHuge(pdfium, object) ? [object] : []));
+  const tooLarge = paint.fills.flatMap(({ kind, object }) =>
+    kind === 'picture' && isHuge(pdfium, object) ? [object] : [],
+  );
   const drawWithout = (objects: number[]) =>
     without(pdfium, objects.concat(tooLarge), () => new Patch(pdfium, page, view, area, scale));
 
@@ -130,7 +133,8 @@ function isSeen({ box, glyph }: Suspect, patch: Patch, ground: Patch): boolean {
 /** A word of a scan's text layer is hidden only where the page is black, or blank under something that was laid over the scan. */
 function judgeTextLayer(suspects: Suspect[], unseen: Set<Suspect>, ground: Patch, { paint, view }: Scene): void {
   const underPictures = suspects.filter(
-    (suspect) => unseen.has(suspect) && suspect.kind === 'covered' && suspect.fills.some(({ kind }) => kind === 'picture'),
+    (suspect) =>
+      unseen.has(suspect) && suspect.kind === 'covered' && suspect.fills.some(({ kind }) => kind === 'picture'),
   );
   const pictured = sum(paint.fills, (fill) => (fill.kind === 'picture' ? areaOf(fill) : 0));
   const isOnInk = (word: Suspect[]) => blankColourOf(word, ground) === undefined;
@@ -147,7 +151,10 @@ function judgeTextLayer(suspects: Suspect[], unseen: Set<Suspect>, ground: Patch
     const colour = blankColourOf(word, ground);
     if (colour === undefined) continue;
     const { fills } = word[word.length >> 1]!;
-    const scan = fills.reduce((first, { kind, order }) => (kind === 'picture' ? Math.min(first, order) : first), Infinity);
+    const scan = fills.reduce(
+      (first, { kind, order }) => (kind === 'picture' ? Math.min(first, order) : first),
+      Infinity,
+    );
     const isOverlaid = fills.some((fill) => fill.order > scan && areaOf(fill) < (view.width * view.height) / 2);
     if (isOverlaid || isBlack(colour)) for (const suspect of word) unseen.add(suspect);
   }

@@ -55,12 +55,12 @@ export class Sheet {
   }
 
   /** Draws Helvetica's glyphs for `codes`, in a font that says of each code what `meaningOf` gives. */
-  mapped(codes: string, x: number, y: number, meaningOf: (code: string) => string) {
+  mapped(codes: string, x: number, y: number, meaningOf: (code: string) => string, entries: object = {}) {
     const hex = (text: string) => Buffer.from(text, 'utf16le').swap16().toString('hex');
     const pairs = [...new Set(codes)].map((code) => `<${hex(code).slice(2)}> <${hex(meaningOf(code))}>`);
     const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange ${pairs.length} beginbfchar ${pairs.join(' ')} endbfchar endcmap`;
     const { context } = this.page.doc;
-    return this.coded(codes, x, y, { ToUnicode: context.register(context.stream(map)) });
+    return this.coded(codes, x, y, { ...entries, ToUnicode: context.register(context.stream(map)) });
   }
 
   /** Draws `codes` in Helvetica, with further entries in the font's dictionary. */
