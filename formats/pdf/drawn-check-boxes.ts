@@ -17,7 +17,7 @@ import { EMPTY, TICKED } from '../check-boxes.ts';
 import type { SmallShape } from './drawing.ts';
 import { contrastOf } from './patch.ts';
 
-/** In points. Below `usual`, a square is more often the marker of a chart, and needs a label close by. */
+/** In points. A square below `usual`, like one that stands alone, is more often part of a drawing, and needs a label close by. */
 const SIDE = { least: 5, usual: 7.5, most: 22 };
 const MOST_STRETCH = 1.25;
 /** In ems. */
@@ -55,7 +55,7 @@ export function withDrawnCheckBoxes(
     const isBox =
       (hasOutline || (isTinted(square) && marks.some(({ isBox }) => !isBox))) &&
       ![boxes, fields].some((taken) => taken.some((other) => intersects(other, middleOf(square)))) &&
-      !swatches.some((swatch) => isInLegendWith(square, swatch)) &&
+      !swatches.some((swatch) => isInLineWith(square, swatch)) &&
       !shapesIn(grown(square, 1)).some((other) => isNextCell(square, other)) &&
       !lines.some(
         (line) => widthOf(line) > 1.5 * widthOf(square) && intersects(line, grown(square, -heightOf(square) / 3)),
@@ -68,7 +68,8 @@ export function withDrawnCheckBoxes(
     const inside = inLine.filter((word) => intersects(word, grown(square, -widthOf(square) / 4)));
     const [label] = inLine.filter((word) => !inside.includes(word)).sort((a, b) => gapX(a, square) - gapX(b, square));
     if (!label || !inside.every(({ text }) => TYPED_TICK.test(text))) continue;
-    if (widthOf(square) < SIDE.usual && gapX(label, square) > FURTHEST_LABEL * label.fontSize) continue;
+    const hasLike = squares.some((other) => !intersects(other, square) && isInLineWith(square, other));
+    if ((widthOf(square) < SIDE.usual || !hasLike) && gapX(label, square) > FURTHEST_LABEL * label.fontSize) continue;
 
     for (const tick of inside) typedTicks.add(tick);
     boxes.push(square);
@@ -105,9 +106,10 @@ function isMarkIn(square: Rect, shape: SmallShape): boolean {
   return shape.isBox ? isTinted(shape) && widthOf(shape) < widthOf(square) && !isSame(square, shape) : true;
 }
 
-function isInLegendWith(square: Rect, swatch: Rect): boolean {
-  const isAligned = Math.abs(square.x0 - swatch.x0) < 1 || Math.abs(centreY(square) - centreY(swatch)) < 1;
-  return isAligned && Math.abs(widthOf(square) - widthOf(swatch)) < 1.5;
+/** They are of one size, and stand in one row or column. */
+function isInLineWith(square: Rect, other: Rect): boolean {
+  const isAligned = Math.abs(square.x0 - other.x0) < 1 || Math.abs(centreY(square) - centreY(other)) < 1;
+  return isAligned && Math.abs(widthOf(square) - widthOf(other)) < 1.5;
 }
 
 /** Squares that touch are the places for the letters of a field, or the cells of a grid. */

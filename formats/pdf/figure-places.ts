@@ -1,5 +1,15 @@
 import { count } from '../../core/collections.ts';
-import { areaOf, boundsOf, clipped, fromBox, groupRects, grown, intersects, middleOf, type Rect } from '../../core/geometry.ts';
+import {
+  areaOf,
+  boundsOf,
+  clipped,
+  fromBox,
+  groupRects,
+  grown,
+  intersects,
+  middleOf,
+  type Rect,
+} from '../../core/geometry.ts';
 import type { Box } from '../../core/page-model.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { withInserted } from '../../layout/insert-blocks.ts';
@@ -49,8 +59,9 @@ function groupsOf(rects: Rect[], page: PdfPage): Rect[][] {
 /** A figure that is a table, or that OCR has read, has its block already. */
 export function withFigures(blocks: FoundBlock[], figures: Figures | undefined): FoundBlock[] {
   if (!figures) return blocks;
+  const isRead = ({ role, confidence }: FoundBlock) => role === 'figure' || confidence !== undefined;
   const taken = blocks.flatMap((block) => {
-    const box = block.kind === 'table' ? block.table.box : block.role === 'figure' ? block.box : undefined;
+    const box = block.kind === 'table' ? block.table.box : isRead(block) ? block.box : undefined;
     return box ? [fromBox(box, WHOLE)] : [];
   });
   return figures.boxes

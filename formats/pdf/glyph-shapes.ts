@@ -7,7 +7,7 @@ import { movedRect, type View } from './view.ts';
 const NO_CHARACTER = /^[\p{Cc}\ufffd\ufffe\uffff]$/u;
 /** In ems. */
 const BAR = { thickest: 0.13, lowest: 0.15, highest: 0.45, longestHyphen: 0.38, longestMinus: 0.85 };
-const SIGN = { narrowest: 0.25, widest: 0.9, pixels: 100 };
+const SIGN = { narrowest: 0.25, widest: 0.9, lowestCross: 0.02, pixels: 100 };
 /** A font with more unknown glyphs is garbled, and its page goes to OCR. */
 const MOST_KINDS = 12;
 const INK_CONTRAST = 96;
@@ -55,7 +55,13 @@ function barOf({ baseline, style: { fontSize } }: Glyph, ink: Rect): string | un
   return length < BAR.longestHyphen ? '-' : length < BAR.longestMinus ? '−' : '—';
 }
 
-function signOf({ style }: Glyph, ink: Rect, { pdfium }: OpenText, page: number, view: View): string | undefined {
+function signOf(
+  { style, baseline }: Glyph,
+  ink: Rect,
+  { pdfium }: OpenText,
+  page: number,
+  view: View,
+): string | undefined {
   const width = widthOf(ink) / style.fontSize;
   const isTurned = view.matrix[0] !== 1;
   if (isTurned || width < SIGN.narrowest || width > SIGN.widest || heightOf(ink) > 1.4 * widthOf(ink)) return undefined;
@@ -69,5 +75,7 @@ function signOf({ style }: Glyph, ink: Rect, { pdfium }: OpenText, page: number,
     const middle = grown({ x0, y0, x1: x0 + across, y1: y0 + down }, -across / 4, -down / 4);
     cells += patch.coloursIn(middle).some((colour) => contrastOf(colour, background) > INK_CONTRAST) ? '#' : '0';
   }
-  return PATTERNS.find(([, pattern]) => pattern.test(cells))?.[0];
+  const [sign] = PATTERNS.find(([, pattern]) => pattern.test(cells)) ?? [];
+  // The letter x has the same shape, and stands on the baseline.
+  return sign === '×' && ink.y0 < baseline + SIGN.lowestCross * style.fontSize ? undefined : sign;
 }

@@ -78,8 +78,7 @@ async function readPage(document: PdfDocument, number: number, context: ReaderCo
   const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;
   const reading = await readShownText({ document, number, page }, context);
-  const isPartlyGarbled =
-    page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN));
+  const isPartlyGarbled = page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN));
   if (isPartlyGarbled && !isGarbled(page)) reading.issues.unshift(PARTLY_GARBLED);
   const comments = page.comments.map((text): FoundBlock => ({ kind: 'paragraph', text }));
   return {

@@ -1,4 +1,12 @@
-import { degrees, PDFName, PDFPage, PDFString, setTextRenderingMode, TextRenderingMode, type PDFDocument } from '@cantoo/pdf-lib';
+import {
+  degrees,
+  PDFName,
+  PDFPage,
+  PDFString,
+  setTextRenderingMode,
+  TextRenderingMode,
+  type PDFDocument,
+} from '@cantoo/pdf-lib';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { extractPart } from '../../../formats/extract.ts';
@@ -138,14 +146,12 @@ test.each<[string, (sheet: Sheet, document: PDFDocument) => unknown]>([
   [
     'under a highlight',
     (sheet) =>
-      sheet
-        .text('Visible', X, Y)
-        .annotate({
-          Subtype: 'Highlight',
-          Rect: [55, 495, 120, 512],
-          QuadPoints: [55, 512, 120, 512, 55, 495, 120, 495],
-          C: [1, 1, 0],
-        }),
+      sheet.text('Visible', X, Y).annotate({
+        Subtype: 'Highlight',
+        Rect: [55, 495, 120, 512],
+        QuadPoints: [55, 512, 120, 512, 55, 495, 120, 495],
+        C: [1, 1, 0],
+      }),
   ],
   [
     'under a picture that lets it through',
@@ -161,7 +167,10 @@ test.each<[string, (sheet: Sheet, document: PDFDocument) => unknown]>([
 
 describe("a scan's text layer", () => {
   const SENTENCE = BEFORE + NAME + AFTER;
-  const layer = (sheet: Sheet) => (sheet.page.pushOperators(setTextRenderingMode(TextRenderingMode.Invisible)), line(sheet, BEFORE, NAME, AFTER));
+  const layer = (sheet: Sheet) => (
+    sheet.page.pushOperators(setTextRenderingMode(TextRenderingMode.Invisible)),
+    line(sheet, BEFORE, NAME, AFTER)
+  );
   const scan = scanOf((sheet) => line(sheet, BEFORE, NAME, AFTER));
 
   test('is not hidden text, whether it lies on the scan or under it', async () => {
@@ -175,7 +184,11 @@ describe("a scan's text layer", () => {
     const bytes = makePdf(
       ...[false, true].map((isAnnotation) => async (sheet: Sheet, document: PDFDocument) => {
         const { box, rect } = line(new Sheet(PDFPage.create(document), sheet.fonts), BEFORE, NAME, AFTER);
-        (await sheet.picture(await scan)).text('Received on the ninth of May by the clerk of the district court', X, 700);
+        (await sheet.picture(await scan)).text(
+          'Received on the ninth of May by the clerk of the district court',
+          X,
+          700,
+        );
         if (isAnnotation) sheet.annotate({ Subtype: 'Square', Rect: rect, IC: [0, 0, 0], C: [0, 0, 0] });
         else sheet.raw(`${box} re f`);
       }),
