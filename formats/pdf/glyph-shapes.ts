@@ -7,17 +7,16 @@ import { movedRect, type View } from './view.ts';
 const NO_CHARACTER = /^[\p{Cc}\ufffd\ufffe\uffff]$/u;
 /** In ems. */
 const BAR = { thickest: 0.13, lowest: 0.15, highest: 0.45, longestHyphen: 0.38, longestMinus: 0.85 };
-const SIGN = { narrowest: 0.25, widest: 0.9, lowestCross: 0.02, pixels: 100 };
+const SIGN = { narrowest: 0.25, widest: 0.9, pixels: 100 };
 /** A font with more unknown glyphs is garbled, and its page goes to OCR. */
 const MOST_KINDS = 12;
 const INK_CONTRAST = 96;
 const GRID = 5;
 
-/** The box around a sign's ink, cut into five rows of five: `#` has ink, `.` has none, and `?` may have either. */
+/** The box around a sign's ink, cut into five rows of five: `#` has ink, `.` has none, and `?` may have either. A times sign cannot be told from the letter x. */
 const SHAPES: Record<string, string> = {
   '+': '..#.. ..#.. ##### ..#.. ..#..',
   '=': '##### ????? ..... ????? #####',
-  '×': '#?.?# ?#?#? .?#?. ?#?#? #?.?#',
   '±': '..#.. ??#?? ??#?? ..?.. #####',
   '<': '..??# ??#?? #??.. ??#?? ..??#',
   '>': '#??.. ??#?? ..??# ??#?? #??..',
@@ -75,7 +74,5 @@ function signOf(
     const middle = grown({ x0, y0, x1: x0 + across, y1: y0 + down }, -across / 4, -down / 4);
     cells += patch.coloursIn(middle).some((colour) => contrastOf(colour, background) > INK_CONTRAST) ? '#' : '0';
   }
-  const [sign] = PATTERNS.find(([, pattern]) => pattern.test(cells)) ?? [];
-  // The letter x has the same shape, and stands on the baseline.
-  return sign === '×' && ink.y0 < baseline + SIGN.lowestCross * style.fontSize ? undefined : sign;
+  return PATTERNS.find(([, pattern]) => pattern.test(cells))?.[0];
 }

@@ -111,7 +111,7 @@ test('a picture keeps its place among the blocks', async () => {
 
 test.each([
   ['\x96', '−', []],
-  ...[...'+=<>×±'].map((sign): [string, string, string[]] => [sign, sign, []]),
+  ...[...'+=<>±'].map((sign): [string, string, string[]] => [sign, sign, []]),
   ['§', '\ufffd', ['garbled-text']],
 ])('the glyph %j with no character is read as %s', async (code, sign, codes) => {
   const result = await read(
