@@ -39,7 +39,7 @@ export interface Table {
   continues?: number;
 }
 
-/** Text of these kinds is left out. Sheets, rows and columns are data, and stay. docs/hidden.md explains each kind. */
+/** Text of these kinds is left out. Slides, sheets, rows and columns are data, and stay. docs/hidden.md explains each kind. */
 export type HiddenKind =
   | 'covered'
   | 'clipped'
@@ -48,6 +48,7 @@ export type HiddenKind =
   | 'layer-off'
   | 'not-painted'
   | 'hidden-run'
+  | 'slide'
   | 'sheet'
   | 'row'
   | 'column';
@@ -56,7 +57,7 @@ export type HiddenKind =
 export interface Hidden {
   kind: HiddenKind;
   page: number | null;
-  /** Of sheets, rows or columns, or else of characters other than spaces. */
+  /** Of slides, sheets, rows or columns, or else of characters other than spaces. */
   count: number;
 }
 

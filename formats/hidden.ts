@@ -1,11 +1,16 @@
 import { groupBy, sum } from '../core/collections.ts';
 import type { ExtractionSettings, Hidden, HiddenKind } from '../core/extraction.ts';
 import type { FoundBlock } from '../layout/found-blocks.ts';
-import type { ReadPage } from './reader.ts';
 
 /** Something that a reader has found on a page and that a viewer does not show. */
 export interface FoundHidden extends Omit<Hidden, 'page'> {
   text?: string;
+}
+
+interface PageWithHidden {
+  number: number | null;
+  blocks: FoundBlock[];
+  hidden?: FoundHidden[];
 }
 
 /** The text is kept only if the settings ask for it, since what a reader gives is stored as a draft. */
@@ -14,7 +19,7 @@ export function hiddenText(kind: HiddenKind, text: string, { includeHidden }: Ex
 }
 
 /** Takes what is hidden off the pages and counts it. Text that was kept follows its page's own, under a label. */
-export function settleHidden(pages: readonly ReadPage[]): Hidden[] | undefined {
+export function settleHidden(pages: readonly PageWithHidden[]): Hidden[] | undefined {
   const counts = pages.flatMap((page) => {
     const found = page.hidden?.filter(({ count }) => count > 0) ?? [];
     delete page.hidden;

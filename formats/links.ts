@@ -1,5 +1,6 @@
 import type { Link } from '../layout/found-blocks.ts';
 import { cleanText, oneLine } from './clean-text.ts';
+import { REDACTED } from './marks.ts';
 
 /** Other targets run a script, or name a place in the file or on its author's disk. */
 const ADDRESS = /^(?:(?:https?|ftp):\/\/|mailto:|tel:)\S/i;
@@ -15,7 +16,8 @@ export function withLinks(markdown: string, links: readonly Link[] = []): string
   let done = 0;
   for (const link of links) {
     const [text, target] = [tidy(link.text), cleanText(link.target).trim()];
-    if (!text || !ADDRESS.test(target) || spellsOut(text, target)) continue;
+    // The target of a link on redacted words may spell them out.
+    if (!text || text.includes(REDACTED) || !ADDRESS.test(target) || spellsOut(text, target)) continue;
     const ahead = markdown.slice(done, done + LONGEST_SEARCH);
     const inContext = tidy(`${link.after ?? ''}${link.text}`);
     const found = ahead.indexOf(inContext);

@@ -4,6 +4,7 @@ import type { FoundBlock, FoundTable, Shown } from '../layout/found-blocks.ts';
 import { markRunningLines } from '../layout/running-lines.ts';
 import { withCaptions } from './captions.ts';
 import { cleanText, oneLine } from './clean-text.ts';
+import { isEmptyFigure } from './figure-place.ts';
 import { headingLevelOf, toMarkdown } from './markdown.ts';
 import { paragraphsOfText } from './plain-paragraphs.ts';
 import type { ReadPage } from './reader.ts';
@@ -78,7 +79,7 @@ function add(block: Block, { box, words = [], confidence }: Shown, page: Page): 
 function withNameAsHeading(page: ReadPage): ReadPage {
   if (!page.name) return page;
   const name = oneLine(cleanText(page.name));
-  const [first] = page.blocks;
+  const first = page.blocks.find((block) => !isEmptyFigure(block));
   const needsHeading = first && !(first.kind === 'heading' && oneLine(first.text) === name);
   const heading: FoundBlock[] = needsHeading ? [{ kind: 'heading', level: 2, text: name }] : [];
   return { ...page, name, blocks: heading.concat(page.blocks) };

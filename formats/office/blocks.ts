@@ -1,5 +1,6 @@
 import type { Cell } from '../../core/extraction.ts';
 import type { FoundBlock, Role } from '../../layout/found-blocks.ts';
+import { isEmptyFigure } from '../figure-place.ts';
 
 export function paragraph(text: string): FoundBlock {
   return { kind: 'paragraph', text };
@@ -17,6 +18,7 @@ export function append<Item>(list: Item[], more: readonly Item[] = []): void {
 /** For a place that holds only text, such as a table cell. */
 export function plainText(blocks: readonly FoundBlock[]): string {
   return blocks
+    .filter((block) => !isEmptyFigure(block))
     .map((block) => {
       if (block.kind === 'table') return tableText(block.table.cells);
       return block.kind === 'list-item' ? `${block.marker ?? '•'} ${block.text}` : block.text;
@@ -35,7 +37,7 @@ export function labelled(label: string, blocks: readonly FoundBlock[]): FoundBlo
   const [first, ...rest] = blocks;
   if (!first) return [];
   if (first.kind !== 'paragraph') return [paragraph(label), ...blocks];
-  return [paragraph(`${label} ${first.text.trimStart()}`), ...rest];
+  return [{ ...paragraph(`${label} ${first.text.trimStart()}`), links: first.links }, ...rest];
 }
 
 export function comment(author: string | undefined, blocks: readonly FoundBlock[], cell?: string): FoundBlock[] {

@@ -1,4 +1,5 @@
 import { codePoint } from 'dingbat-to-unicode';
+import { checkBoxInFont } from '../check-boxes.ts';
 
 const SYMBOL_FONT = /^(?:symbol|webdings|wingdings(?: [23])?)$/i;
 /** Office keeps the characters of a symbol font at U+F000 and up. */
@@ -8,7 +9,8 @@ const ANY_SYMBOL = /[!-\xff\uf020-\uf0ff]/g;
 /** What a text shows in a symbol font: `m` in Symbol is μ. `privateOnly` leaves ordinary letters as they are. */
 export function inFont(text: string, font: string | undefined, privateOnly = false): string {
   if (!font || !SYMBOL_FONT.test(font)) return text;
-  const shown = (character: string): string => codePoint(font, character.charCodeAt(0) & 0xff)?.string ?? character;
+  const shown = (character: string): string =>
+    checkBoxInFont(character, font) ?? codePoint(font, character.charCodeAt(0) & 0xff)?.string ?? character;
   return text.replace(privateOnly ? PRIVATE_SYMBOL : ANY_SYMBOL, shown);
 }
 

@@ -1,3 +1,4 @@
+import { checkBoxSpelling } from '../check-boxes.ts';
 import type { ReadDocument } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { append, comment, plainText, withRole } from './blocks.ts';
@@ -42,7 +43,14 @@ export async function readDocx(reading: OfficeReading): Promise<ReadDocument> {
     trackedChanges: findings.trackedChanges || undefined,
   };
   append(page.blocks, await textOfUnopenedParts(reading));
+  spellCheckBoxes(page.blocks);
   return { pages: [page], properties, issues: reading.issues };
+}
+
+function spellCheckBoxes(blocks: FoundBlock[]): void {
+  const holders = blocks.flatMap((block): { text: string }[] => (block.kind === 'table' ? block.table.cells : [block]));
+  const spelt = checkBoxSpelling(holders.map(({ text }) => text).join(''));
+  if (spelt) for (const holder of holders) holder.text = spelt(holder.text);
 }
 
 /** The quick first pass, in which every refusal is found. */

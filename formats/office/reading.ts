@@ -1,5 +1,8 @@
+import type { HiddenKind } from '../../core/extraction.ts';
 import type { Degradation, DegradationCode } from '../../core/issues.ts';
 import type { OfficeType } from '../container-type.ts';
+import { isEmptyFigure } from '../figure-place.ts';
+import { hiddenText, type FoundHidden } from '../hidden.ts';
 import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { Damage, type OfficePackage } from './package.ts';
@@ -15,6 +18,7 @@ export class OfficeReading {
   readonly readEmbedded: EmbeddedReader;
   readonly #issues = new Map<string, Degradation>();
   readonly #pictures = new Set<string>();
+  #hidden: FoundHidden[] = [];
   #pageNumber: number | null = null;
   #scans: (number | 'unread')[] = [];
 
@@ -39,6 +43,15 @@ export class OfficeReading {
     return this.#pictures.size < this.#pictures.add(key).size;
   }
 
+  /** Records text that this page holds and does not show. */
+  hide(kind: HiddenKind, text: string): void {
+    this.noteHidden([hiddenText(kind, text, this.context.settings)]);
+  }
+
+  noteHidden(found: readonly FoundHidden[] = []): void {
+    for (const each of found) this.#hidden.push(each);
+  }
+
   /** Records a picture of text on this page, by the confidence of its OCR. */
   noteScan(confidence: number | 'unread'): void {
     this.#scans.push(confidence);
@@ -60,14 +73,16 @@ export class OfficeReading {
     this.#scans = [];
     try {
       const blocks = await read();
+      const page = { number, blocks, hidden: this.#hidden };
+      this.#hidden = [];
       const confidences = this.#scans.filter((scan) => scan !== 'unread');
       if (confidences.length > 0) {
         const confidence = confidences.reduce((lowest, each) => Math.min(lowest, each));
-        return { number, blocks, method: 'ocr', reason: 'pasted-scan', confidence };
+        return { ...page, method: 'ocr', reason: 'pasted-scan', confidence };
       }
-      if (this.#scans.length > 0 && blocks.length === 0)
-        return { number, blocks, method: 'unread', reason: 'needs-ocr' };
-      return { number, blocks, method: 'text' };
+      if (this.#scans.length > 0 && blocks.every(isEmptyFigure))
+        return { ...page, method: 'unread', reason: 'needs-ocr' };
+      return { ...page, method: 'text' };
     } finally {
       this.#pageNumber = null;
       this.context.progress();

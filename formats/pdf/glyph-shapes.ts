@@ -54,13 +54,7 @@ function barOf({ baseline, style: { fontSize } }: Glyph, ink: Rect): string | un
   return length < BAR.longestHyphen ? '-' : length < BAR.longestMinus ? '−' : '—';
 }
 
-function signOf(
-  { style, baseline }: Glyph,
-  ink: Rect,
-  { pdfium }: OpenText,
-  page: number,
-  view: View,
-): string | undefined {
+function signOf({ style }: Glyph, ink: Rect, { pdfium }: OpenText, page: number, view: View): string | undefined {
   const width = widthOf(ink) / style.fontSize;
   const isTurned = view.matrix[0] !== 1;
   if (isTurned || width < SIGN.narrowest || width > SIGN.widest || heightOf(ink) > 1.4 * widthOf(ink)) return undefined;

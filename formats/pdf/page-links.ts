@@ -27,13 +27,16 @@ export function withPageLinks(blocks: FoundBlock[], links: readonly PageLink[]):
         .join(' ')
         .replace(/[-.,;:]$/, '');
       const before = words.slice(Math.max(0, index - 2), index).map((word) => `${word.text} `);
-      return link ? [{ text, target: link.target, after: before.join('').slice(-LINK_CONTEXT) }] : [];
+      // A draft must not hold the target of a link on redacted words, which may spell them out.
+      return link && !text.includes(REDACTED)
+        ? [{ text, target: link.target, after: before.join('').slice(-LINK_CONTEXT) }]
+        : [];
     });
     return found.length > 0 ? { ...block, links: found } : block;
   });
 }
 
-function holds([left, top, right, bottom]: Box, { box: [x0, y0, x1, y1], text }: Word): boolean {
+function holds([left, top, right, bottom]: Box, { box: [x0, y0, x1, y1] }: Word): boolean {
   const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2];
-  return x > left && x < right && y > top && y < bottom && !text.includes(REDACTED);
+  return x > left && x < right && y > top && y < bottom;
 }

@@ -1,4 +1,5 @@
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
+import { emptyFigure } from '../../figure-place.ts';
 import { append, paragraph } from '../blocks.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, child, descendants, isInk, numberAttribute, type XmlElement } from '../xml.ts';
@@ -10,6 +11,8 @@ import { readSmartArt } from './smart-art.ts';
 import { tableBlock, textBlocks } from './text.ts';
 
 export const EMU_PER_INCH = 914_400;
+/** In square inches. What is smaller is a logo or an icon. */
+const SMALLEST_FIGURE = 2;
 const UNITS_PER_INCH: Partial<Record<string, number>> = { pt: 72, in: 1, cm: 2.54, mm: 25.4, px: 96 };
 
 export const PICTURES = new Set(['a:blip', 'v:imagedata']);
@@ -73,7 +76,10 @@ async function readFigure(figure: Figure, part: string, reading: OfficeReading):
   const { name } = element;
   const target = (id: string): Promise<string> => reading.office.target(part, attribute(element, id));
   if (TEXT_BODIES.includes(name)) return textBlocks(element);
-  if (PICTURES.has(name)) return reading.attempt('A picture', () => readPicture(figure, part, reading));
+  if (PICTURES.has(name)) {
+    const blocks = await reading.attempt('A picture', () => readPicture(figure, part, reading));
+    return blocks?.length === 0 && (figure.area ?? 0) >= SMALLEST_FIGURE ? [emptyFigure()] : blocks;
+  }
   if (OBJECTS.includes(name)) return reading.attempt('An embedded object', () => readEmbedded(element, part, reading));
   if (isInk(element)) reading.report('unread-part', 'Ink drawn with a pen is not read. Convert it to text in Office.');
   switch (name) {

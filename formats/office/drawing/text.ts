@@ -1,5 +1,6 @@
 import type { Cell } from '../../../core/extraction.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
+import { struck } from '../../marks.ts';
 import { countHeaderRows, looksLikeLabel, paragraph, plainText } from '../blocks.ts';
 import { inFont, superscript } from '../characters.ts';
 import { formatCount } from '../counters.ts';
@@ -62,7 +63,8 @@ function inlineText(element: XmlElement): string {
   const fontOf = (script: string): string | undefined => attribute(child(properties, script), 'typeface');
   // Written back, so that the search for missed text looks for what is shown.
   run.text = inFont(inFont(run.text, fontOf('a:sym'), true), fontOf('a:latin'));
-  return (numberAttribute(properties, 'baseline') ?? 0) > 0 ? superscript(run.text) : run.text;
+  const text = (numberAttribute(properties, 'baseline') ?? 0) > 0 ? superscript(run.text) : run.text;
+  return /^(?:sng|dbl)Strike$/.test(attribute(properties, 'strike') ?? '') ? struck(text) : text;
 }
 
 /** Every place of the grid has a cell, and those that a merge covers say so. */

@@ -1,19 +1,23 @@
 import { dateToSerial } from 'numfmt';
 import { splitWhere } from '../../../core/collections.ts';
 import type { Cell } from '../../../core/extraction.ts';
+import { struck } from '../../marks.ts';
 import { numberFormat, type NumberFormat, type Shown } from '../number-format.ts';
-import { child, type XmlElement } from '../xml.ts';
+import { child, isTrue, type XmlElement } from '../xml.ts';
 import { cellsIn, columnOf, referenceOf, without, type Range, type Row } from './grid.ts';
 import { richText, storedText, type CellStyle, type Workbook } from './workbook.ts';
 
-const PLAIN: CellStyle = { format: numberFormat('General', false), isBold: false };
+const PLAIN: CellStyle = { format: numberFormat('General', false), isBold: false, isStruck: false };
 const ISO_DATE = /^(?:(\d{4})-(\d\d)-(\d\d))?T?(?:(\d\d):(\d\d)(?::(\d\d))?)?/;
 
 /** Collects the filled cells of a sheet as its rows stream by. */
 export class SheetCells {
   /** The numbers of the rows whose cells are all bold. */
   readonly boldRows = new Set<number>();
+  readonly hiddenRows = new Set<number>();
   readonly #workbook: Workbook;
+  /** The formulas whose stored result is 0, while those may be placeholders. */
+  #zeros: Map<Cell, string> | undefined;
   #rows: Row[] = [];
   #lastRow = -1;
   #isSorted = true;
@@ -21,6 +25,7 @@ export class SheetCells {
 
   constructor(workbook: Workbook) {
     this.#workbook = workbook;
+    if (workbook.storesZeros !== 'never') this.#zeros = new Map();
   }
 
   addRow({ attributes, children }: XmlElement): void {
@@ -39,10 +44,14 @@ export class SheetCells {
       col = stated < 0 ? col + 1 : stated;
       if (element.children.length === 0) continue;
       const style = this.#workbook.styles[Number(element.attributes.s ?? 0)] ?? PLAIN;
-      const { text, value } = this.#shown(element, style.format, row, col);
+      const shown = this.#shown(element, style.format, row, col);
+      // A text with marks of its own is in runs, each of which says for itself whether it is struck out.
+      const { text, value } =
+        style.isStruck && !shown.text.includes('~~') ? { text: struck(shown.text), value: undefined } : shown;
       if (value !== undefined) cells.push({ row, col, rowSpan: 1, colSpan: 1, text, value });
       else if (/\S/.test(text)) cells.push({ row, col, rowSpan: 1, colSpan: 1, text });
       else continue;
+      if (this.#zeros) this.#noteResult(element, cells.at(-1)!);
       isBold &&= style.isBold;
       length += text.length;
     }
@@ -50,11 +59,17 @@ export class SheetCells {
     // The copy has no spare room, which an array that grew has.
     this.#rows.push(cells.slice());
     if (isBold) this.boldRows.add(row);
+    if (isTrue(attributes.hidden)) this.hiddenRows.add(row);
     this.#workbook.reading.office.countUnpacked(length);
   }
 
   /** The rows in order, with their merges, and the cells whose content a merge hides. */
   finish(merges: readonly Range[]): { rows: Row[]; hidden: Cell[] } {
+    for (const [cell, formula] of this.#zeros ?? []) {
+      cell.text = formula;
+      delete cell.value;
+      this.#noteFault('uncalculated', cell.row, cell.col);
+    }
     this.#reportFaults();
     const rows = this.#isSorted ? this.#rows : inOrder(this.#rows.flat());
     this.#rows = [];
@@ -82,7 +97,7 @@ export class SheetCells {
       if (!formula || child(cell, 'x:is') || (stored && type === 'str'))
         return { text: format.text(richText(child(cell, 'x:is'))) };
       this.#noteFault('uncalculated', row, col);
-      return { text: formula.text && `=${storedText(formula.text)}` };
+      return { text: formulaText(formula) };
     }
     switch (type) {
       case 's': {
@@ -106,6 +121,14 @@ export class SheetCells {
     }
   }
 
+  /** One result that is not 0 shows that the sheet was calculated, unless its writer is known not to calculate. */
+  #noteResult(element: XmlElement, cell: Cell): void {
+    const [formula, stored] = [child(element, 'x:f'), child(element, 'x:v')?.text];
+    if (!formula || !stored) return;
+    if (Number(stored) === 0 && (element.attributes.t ?? 'n') === 'n') this.#zeros?.set(cell, formulaText(formula));
+    else if (this.#workbook.storesZeros === 'maybe') this.#zeros = undefined;
+  }
+
   #noteFault(kind: 'uncalculated' | 'dangling', row: number, col: number): void {
     const fault = this.#faults.get(kind) ?? { first: referenceOf({ row, col }), count: 0 };
     fault.count++;
@@ -125,6 +148,11 @@ export class SheetCells {
       );
     }
   }
+}
+
+/** A cell that shares the formula of another does not repeat it. */
+function formulaText({ text }: XmlElement): string {
+  return text && `=${storedText(text)}`;
 }
 
 /** Strict workbooks store a date in ISO 8601, not as a count of days. */

@@ -1,3 +1,4 @@
+import type { Cell } from '../../../core/extraction.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append, paragraph } from '../blocks.ts';
 import { takeDeclaredTables, type DeclaredTable } from './declared-tables.ts';
@@ -11,6 +12,8 @@ export interface Sheet {
   rows: Row[];
   boldRows: ReadonlySet<number>;
   declared: DeclaredTable[];
+  /** Of the cells that are links. */
+  targets: ReadonlyMap<Cell, string>;
 }
 
 /** Tables beside tables above tables, but not without end. */
@@ -21,8 +24,15 @@ const LONGEST_LIST_TITLE = 2;
 export function layOutSheet(sheet: Sheet): FoundBlock[] {
   const isOneColumn = sheet.declared.length === 0 && sheet.rows.every((row) => row.length === 1);
   const pieces = isOneColumn ? [oneColumn(sheet.rows)] : piecesOf(sheet);
+  const { targets } = sheet;
+  const linksOf = (cells: Cell[], after: string) =>
+    targets.size > 0
+      ? cells
+          .filter((cell) => targets.has(cell))
+          .map((cell) => ({ text: cell.text, target: targets.get(cell)!, after }))
+      : undefined;
   return pieces.flatMap(({ above, body, headerRows }): FoundBlock[] => {
-    const lines = above.map(([cell]) => paragraph(cell!.text));
+    const lines = above.map((row) => ({ ...paragraph(row[0]!.text), links: linksOf(row, '') }));
     if (body.length === 0) return lines;
     const title = splitAtEmptyRows(above).at(-1)?.[0]?.[0];
     const table = {
@@ -30,7 +40,7 @@ export function layOutSheet(sheet: Sheet): FoundBlock[] {
       sheet: sheet.name,
       ...(title && { caption: title.text }),
     };
-    return [...lines, { kind: 'table', table }];
+    return [...lines, { kind: 'table', table, links: linksOf(table.cells, '| ') }];
   });
 }
 

@@ -1,4 +1,5 @@
 import { getFormatFromId } from 'numfmt';
+import { struck } from '../../marks.ts';
 import { superscript } from '../characters.ts';
 import { numberFormat, type NumberFormat } from '../number-format.ts';
 import type { OfficeReading } from '../reading.ts';
@@ -7,6 +8,7 @@ import { attribute, child, children, isTrue, numberAttribute, type XmlElement } 
 export interface CellStyle {
   format: NumberFormat;
   isBold: boolean;
+  isStruck: boolean;
 }
 
 /** What the sheets of one workbook share. */
@@ -15,6 +17,11 @@ export interface Workbook {
   strings: string[];
   styles: CellStyle[];
   date1904: boolean;
+  /**
+   * Libraries that cannot calculate store 0 as a formula's result. `always` is for one that is known to, and `maybe` for
+   * a workbook that asks to be calculated when it is opened.
+   */
+  storesZeros: 'always' | 'maybe' | 'never';
   /** The authors of threaded comments, by id. */
   people: ReadonlyMap<string | undefined, string | undefined>;
 }
@@ -23,6 +30,7 @@ export interface Workbook {
 const ESCAPED_CHARACTER = /_x([\da-f]{4})_/gi;
 /** From this length on, V8 keeps a piece of a string as a view of the whole. */
 const SHORTEST_SLICE = 13;
+const XLSXWRITER_ENGINE = '124519';
 
 export async function readWorkbook(reading: OfficeReading, main: string, root: XmlElement): Promise<Workbook> {
   const { office } = reading;
@@ -40,7 +48,12 @@ export async function readWorkbook(reading: OfficeReading, main: string, root: X
   const styles = cellStyles(await rootOf('styles', 'The number and date formats'), date1904);
   const persons = (await rootOf('person', 'The authors of comments'))?.children ?? [];
   const people = new Map(persons.map((person) => [attribute(person, 'id'), attribute(person, 'displayName')]));
-  return { reading, strings, styles, date1904, people };
+  return { reading, strings, styles, date1904, storesZeros: storesZeros(child(root, 'x:calcPr')), people };
+}
+
+function storesZeros(calculation: XmlElement | undefined): Workbook['storesZeros'] {
+  if (!isTrue(attribute(calculation, 'fullCalcOnLoad'))) return 'never';
+  return attribute(calculation, 'calcId') === XLSXWRITER_ENGINE ? 'always' : 'maybe';
 }
 
 /** A string, plain or in runs. The phonetic guide beside it (`rPh`) is not part of it. */
@@ -50,7 +63,8 @@ export function richText(item: XmlElement | undefined): string {
     if (piece.name === 'x:t') text += piece.text;
     if (piece.name !== 'x:r') continue;
     const run = child(piece, 'x:t')?.text ?? '';
-    text += attribute(child(piece, 'x:rPr', 'x:vertAlign'), 'val') === 'superscript' ? superscript(run) : run;
+    const shown = attribute(child(piece, 'x:rPr', 'x:vertAlign'), 'val') === 'superscript' ? superscript(run) : run;
+    text += hasSwitch(child(piece, 'x:rPr'), 'x:strike') ? struck(shown) : shown;
   }
   return storedText(text);
 }
@@ -68,14 +82,17 @@ function cellStyles(root: XmlElement | undefined, date1904: boolean): CellStyle[
       attribute(each, 'formatCode'),
     ]),
   );
-  const boldFonts = children(child(root, 'x:fonts'), 'x:font').map((font) =>
-    children(font, 'x:b').some((bold) => isTrue(attribute(bold, 'val') ?? '1')),
-  );
+  const fonts = children(child(root, 'x:fonts'), 'x:font');
   const formats = new Map<number, NumberFormat>();
   return children(child(root, 'x:cellXfs'), 'x:xf').map((style) => {
     const id = numberAttribute(style, 'numFmtId') ?? 0;
     const format = formats.get(id) ?? numberFormat(codes.get(id) ?? getFormatFromId(id), date1904);
     formats.set(id, format);
-    return { format, isBold: boldFonts[numberAttribute(style, 'fontId') ?? 0] ?? false };
+    const font = fonts[numberAttribute(style, 'fontId') ?? 0];
+    return { format, isBold: hasSwitch(font, 'x:b'), isStruck: hasSwitch(font, 'x:strike') };
   });
+}
+
+function hasSwitch(font: XmlElement | undefined, name: string): boolean {
+  return children(font, name).some((each) => isTrue(attribute(each, 'val') ?? '1'));
 }

@@ -1,11 +1,13 @@
+import { splitWhere } from '../../../core/collections.ts';
 import type { Size } from '../../../core/geometry.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import { append, labelled } from '../blocks.ts';
+import { append, labelled, paragraph } from '../blocks.ts';
 import { findFigures, readFigures } from '../drawing/figures.ts';
 import { dropFields } from '../drawing/text.ts';
+import { LINK_END, linkStart, takeLinks, withoutLinkMarks } from '../links.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
 import type { OfficeReading } from '../reading.ts';
-import { attribute, child, isTrue, prune, type XmlElement } from '../xml.ts';
+import { attribute, child, children, descendants, isTrue, prune, type XmlElement } from '../xml.ts';
 import { readComments, type Authors } from './comments.ts';
 import { placeholderType, type Template } from './placeholders.ts';
 import { readShapes } from './shapes.ts';
@@ -53,13 +55,28 @@ export class Deck {
       append(blocks, await reading.attempt('The speaker notes', () => this.#readNotes(notes)));
     }
     append(blocks, await reading.attempt('The comments', () => readComments(office, part, this.#authors)));
-    return blocks;
+    if (isTrue(attribute(slide, 'show') ?? '1')) return blocks;
+    reading.noteHidden([{ kind: 'slide', count: 1 }]);
+    return [paragraph('[Hidden slide]'), ...blocks];
   }
 
   async #readShapes(root: XmlElement, part: string, size?: Size, template: Template = {}): Promise<FoundBlock[]> {
     dropFields(root, /^slidenum$/);
-    const blocks = await readShapes(root, { part, template, reading: this.#reading, size });
-    return addMissedText(blocks, storedTexts(root), part, this.#reading);
+    const reading = this.#reading;
+    prune(root, (shape) => {
+      const isHidden = isTrue(attribute(child(shape.children[0], 'p:cNvPr'), 'hidden'));
+      if (isHidden)
+        reading.hide(
+          'hidden-run',
+          storedTexts(shape)
+            .map(({ text }) => text)
+            .join(' '),
+        );
+      return isHidden;
+    });
+    markLinks(root);
+    const blocks = await readShapes(root, { part, template, reading, size });
+    return takeLinks(addMissedText(blocks, storedTexts(root), part, reading), await reading.office.relationships(part));
   }
 
   async #readNotes(part: string): Promise<FoundBlock[]> {
@@ -86,6 +103,20 @@ export class Deck {
       if (root) this.#templates.set(part, { part, root, isRead: false });
     }
     return this.#templates.get(part);
+  }
+}
+
+/** PowerPoint repeats a link on each run of its text. */
+function markLinks(root: XmlElement): void {
+  const idOf = (run: XmlElement) => attribute(child(run, 'a:rPr', 'a:hlinkClick'), 'r:id');
+  for (const line of descendants(root, 'a:p')) {
+    for (const runs of splitWhere(children(line, 'a:r'), (a, b) => idOf(a) !== idOf(b))) {
+      const [id, texts] = [idOf(runs[0]!), runs.flatMap((run) => children(run, 'a:t'))];
+      for (const each of texts) each.text = withoutLinkMarks(each.text);
+      if (!id || texts.length === 0) continue;
+      texts[0]!.text = linkStart(`#${id}`) + texts[0]!.text;
+      texts.at(-1)!.text += LINK_END;
+    }
   }
 }
 

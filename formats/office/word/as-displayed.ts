@@ -1,6 +1,10 @@
+import { checkBoxInFont } from '../../check-boxes.ts';
+import { REDACTED, struck } from '../../marks.ts';
 import { inFont } from '../characters.ts';
-import { attribute, child, children, prune, type XmlElement } from '../xml.ts';
-import { isOn, setting } from './styles.ts';
+import type { OfficeReading } from '../reading.ts';
+import { attribute, child, children, descendants, prune, type XmlElement } from '../xml.ts';
+import { lookOfRun } from './run-looks.ts';
+import { isOn, setting, type Styles } from './styles.ts';
 
 /** What is learnt about a document on the way. */
 export interface Findings {
@@ -9,10 +13,19 @@ export interface Findings {
   pageBreaks: number;
 }
 
+interface Surroundings {
+  findings: Findings;
+  styles: Styles;
+  reading: OfficeReading;
+}
+
 const TRACKED_CHANGE = /^w:(?:ins|del|moveFrom|moveTo|cellIns|cellDel|cellMerge|\w+Change)$/;
 
-/** Accepts the tracked changes in a piece of a document, and gives symbol fonts the characters that they show. */
-export function makeAsDisplayed(root: XmlElement, findings: Findings): void {
+/**
+ * Accepts the tracked changes in a piece of a document, takes out what is hidden, marks what is struck out, and gives
+ * symbol fonts the characters that they show.
+ */
+export function makeAsDisplayed(root: XmlElement, { findings, styles, reading }: Surroundings): void {
   prune(root, (element) => {
     const { name } = element;
     if (name === 'w:r') showSymbols(element);
@@ -22,6 +35,35 @@ export function makeAsDisplayed(root: XmlElement, findings: Findings): void {
     // A reading aid above Japanese or Chinese text is not part of it.
     return isGone || name === 'w:rt';
   });
+  prune(root, (element) => element.name === 'w:p' && !showRuns(element, styles, reading));
+}
+
+/** Says whether anything of the paragraph is left to show. */
+function showRuns(paragraph: XmlElement, styles: Styles, reading: OfficeReading): boolean {
+  const style = setting(paragraph, 'w:pPr', 'w:pStyle');
+  const hidden = new Map<'hidden-run' | 'covered', string>();
+  let [showsAny, wasCovered] = [false, false];
+  for (const run of descendants(paragraph, 'w:r')) {
+    const look = lookOfRun(child(run, 'w:rPr'), style, styles);
+    const texts = children(run, 'w:t');
+    if (look === 'struck') for (const each of texts) each.text = struck(each.text);
+    if (look === 'hidden-run' || look === 'covered') {
+      hidden.set(
+        look,
+        (hidden.get(look) ?? '') +
+          descendants(run, 'w:t')
+            .map(({ text }) => text)
+            .join(''),
+      );
+      // The marks of a field stay, since the field may start in a hidden run and end in one that is shown.
+      run.children = children(run, 'w:fldChar');
+      if (look === 'covered' && texts[0] && !wasCovered) run.children.push({ ...texts[0], text: REDACTED });
+    }
+    showsAny ||= look !== 'hidden-run';
+    if (texts.length > 0) wasCovered = look === 'covered';
+  }
+  for (const [kind, text] of hidden) reading.hide(kind, text);
+  return showsAny || lookOfRun(child(paragraph, 'w:pPr', 'w:rPr'), style, styles) !== 'hidden-run';
 }
 
 function isDeleted(element: XmlElement): boolean {
@@ -49,4 +91,9 @@ function breaksPage(element: XmlElement): boolean {
 function showSymbols(run: XmlElement): void {
   const font = attribute(child(run, 'w:rPr', 'w:rFonts'), 'w:ascii');
   if (font) for (const text of children(run, 'w:t')) text.text = inFont(text.text, font);
+  for (const symbol of children(run, 'w:sym')) {
+    const character = String.fromCharCode(Number.parseInt(attribute(symbol, 'w:char') ?? '', 16));
+    const box = checkBoxInFont(character, attribute(symbol, 'w:font') ?? '');
+    if (box) Object.assign(symbol, { name: 'w:t', text: box });
+  }
 }

@@ -20,12 +20,12 @@ export function finishTables(drafts: readonly FoundBlock[]): FoundBlock[] {
 
   const finished = drafts.map((draft, index): FoundBlock => {
     if (draft.kind !== 'table') return draft;
-    const { table, nested = [] } = draft;
+    const { table, links, nested = [] } = draft;
     const caption = table.caption ?? captionIn(drafts[index - 1], true) ?? captionIn(drafts[index + 1], false);
     if (caption) table.caption = caption;
-    if (nested.length === 0) return { kind: 'table', table };
+    if (nested.length === 0) return { kind: 'table', table, links };
     const cells = table.cells.map((cell) => ({ ...cell, text: cleanText(cell.text) }));
-    return { kind: 'verbatim', text: pipeTable(cells, table.headerRows), blocks: [draft] };
+    return { kind: 'verbatim', text: pipeTable(cells, table.headerRows), links, blocks: [draft] };
   });
   return finished.map((block) => (taken.has(block) ? { ...block, role: 'caption' } : block));
 }

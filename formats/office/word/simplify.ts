@@ -2,6 +2,7 @@ import { escapeUTF8 } from 'entities/escape';
 import type { Figure } from '../drawing/figure.ts';
 import { findFigures } from '../drawing/figures.ts';
 import { equationText } from '../equation.ts';
+import { LINK_END, linkStart, withoutLinkMarks } from '../links.ts';
 import { continuesMerge } from '../merges.ts';
 import { attribute, child, children, descendants, type XmlElement } from '../xml.ts';
 import type { ListCounter, ListPlace } from './numbering.ts';
@@ -11,6 +12,7 @@ export interface ParagraphRole {
   headingLevel?: number;
   list?: ListPlace;
   isCaption?: boolean;
+  isCode?: boolean;
 }
 
 /** What mammoth has no notion of travels through it as a bookmark, whose name is an index into a list of these. */
@@ -20,6 +22,9 @@ const BODY_OUTLINE_LEVEL = 9;
 /** Word allows 63 columns. Other programs allow more. */
 const WIDEST_SPAN = 1000;
 const PROPERTIES = /Pr(?:Ex)?$|^w:tblGrid$/;
+const CODE_STYLE =
+  /^(?:(?:source ?)?code(?: ?(?:block|listing|sample))?|html preformatted|preformatted text|verbatim|quellcode)$/;
+const LINK_FIELD = /^\s*HYPERLINK\s+"([^"]+)"/;
 const RUN_SEAM = '</w:t></w:r><w:r><w:t>';
 
 /**
@@ -31,6 +36,8 @@ export class Simplifier {
   readonly #styles: Styles;
   readonly #lists: ListCounter;
   #runsOn = false;
+  /** The instructions of the fields that are open, outermost first. */
+  readonly #fields: string[] = [];
 
   constructor(styles: Styles, lists: ListCounter) {
     this.#styles = styles;
@@ -61,7 +68,14 @@ export class Simplifier {
         return content && `<w:r>${content}</w:r>`;
       }
       case 'w:t':
-        return text(element.text);
+        return text(withoutLinkMarks(element.text));
+      case 'w:hyperlink':
+        return this.#link(element, attribute(element, 'r:id')?.replace(/^/, '#'));
+      case 'w:fldSimple':
+        return this.#link(element, LINK_FIELD.exec(attribute(element, 'w:instr') ?? '')?.[1]);
+      case 'w:instrText':
+        if (this.#fields.length > 0) this.#fields.push(this.#fields.pop()! + element.text);
+        return '';
       case 'w:noBreakHyphen':
         return text('-');
       case 'w:tab':
@@ -77,7 +91,7 @@ export class Simplifier {
       case 'w:commentReference':
         return copy(element, 'w:id');
       case 'w:fldChar':
-        return formField(child(element, 'w:ffData'));
+        return formField(child(element, 'w:ffData')) + this.#fieldMark(attribute(element, 'w:fldCharType'));
       case 'm:oMath':
       case 'm:oMathPara':
         return `<w:r>${text(equationText(element))}</w:r>`;
@@ -104,6 +118,19 @@ export class Simplifier {
     return element.children.map((each) => this.simplify(each)).join('');
   }
 
+  #link(element: XmlElement, target: string | undefined): string {
+    const content = this.#content(element);
+    if (!target) return content;
+    return `<w:r>${text(linkStart(target))}</w:r>${content}<w:r>${text(LINK_END)}</w:r>`;
+  }
+
+  /** A field has its instruction between `begin` and `separate`, and what it shows between that and `end`. */
+  #fieldMark(type: string | undefined): string {
+    if (type === 'begin') this.#fields.push('');
+    const target = LINK_FIELD.exec((type === 'end' ? this.#fields.pop() : this.#fields.at(-1)) ?? '')?.[1];
+    return target ? text(type === 'end' ? LINK_END : linkStart(target)) : '';
+  }
+
   #anchor(anchor: Anchor): string {
     return `<w:bookmarkStart w:name="${this.anchors.push(anchor) - 1}"/>`;
   }
@@ -127,7 +154,9 @@ export class Simplifier {
     // List Bullet 2 is the first level of a list of its own, indented to look like a second.
     if (list?.depth === 0) list.depth = Number(/^list (?:bullet|number) ([2-5])$/.exec(style.name)?.[1] ?? 1) - 1;
     const isCaption = style.name === 'caption';
-    return headingLevel || list || isCaption ? this.#anchor({ role: { headingLevel, list, isCaption } }) : '';
+    const isCode = CODE_STYLE.test(style.name) && !list;
+    const role = { headingLevel, list, isCaption, isCode };
+    return headingLevel || list || isCaption || isCode ? this.#anchor({ role }) : '';
   }
 
   #figures(drawing: XmlElement): string {

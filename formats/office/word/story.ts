@@ -1,6 +1,7 @@
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { append } from '../blocks.ts';
 import { readFigures } from '../drawing/figures.ts';
+import { takeLinks } from '../links.ts';
 import { continuesMerge } from '../merges.ts';
 import { addMissedText, storedTexts, type StoredText } from '../missed-text.ts';
 import type { OfficeReading } from '../reading.ts';
@@ -12,7 +13,7 @@ import type { Notes } from './notes.ts';
 import { ListCounter, type Lists } from './numbering.ts';
 import { Simplifier, type ParagraphRole } from './simplify.ts';
 import type { Styles } from './styles.ts';
-import { toBlocks } from './to-blocks.ts';
+import { toBlocks, withCodeJoined } from './to-blocks.ts';
 
 /** What the stories of one document share. */
 export interface WordDocument {
@@ -59,7 +60,7 @@ export class Story {
   /** Takes the next paragraph, table or other block. */
   add(element: XmlElement): void {
     const holder: XmlElement = { name: '', attributes: {}, children: [element], text: '' };
-    makeAsDisplayed(holder, this.#document.findings);
+    makeAsDisplayed(holder, this.#document);
     const continuesTable = element === this.#longTable;
     let batch = this.#batches.at(-1);
     if (!batch || continuesTable || (batch.xml.length > BATCH_LENGTH && !this.#simplifier.runsOn)) {
@@ -90,12 +91,13 @@ export class Story {
         batch.xml + (this.#batches.length ? '' : this.#simplifier.close()),
       );
       for (const warning of warnings) reading.report('unread-part', `${this.#part}: ${warning}.`);
-      const blocks = addMissedText(toBlocks(nodes, { anchors, notes }), batch.storedTexts, this.#part, reading);
+      const read = takeLinks(toBlocks(nodes, { anchors, notes }), await reading.office.relationships(this.#part));
+      const blocks = addMissedText(read, batch.storedTexts, this.#part, reading);
       if (batch.continuesTable) joinRows(drafts, blocks);
       append(drafts, blocks);
       reading.context.progress();
     }
-    return finishTables(drafts);
+    return finishTables(withCodeJoined(drafts));
   }
 
   async #resolveAnchors(from: number, to: number): Promise<Map<string, ParagraphRole | FoundBlock[]>> {
@@ -118,5 +120,6 @@ function joinRows(earlier: readonly FoundBlock[], later: FoundBlock[]): void {
   const { cells } = start.table;
   const rowCount = cells.slice(-ROWS_PER_BATCH).reduce((count, cell) => Math.max(count, cell.row + cell.rowSpan), 0);
   for (const cell of rest.table.cells) cells.push({ ...cell, row: cell.row + rowCount });
+  append((start.links ??= []), rest.links);
   append((start.nested ??= []), rest.nested);
 }

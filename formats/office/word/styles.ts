@@ -32,6 +32,7 @@ export function isOn(parent: XmlElement | undefined, ...path: string[]): boolean
 export class Styles {
   readonly #definitions: Map<string | undefined, XmlElement>;
   readonly #resolved = new Map<string, ParagraphStyle>();
+  readonly #runProperties = new Map<string, XmlElement[]>();
 
   constructor(root: XmlElement | undefined) {
     this.#definitions = new Map(children(root, 'w:style').map((style) => [attribute(style, 'w:styleId'), style]));
@@ -41,6 +42,19 @@ export class Styles {
     let style = this.#resolved.get(id);
     if (!style) this.#resolved.set(id, (style = this.#resolve(id, 0)));
     return style;
+  }
+
+  /** What a style and those that it is based on say about their text, nearest first. */
+  runProperties(id = ''): XmlElement[] {
+    let layers = this.#runProperties.get(id);
+    if (layers) return layers;
+    this.#runProperties.set(id, (layers = []));
+    let style = this.#definitions.get(id);
+    for (let depth = 0; style && depth <= LONGEST_INHERITANCE; depth++) {
+      layers.push(...children(style, 'w:rPr'));
+      style = this.#definitions.get(setting(style, 'w:basedOn') ?? '');
+    }
+    return layers;
   }
 
   #resolve(id: string, depth: number): ParagraphStyle {

@@ -1,5 +1,7 @@
+import { splitWhere } from '../../../core/collections.ts';
 import type { Cell } from '../../../core/extraction.ts';
 import type { FoundBlock, FoundTable } from '../../../layout/found-blocks.ts';
+import { codeBlock } from '../../text/html-blocks.ts';
 import { append, countHeaderRows, looksLikeLabel, plainText } from '../blocks.ts';
 import { superscript } from '../characters.ts';
 import type { WordNode, WordTable } from './mammoth.ts';
@@ -27,6 +29,16 @@ export function toBlocks(nodes: readonly WordNode[], surroundings: Surroundings)
   });
 }
 
+/** Each line of code is a paragraph of its own in Word. */
+export function withCodeJoined(blocks: readonly FoundBlock[]): FoundBlock[] {
+  const isCode = (block: FoundBlock) => block.kind === 'verbatim' && block.role === 'code';
+  return splitWhere(blocks, (a, b) => !isCode(a) || !isCode(b)).flatMap((lines) => {
+    if (!isCode(lines[0]!)) return lines;
+    const code = plainText(lines).trimEnd();
+    return code ? [codeBlock(code)] : [];
+  });
+}
+
 function blocksOf(node: WordNode, scope: Scope): FoundBlock[] {
   if (node.type === 'table') return tableBlocks(node, scope);
   const anchored = (each: WordNode): ParagraphRole | FoundBlock[] | undefined =>
@@ -35,9 +47,11 @@ function blocksOf(node: WordNode, scope: Scope): FoundBlock[] {
   if (Array.isArray(figure)) return figure;
 
   const roles = node.type === 'paragraph' ? node.children.map(anchored) : [];
-  const { headingLevel, list, isCaption } =
+  const { headingLevel, list, isCaption, isCode } =
     roles.find((role): role is ParagraphRole => !!role && !Array.isArray(role)) ?? {};
-  const text = inlineText(node, scope).trim();
+  const written = inlineText(node, scope);
+  if (isCode) return [{ kind: 'verbatim', role: 'code', text: written }];
+  const text = written.trim();
   if (!text) return list?.marker ? [{ kind: 'list-item', ...list, text }] : [];
   if (headingLevel && text.length <= LONGEST_HEADING) {
     return [{ kind: 'heading', level: headingLevel, text: list?.marker ? `${list.marker} ${text}` : text }];
