@@ -20,6 +20,8 @@ const HARMLESS =
 export interface XmlOptions {
   /** Takes the picture that is stored beside ink, for programs that cannot draw it, in place of the ink. */
   inkAsPicture?: boolean;
+  /** Makes each stretch of text a child named `#text`, for a format that mixes text and elements. */
+  isMixed?: boolean;
 }
 
 export async function parseXml(
@@ -49,7 +51,8 @@ export async function parseXml(
     else place(element);
   });
   parser.on('text', (text) => {
-    if (current.children.length === 0) current.text += text;
+    if (options.isMixed && current !== top) place({ name: '#text', attributes: {}, children: [], text });
+    else if (current.children.length === 0) current.text += text;
   });
   parser.on('cdata', (text) => {
     current.text += text;

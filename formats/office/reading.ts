@@ -9,24 +9,17 @@ import { Damage, type OfficePackage } from './package.ts';
 
 type EmbeddedReader = (type: OfficeType, bytes: Buffer) => Promise<ReadDocument>;
 
-/** One pass over one Office file: its parts, and what could not be read so far. */
-export class OfficeReading {
-  readonly office: OfficePackage;
+/** One pass over one file, and what could not be read so far. */
+export class Reading {
   readonly context: ReaderContext;
-  /** How many files this one is embedded in. */
-  readonly depth: number;
-  readonly readEmbedded: EmbeddedReader;
   readonly #issues = new Map<string, Degradation>();
   readonly #pictures = new Set<string>();
   #hidden: FoundHidden[] = [];
   #pageNumber: number | null = null;
   #scans: (number | 'unread')[] = [];
 
-  constructor(office: OfficePackage, context: ReaderContext, depth: number, readEmbedded: EmbeddedReader) {
-    this.office = office;
+  constructor(context: ReaderContext) {
     this.context = context;
-    this.depth = depth;
-    this.readEmbedded = readEmbedded;
   }
 
   get issues(): Degradation[] {
@@ -109,5 +102,19 @@ export class OfficeReading {
       }
     }
     return pages;
+  }
+}
+
+export class OfficeReading extends Reading {
+  readonly office: OfficePackage;
+  /** How many files this one is embedded in. */
+  readonly depth: number;
+  readonly readEmbedded: EmbeddedReader;
+
+  constructor(office: OfficePackage, context: ReaderContext, depth: number, readEmbedded: EmbeddedReader) {
+    super(context);
+    this.office = office;
+    this.depth = depth;
+    this.readEmbedded = readEmbedded;
   }
 }

@@ -6,12 +6,12 @@ import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { withoutBoxes } from '../../../layout/shown.ts';
 import { paragraph, withRole } from '../blocks.ts';
 import type { OfficePackage, Relationship } from '../package.ts';
-import type { OfficeReading } from '../reading.ts';
+import type { OfficeReading, Reading } from '../reading.ts';
 import type { Figure } from './figure.ts';
 import { attribute, child, descendants, type XmlElement } from '../xml.ts';
 
 /** In square inches, as displayed. A smaller picture that cannot be opened is not worth an issue. */
-const LARGEST_LOGO = 5;
+export const LARGEST_LOGO = 5;
 const SIDES = ['left', 'top', 'right', 'bottom'];
 
 export const FORMATS_WITHOUT_PIXELS = /\.(?:emf|wmf|emz|wmz|svg|pict|pct|eps|pdf)$/i;
@@ -74,11 +74,11 @@ export function cropOf(picture: XmlElement, fill: XmlElement | undefined): Box {
 }
 
 /** Undefined where the picture shows no text. */
-async function recognise(
+export async function recognise(
   bytes: Buffer,
   shown: Box,
   name: string,
-  reading: OfficeReading,
+  reading: Reading,
 ): Promise<FoundBlock[] | undefined> {
   const { context } = reading;
   const [{ crop }, { openImage }, { EmbeddedPicture, layOutPicture }] = await Promise.all([
