@@ -30,6 +30,7 @@ const SUITES: Suites = {
     { name: 'receipts_f1', atLeast: 0.77 },
   ],
   formats: [() => scoreSuite('formats', 'text-extraction'), { name: 'passed', atLeast: 99 }, { name: 'total' }],
+  inbox: [() => scoreSuite('inbox', 'text-extraction'), { name: 'passed', atLeast: 65 }, { name: 'total' }],
   boxes: [() => measureBoxes('born-digital'), { name: 'right', atLeast: 0.95 }, ...MORE_OF_BOXES],
   'turned-boxes': [() => measureBoxes('turned'), { name: 'right', atLeast: 0.95 }, ...MORE_OF_BOXES],
   // An upright box around slanted lines cannot help holding some words of the lines next to them.

@@ -32,10 +32,12 @@ export interface Tree {
   nodes: TreeNode[];
   /** Those of the root. */
   issues: Degradation[];
+  /** The nodes that killed the parser when they were searched for further files. */
+  unopened?: string[];
 }
 
 /** Where a child comes from. Its bytes are read through its root. */
-export interface Origin extends Unpacked {
+export interface Origin extends Unpacked, Pick<Tree, 'unopened'> {
   root: DocumentKey & { size: number };
   parent: DocumentKey;
 }

@@ -2,7 +2,7 @@
 import { childKey, type DocumentKey } from '../core/document.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { Outcome, StepName } from '../core/step-state.ts';
-import { findingsOf, type Tree, type TreeNode } from '../core/tree.ts';
+import { findingsOf, type Tree } from '../core/tree.ts';
 import { UNREAD } from '../sources/source.ts';
 import { refuseBySize } from '../steps/create-or-find-row.ts';
 import { childMarks, childRow, childStates, droppedRows, type Child } from '../store/children.ts';
@@ -36,7 +36,7 @@ export async function adoptChildren(tree: Tree, step: StepName, stamp: number, r
   const { document: root, dependencies, inputs } = run;
   const { store, settings, pod } = dependencies;
   if (tree.nodes.length === 0 && !root.holdsFiles) return;
-  const children = childrenOf(root, tree.nodes);
+  const children = childrenOf(root, tree);
   const earlier = new Map((await childStates(store, [root], 'all')).map((state) => [state.id, state]));
   const ids = new Set(children.map(({ id }) => id));
   const wanted = [...new Set([...root.wanted, step])];
@@ -68,14 +68,14 @@ export async function adoptChildren(tree: Tree, step: StepName, stamp: number, r
   await run.onChildren?.(states.flatMap((child) => jobsFor(child, dueOn(child, earlier.get(child.id)), settings)));
 }
 
-function childrenOf(root: DocumentState, nodes: TreeNode[]): Child[] {
+function childrenOf(root: DocumentState, { nodes, unopened }: Tree): Child[] {
   const rootKey = { id: root.id, bucket: root.bucket, path: root.path, hash: root.hash };
   const keys = new Map<string, DocumentKey>([['', rootKey]]);
   return nodes.map(({ path, parent: parentPath, hash, ...unpacked }) => {
     const parent = keys.get(parentPath)!;
     const key = childKey(parent, root.path + path, hash || `${UNREAD}${unpacked.size}`);
     keys.set(path, key);
-    return { ...key, origin: { ...unpacked, parent, root: { ...rootKey, size: root.size } } };
+    return { ...key, origin: { ...unpacked, unopened, parent, root: { ...rootKey, size: root.size } } };
   });
 }
 

@@ -10,11 +10,13 @@ import type { Origin, Tree } from '../core/tree.ts';
 import type { ParserPool } from './parser-pool.ts';
 
 import { Spool } from './spool.ts';
-import type { UnpackedFiles } from './unpack-task.ts';
+import type { UnpackNews } from './unpack-task.ts';
 
 const KEPT = { roots: 256, bytes: 512 * 2 ** 20, idleMs: 120_000 };
 /** Many children wait for their bytes at once, and each of their roots is in memory while it is unpacked. */
 const ROOTS_AT_ONCE = 2;
+/** Each costs another try, and perhaps the parser's whole time limit. */
+const MOST_UNOPENED = 5;
 
 interface Dependencies {
   settings: Pick<Settings, 'maxFileSize' | 'extraction'>;
@@ -58,25 +60,40 @@ class Shelf {
 const shelves = new WeakMap<ParserPool, Shelf>();
 const shelfOf = (pool: ParserPool): Shelf => shelves.get(pool) ?? shelves.set(pool, new Shelf()).get(pool)!;
 
-/** Unpacks a root in a parser process, and keeps the bytes of its children. Throws a `Refusal` past the limits. */
-export async function unpack(root: DocumentKey, bytes: Buffer, { settings, pool }: Dependencies): Promise<Tree> {
+/**
+ * Unpacks a root in a parser process, and keeps the bytes of its children. Throws a `Refusal` past the limits. A member
+ * that kills the process is left unopened in the next try, so that it fails by itself, in its own steps.
+ */
+export async function unpack(
+  root: DocumentKey,
+  bytes: Buffer,
+  dependencies: Dependencies,
+  unopened: string[] = [],
+): Promise<Tree> {
+  const { settings, pool } = dependencies;
   const limits = { maxFileSize: settings.maxFileSize, maxUnpackedBytes: settings.extraction.maxUnpackedBytes };
   const spool = await Spool.open();
+  let suspect: string | undefined;
+  async function answer(news: UnpackNews): Promise<void> {
+    if ('opening' in news) suspect = news.opening;
+    else await spool.add(news.files);
+  }
   try {
-    const request = { bytes, fileName: posix.basename(root.path), limits };
-    const tree = await pool.run('unpack', request, { answer: (files) => spool.add(files as UnpackedFiles) });
+    const request = { bytes, fileName: posix.basename(root.path), limits, unopened };
+    const tree = await pool.run('unpack', request, { answer: (news) => answer(news as UnpackNews) });
     shelfOf(pool).put(root.id, spool);
-    return tree;
+    return unopened.length > 0 ? { ...tree, unopened } : tree;
   } catch (error) {
     await spool.close();
-    throw error;
+    if (!(error instanceof Failure) || !suspect || unopened.length === MOST_UNOPENED) throw error;
+    return unpack(root, bytes, dependencies, [...unopened, suspect]);
   }
 }
 
 /** Throws the `Refusal` of a child that could not be taken out, and whatever `readRoot` throws. */
 export async function readChild(
   { path, hash }: DocumentKey,
-  { root, refusal }: Origin,
+  { root, refusal, unopened }: Origin,
   readRoot: () => Promise<Buffer>,
   dependencies: Dependencies,
 ): Promise<Buffer> {
@@ -84,7 +101,7 @@ export async function readChild(
   const shelf = shelfOf(dependencies.pool);
   const fetchRoot = (): Promise<unknown> =>
     shelf.fetches
-      .add(async () => unpack(root, await readRoot(), dependencies))
+      .add(async () => unpack(root, await readRoot(), dependencies, unopened))
       .finally(() => shelf.coming.delete(root.id));
   let spool: Spool | undefined;
   while (!(spool = shelf.get(root.id)))

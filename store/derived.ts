@@ -67,7 +67,8 @@ export const DOUBTS_FOUND: Record<Doubt, string> = {
 /** What a step was unsure of, and no person has settled. */
 export const DOUBT_CONDITIONS: Record<Doubt, string> = {
   extraction: `${DOUBTS_FOUND.extraction} AND acceptance.2 = 0`,
-  class: `${DOUBTS_FOUND.class} AND NOT ${IS_CORRECTED}`,
+  // An archive is no document, so nobody could name its class.
+  class: `${DOUBTS_FOUND.class} AND NOT ${IS_CORRECTED} AND ${FILE_TYPE} NOT IN ('ZIP', 'TAR', 'GZIP')`,
   signature: `${DOUBTS_FOUND.signature} AND NOT ${HAS_VERDICT}`,
 };
 export const DOUBT_LIST = `arrayFilter(doubt -> doubt != '', [${DOUBTS.map((doubt) => `if(${DOUBT_CONDITIONS[doubt]}, '${doubt}', '')`).join(', ')}])`;

@@ -4,6 +4,7 @@ import type msgReader from '@kenjiuno/msgreader';
 import type { FieldsData } from '@kenjiuno/msgreader';
 import iconv from 'iconv-lite';
 import type { Correspondent, MailFacts } from '../../core/extraction.ts';
+import { checkCompoundFile } from '../compound-file.ts';
 import { memberOf, unreadableMember, type Member } from '../members/member.ts';
 import { codePageOfLocale, encodingOf } from './code-pages.ts';
 import { decorationTest } from './decoration.ts';
@@ -16,6 +17,7 @@ type Reader = InstanceType<typeof MsgReader>;
 const PICTURE = /\.(?:png|jpe?g|gif|bmp|webp)$/i;
 
 export async function openMsg(bytes: Buffer): Promise<OpenedMail> {
+  checkCompoundFile(bytes);
   const reader = readerOf(bytes);
   const message = reader.getFileData();
   if (message.error) throw new Error(message.error);

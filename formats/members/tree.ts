@@ -7,20 +7,26 @@ import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import { tooLarge } from '../../core/sizes.ts';
 import type { Tree, TreeLimits, TreeNode } from '../../core/tree.ts';
-import { membersOf } from './index.ts';
+import { detectHolder } from '../file-type.ts';
+import { membersIn, membersOf } from './index.ts';
 import { checkMemberCount, DEEPEST_LEVEL, pastRoom, roomFor, tooDeep } from './limits.ts';
 import type { Member } from './member.ts';
 
 const MOST_NAMED = 20;
 
-type Keep = (path: string, bytes: Buffer) => Promise<void>;
+export interface Visitor {
+  /** Gets the bytes of each file that can be read. */
+  keep(path: string, bytes: Buffer): Promise<void>;
+  /** Is asked before a member is searched for further files, which a damaged one can turn into a crash or a hang. */
+  mayOpen(path: string): Promise<boolean>;
+}
 
 /**
- * Gives `keep` the bytes of each file that can be read. A member that is past a limit by itself is refused alone.
+ * A member that is past a limit by itself is refused alone.
  * Members that are only past it together have no one culprit, so a `Refusal` is thrown for the whole file.
  */
-export async function unpackTree(bytes: Buffer, fileName: string, limits: TreeLimits, keep: Keep): Promise<Tree> {
-  const walk = new Walk(limits, roomFor(bytes.length, limits.maxUnpackedBytes), keep);
+export async function unpackTree(bytes: Buffer, fileName: string, limits: TreeLimits, visitor: Visitor): Promise<Tree> {
+  const walk = new Walk(limits, roomFor(bytes.length, limits.maxUnpackedBytes), visitor);
   const { members } = await membersOf(bytes, fileName, limits);
   return { nodes: walk.nodes, issues: await walk.through(members, '', 1) };
 }
@@ -29,15 +35,15 @@ class Walk {
   readonly nodes: TreeNode[] = [];
   readonly #limits: TreeLimits;
   readonly #room: number;
-  readonly #keep: Keep;
+  readonly #visitor: Visitor;
   readonly #spent = { members: 0, bytes: 0 };
   /** For each path that is taken, the last number that was given to a namesake. */
   readonly #paths = new Map<string, number>();
 
-  constructor(limits: TreeLimits, room: number, keep: Keep) {
+  constructor(limits: TreeLimits, room: number, visitor: Visitor) {
     this.#limits = limits;
     this.#room = room;
-    this.#keep = keep;
+    this.#visitor = visitor;
   }
 
   /** Gives the issues of their container, which name the members that could not be taken out. */
@@ -69,9 +75,12 @@ class Walk {
     if (bytes instanceof Refusal) return refuse(bytes);
     node.size = bytes.length;
     node.hash = createHash('md5').update(bytes).digest('hex');
-    await this.#keep(node.path, bytes);
+    await this.#visitor.keep(node.path, bytes);
     try {
-      const { members } = await membersOf(bytes, posix.basename(node.path), this.#limits);
+      const name = posix.basename(node.path);
+      const format = await detectHolder(bytes, name);
+      if (!format?.members || !(await this.#visitor.mayOpen(node.path))) return [];
+      const { members } = await membersIn(format, bytes, name, this.#limits);
       return members.length > 0 && level === DEEPEST_LEVEL ? refuse(tooDeep()) : members;
     } catch (error) {
       // The member's own steps meet any other fault again, and there it hurts only the member.

@@ -1,12 +1,14 @@
 import { win32 } from 'node:path';
 import CFB from 'cfb';
 import iconv from 'iconv-lite';
+import { checkCompoundFile } from '../compound-file.ts';
 
 /** An object that is a whole legacy Office file has one of these streams. */
 const LEGACY_STREAMS = { WordDocument: '.doc', Workbook: '.xls', Book: '.xls', 'PowerPoint Document': '.ppt' };
 
 /** The file that an OLE object wraps. An object that only its own program can show, such as an equation, has none. */
 export function fileInObject(bytes: Buffer, stem: string): { name: string; content: Buffer } | undefined {
+  checkCompoundFile(bytes);
   const object = CFB.read(bytes, { type: 'buffer' });
   function stream(name: string): Buffer | undefined {
     const entry = CFB.find(object, `/${name}`);

@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { zipOf } from '../support/containers.ts';
 import { docai, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { PAGE_COUNT, pluginFiles } from '../support/plugins.ts';
 
 /** Runs tasks as their pods do, on one file on disk. */
-function podsFor(content: string, env = {}) {
+function podsFor(content: string | Buffer, env = {}) {
   const cwd = temporaryFolder({ 'a.txt': content });
   async function step(name: string, ...words: string[]) {
     const folder = temporaryFolder();
@@ -55,6 +56,15 @@ test('the steps and a plugin, one process each, make a complete row and are not 
     results: { 'page-count': { pages: 1 } },
     steps: { classification: { attempts: 2, workflow: 'docai-x7k2p' } },
   });
+});
+
+test('the pod that reads an archive queues the files inside it', async () => {
+  const { cwd, step, findRow } = podsFor(zipOf({ 'b.txt': 'Inside.' }));
+  await step('check-database');
+  expect(await step('text-extraction', '--row-id', (await findRow()).row_id)).toEqual({ code: 0 });
+  expect(await sql('SELECT file_path, length(steps) > 3 AS allSteps FROM documents_queue', { cwd })).toEqual([
+    { file_path: expect.stringMatching(/a\.txt!\/b\.txt$/), allSteps: 1 },
+  ]);
 });
 
 test('a refusal exits with 65 and leaves its reason', async () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import type { StoredDocument } from '../../store/reports.ts';
+import { FIVE_ROWS, fiveFiles, zipOf } from '../support/containers.ts';
 import { docai, example, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { parameter, PATIENCE, Release, run, SETUP_TASKS, tasksRun } from './support/release.ts';
@@ -28,6 +29,13 @@ function comparable({ metadata, ...row }: StoredDocument) {
   return { ...row, id: '', bucket: '', file_path: '', uploaded_at: '', metadata: { ...metadata, steps } };
 }
 
+async function rowsOfArchive() {
+  const rows = await release.rows<{ facts: unknown }>('(file_type, status, signature) AS facts');
+  return Object.fromEntries(
+    rows.flatMap(({ file_path, facts }) => (file_path.startsWith('in.zip') ? [[file_path, facts]] : [])),
+  );
+}
+
 describe.concurrent('a file put in the bucket', () => {
   test.for(FILES)('%s becomes the row that docai ingest gives', async (name, { expect }) => {
     await release.put(name, readFileSync(example(name)));
@@ -39,6 +47,12 @@ describe.concurrent('a file put in the bucket', () => {
     expect(row.metadata.steps['text-extraction']?.workflow).toBe(workflow.metadata.name);
     const ingested = localRows.find(({ file_path }) => file_path === example(name))!;
     expect(comparable(row)).toEqual(comparable({ ...ingested, metadata: JSON.parse(ingested.metadata!) } as never));
+  });
+
+  test('a ZIP with a mail gives five rows, by a batch that follows its Workflow', async ({ expect }) => {
+    await release.put('in.zip', fiveFiles());
+    expect((await release.ended('in.zip')).status).toMatchObject({ phase: 'Succeeded' });
+    await expect.poll(rowsOfArchive, PATIENCE).toEqual(FIVE_ROWS);
   });
 
   test('the same event twice more runs no content step and changes no result', async ({ expect }) => {
@@ -119,6 +133,15 @@ describe('with text-extraction alone', () => {
 
     expect(await release.row(key)).toMatchObject({ file_path: key, status: 'complete', content: `This is ${key}` });
     expect(parameter(workflow, 'file')).toBe(key.replace(/[{}$']/g, '?'));
+  });
+
+  test.concurrent('overwriting and deleting the ZIP leaves none of its rows behind', async ({ expect }) => {
+    await release.put('in.zip', zipOf({ 'new.txt': 'New words.' }));
+    await expect
+      .poll(rowsOfArchive, PATIENCE)
+      .toEqual({ 'in.zip': ['ZIP', 'complete', 0], 'in.zip!/new.txt': ['TXT', 'complete', 0] });
+    await minio.removeObject(release.name, 'in.zip');
+    await expect.poll(rowsOfArchive, PATIENCE).toEqual({});
   });
 
   test.concurrent('a multipart upload arrives; a tag starts nothing; a delete hides it', async ({ expect }) => {

@@ -8,6 +8,7 @@ import { autographPng } from '../../scripts/examples/signing/autograph.ts';
 import { docx, filesOf, para, wordDrawing, zip } from '../formats/office/build.ts';
 import { signOffice } from '../signatures/office-files.ts';
 import { ada } from '../signatures/pdfs.ts';
+import { sampleContainers } from '../support/containers.ts';
 import { docai, example, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 
@@ -65,6 +66,7 @@ test(`${MUTATIONS} damaged files each get a row, with no crash and no hang`, asy
   const receipt = sharp(example('receipt.png')).resize(400);
   const fixtures = Object.entries({
     ...Object.fromEntries(readdirSync(packageFile('examples')).map((name) => [name, readFileSync(example(name))])),
+    ...(await sampleContainers()),
     'signed.docx': zip(await signOffice(filesOf(letter), ada)),
     'receipt.tif': await receipt.clone().tiff({ compression: 'lzw' }).toBuffer(),
     'receipt.jpg': await receipt.clone().jpeg().toBuffer(),
@@ -83,6 +85,6 @@ test(`${MUTATIONS} damaged files each get a row, with no crash and no hang`, asy
   expect({ code, failures, unreadable }).toEqual({ code: 0, failures: [], unreadable: [] });
   expect(Math.min(counts.complete, counts.degraded, counts.refused)).toBeGreaterThan(MUTATIONS / 50);
   const ended =
-    "SELECT count() AS rows, countIf(status IN ('pending', 'failed') OR NOT isValidJSON(metadata) OR NOT isValidJSON(tables)) AS wrong FROM documents";
-  expect(await sql(ended, options)).toEqual([{ rows: MUTATIONS, wrong: 0 }]);
+    "SELECT countIf(parent_id IS NULL) AS rows, count() > rows AS hasChildren, countIf(status IN ('pending', 'failed') OR NOT isValidJSON(metadata) OR NOT isValidJSON(tables)) AS wrong FROM documents";
+  expect(await sql(ended, options)).toEqual([{ rows: MUTATIONS, hasChildren: 1, wrong: 0 }]);
 });

@@ -131,3 +131,10 @@ test('an older Outlook message is read in the code page of its locale', async ()
   const message = msgOf({ '1000001E': iconv.encode('Счёт во вложении.', 'cp1251') }, [], russianLocale);
   expect((await readFile('a.msg', message)).content).toBe('Счёт во вложении.');
 });
+
+test('an Outlook message whose sectors form a circle is refused', async () => {
+  const message = msgOf({ '1000001F': 'Please pay.' });
+  const [table, directory] = [message.readInt32LE(76), message.readInt32LE(48)];
+  message.writeInt32LE(directory, (table + 1) * 512 + 4 * directory);
+  await expect(readFile('a.msg', message)).rejects.toMatchObject({ code: 'corrupt', fileType: 'MSG' });
+});

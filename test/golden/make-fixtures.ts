@@ -1,5 +1,6 @@
 // Makes the binary files of fixtures/: `npx tsx test/golden/make-fixtures.ts [name...]`. The text files there are their own source.
 import { writeFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
 import { degrees } from '@cantoo/pdf-lib';
 import * as bmp from 'bmp-ts';
 import sharp from 'sharp';
@@ -7,6 +8,7 @@ import { packageFile } from '../../core/package-files.ts';
 import { print, scan } from '../formats/ocr/scans.ts';
 import * as office from '../formats/office/build.ts';
 import { HEIGHT, makePdf, PROSE, type Sheet } from '../formats/pdf/make-pdf.ts';
+import { attached, mailOf, msgOf, tarOf, zipOf } from '../support/containers.ts';
 
 const { cell, docx, para, run, table, wordPart, shape, slide, sheet } = office;
 const zipped = (file: office.Part) => office.zip(office.filesOf(file), 6);
@@ -123,6 +125,13 @@ const MAKERS: Record<string, () => Buffer | Promise<Buffer>> = {
           ),
       ),
     ),
+  'dues.eml': () =>
+    Buffer.from(mailOf('The dues for March are attached.', attached('dues.csv', 'Vessel,Due\nMarigold,40'))),
+  'dues.msg': () =>
+    msgOf({ '0037001F': 'Dues in March', '0C1A001F': 'Ada Marsh', '1000001F': 'Please pay by Friday.' }),
+  'notes.zip': () => zipOf({ 'note.txt': 'Rates rise in April.' }),
+  'notes.tar': () => tarOf({ 'note.txt': 'Rates rise in April.' }),
+  'note.txt.gz': () => gzipSync('Rates rise in April.'),
   'two-sheets.xlsx': () =>
     zipped(
       office.xlsx(

@@ -61,6 +61,7 @@ test('a ZIP that holds a mail with three files gives five rows, and overwriting 
   });
   expect(await listDocuments(store, { parent: ids['in.zip!/mail.eml'] as string }, { limit: 9 })).toHaveLength(3);
   expect(await listDocuments(store, { prefix: at(pipeline, 'in.zip').path }, { limit: 9 })).toHaveLength(5);
+  expect(await listDocuments(store, { type: 'ZIP', review: true }, { limit: 9 })).toEqual([]);
   expect(await summarise(store, [at(pipeline, 'in.zip')])).toHaveLength(5);
   expect(Object.values((await pipeline.sync()).drift)).toEqual([0, 0, 0, 0]);
 
@@ -171,6 +172,32 @@ test('a member past a limit costs only itself, and backfill reads it once the li
 
   await backfill(pipeline, pipeline.with({ DOCAI_MAX_FILE_SIZE: '9000', DOCAI_MAX_UNPACKED_SIZE: '100' }), true);
   expect(await pipeline.column(CAUSE)).toEqual({ 'a.zip': 'unpacks-too-large' });
+});
+
+test('a member that kills the parser while it is opened does not take its archive down', async () => {
+  const pipeline = await pipelineOn(
+    { 'a.zip': zipOf({ 'bad.zip': zipOf(texts(1)), 'b.zip': zipOf(texts(1)) }) },
+    TEXT_ONLY,
+  );
+  await inNewProcess(pipeline, (runner) => {
+    const run = runner.pool.run.bind(runner.pool);
+    const crash = new Failure('parser-crashed', 'Died.');
+    vi.spyOn(runner.pool, 'run').mockImplementation((task, request, options) =>
+      run(task, request, {
+        async answer(news) {
+          await options!.answer!(news);
+          if ((news as { opening?: string }).opening === '!/bad.zip') throw crash;
+        },
+      }),
+    );
+    return pipeline.sync({}, runner);
+  });
+  expect(await pipeline.column(CAUSE)).toEqual({
+    'a.zip': '',
+    'a.zip!/bad.zip': 'unread-member',
+    'a.zip!/b.zip': '',
+    'a.zip!/b.zip!/0.txt': '',
+  });
 });
 
 test('a sweep removes a child that has outlived its root', async () => {

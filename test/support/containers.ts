@@ -1,6 +1,8 @@
 // Archives and mail, made from their members.
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { PDFDocument } from '@cantoo/pdf-lib';
 import CFB from 'cfb';
 import { zipSync } from 'fflate';
 import { pack } from 'tar-stream';
@@ -47,12 +49,10 @@ export function msgOf(properties: Files, attachments: Files[] = [], fixed = Buff
 export async function treeOf(bytes: string | Buffer, name = 'a', limits = {}) {
   const texts = new Map<string, string>();
   const all = { maxFileSize: 2 ** 28, maxUnpackedBytes: 2 ** 30, ...limits };
-  const { nodes, issues } = await unpackTree(
-    Buffer.from(bytes),
-    name,
-    all,
-    async (path, content) => void texts.set(path, String(content)),
-  );
+  const { nodes, issues } = await unpackTree(Buffer.from(bytes), name, all, {
+    keep: async (path, content) => void texts.set(path, String(content)),
+    mayOpen: async () => true,
+  });
   return {
     issues,
     files: Object.fromEntries(nodes.map(({ path, refusal }) => [path, refusal?.code ?? texts.get(path)])),
@@ -101,3 +101,26 @@ export const FIVE_ROWS = {
   'in.zip!/mail.eml!/damaged.pdf': ['PDF', 'refused', 0],
   'in.zip!/mail.eml!/receipt.png': ['PNG', 'complete', 0],
 };
+
+/** One small file of each format that holds others. */
+export async function sampleContainers() {
+  const members = { 'memo.docx': readFileSync(example('memo.docx')), 'in/a.txt': 'Some words.' };
+  const mail = mailOf(
+    'See the list.',
+    attached('list.csv', 'a,b\n1,2'),
+    attached('in.zip', zipOf({ 'a.txt': 'Deep.' })),
+  );
+  const pdf = await PDFDocument.load(readFileSync(example('invoice.pdf')), { updateMetadata: false });
+  await pdf.attach(Buffer.from('<Invoice><Total>40</Total></Invoice>'), 'invoice.xml');
+  const message = msgOf({ '0037001F': 'Rent', '1000001F': 'Please pay. '.repeat(300) }, [
+    { '3707001F': 'list.csv', '37010102': Buffer.from('a,b\n1,2') },
+  ]);
+  return {
+    'mail.eml': Buffer.from(mail),
+    'mail.msg': message,
+    'files.zip': zipOf({ ...members, 'mail.eml': mail, 'mail.msg': message }),
+    'files.tar': await tarOf(members),
+    'files.tgz': gzipSync(await tarOf(members)),
+    'attached.pdf': Buffer.from(await pdf.save()),
+  };
+}

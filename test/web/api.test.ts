@@ -5,6 +5,7 @@ import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { packageFile } from '../../core/package-files.ts';
 import { docx, filesOf, para, part, zip } from '../formats/office/build.ts';
+import { attached, mailOf } from '../support/containers.ts';
 import { docai, example, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { startServer, type Server } from '../support/server.ts';
@@ -253,4 +254,26 @@ test('what was accepted is processed after a kill, and so is a file that got no 
     async () => expect((await server.json('/api/search?q=registered&mode=keyword')).hits).toHaveLength(1),
     { timeout: 60_000, interval: 300 },
   );
+});
+
+test('the API, the pages and search lead from a mail to its attachment and back', async () => {
+  const words = 'The zeppelin hangar is let for ten years.';
+  const mail = await server.add('mail.eml', mailOf('See the terms.', attached('<b>terms.txt', words)));
+  const child = await vi.waitFor(
+    async () => {
+      const { documents } = await server.json(`/api/documents?parent=${mail.id}`);
+      expect(documents).toMatchObject([{ parent_id: mail.id, status: 'complete' }]);
+      return documents[0];
+    },
+    { timeout: 60_000, interval: 200 },
+  );
+  const textAt = async (path: string) => (await server.call(path)).text();
+  expect(await textAt(`/api/documents/${child.id}/original`)).toBe(words);
+  expect((await server.json('/api/search?q=zeppelin')).hits[0]).toMatchObject({ id: child.id, parent_id: mail.id });
+  expect(await textAt(`/documents/${mail.id}`)).toContain(`href="/documents/${child.id}">&lt;b&gt;terms.txt<`);
+  expect(await textAt(`/documents/${child.id}`)).toContain(`href="/documents/${mail.id}">mail.eml<`);
+  expect((await docai(['show', mail.id], { cwd })).stdout).toMatch(`${child.id}  <b>terms.txt (complete)`);
+
+  const remove = async (id: string) => (await server.call(`/api/documents/${id}`, { method: 'DELETE' })).status;
+  expect([await remove(child.id), await remove(mail.id), await remove(child.id)]).toEqual([409, 204, 410]);
 });
