@@ -1,3 +1,4 @@
+import { codeOf } from './code.ts';
 import { SMALL_PRINT } from './footnotes.ts';
 import type { FoundBlock, Role, Stretch } from './found-blocks.ts';
 import { LARGE_PRINT } from './headings.ts';
@@ -15,7 +16,7 @@ const SPACED_LEADER = / ?\.(?: \.){4,}/g;
 
 /** A block with what is needed to relate it to other pages. */
 export type PlacedBlock = FoundBlock & {
-  place?: { size: number; isSmall: boolean; isLarge: boolean; inMargin: boolean };
+  place?: { size: number; isSmall: boolean; isLarge: boolean; inMargin: boolean; taggedLevel?: number };
 };
 
 export function blocksOf(
@@ -29,6 +30,7 @@ export function blocksOf(
 
   const blockOf = (paragraph: Paragraph): FoundBlock => {
     if (paragraph.table) return showTable(paragraph.table, page);
+    if (paragraph.isCode) return codeBlockOf(paragraph, page);
     const lines = readyToJoin(
       paragraph.lines.map(({ text }) => text),
       vocabulary,
@@ -53,12 +55,28 @@ export function blocksOf(
   return paragraphs.map((paragraph) => {
     const block = blockOf(paragraph);
     if (block.kind !== 'list-item') openItems = [];
-    const { size, inMargin = false } = paragraph;
+    const { size, inMargin = false, level: taggedLevel } = paragraph;
     return {
       ...block,
-      place: { size, isSmall: size < SMALL_PRINT * bodySize, isLarge: size >= LARGE_PRINT * bodySize, inMargin },
+      place: {
+        size,
+        isSmall: size < SMALL_PRINT * bodySize,
+        isLarge: size >= LARGE_PRINT * bodySize,
+        inMargin,
+        taggedLevel,
+      },
     };
   });
+}
+
+function codeBlockOf(paragraph: Paragraph, page: PlacedPage): FoundBlock {
+  const [text, shown] = [codeOf(paragraph), showWords(paragraph.lines, page)];
+  const fence = text.includes('```') ? '~~~~' : '```';
+  return {
+    kind: 'verbatim',
+    text: [fence, text, fence].join('\n'),
+    blocks: [{ kind: 'verbatim', role: 'code', text, ...shown }],
+  };
 }
 
 function textOf(lines: string[]): string {

@@ -7,7 +7,7 @@ const SAME_SIZE = 0.94;
 
 type Heading = Extract<PlacedBlock, { kind: 'heading' }>;
 
-/** Sets the levels of a page's or a document's headings: by size and, within a size, by section number. */
+/** Sets the levels of a page's or a document's headings: by size and, within a size, by section number. A tag overrules both. */
 export function rankHeadings(blocks: PlacedBlock[]): void {
   const headings = blocks.filter((block): block is Heading => block.kind === 'heading' && block.place !== undefined);
   const sizeOf = ({ place }: Heading) => place!.size;
@@ -21,7 +21,8 @@ export function rankHeadings(blocks: PlacedBlock[]): void {
   for (const style of styles) {
     const depths = [...new Set(style.map(({ text }) => sectionDepthOf(text)))].filter(Boolean).sort((a, b) => a - b);
     for (const heading of style) {
-      heading.level = Math.min(level + Math.max(depths.indexOf(sectionDepthOf(heading.text)), 0), DEEPEST_LEVEL);
+      const ranked = level + Math.max(depths.indexOf(sectionDepthOf(heading.text)), 0);
+      heading.level = Math.min(heading.place!.taggedLevel ?? ranked, DEEPEST_LEVEL);
     }
     level += Math.max(depths.length, 1);
   }

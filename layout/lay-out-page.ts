@@ -1,20 +1,20 @@
-import type { PlacedPage, PlacedWord } from './placed-words.ts';
-import type { FoundBlock } from './found-blocks.ts';
-import { findTables } from './tables/find-tables.ts';
-import { boundsOf, centreY } from '../core/geometry.ts';
+import { boundsOf, centreY, type Rect } from '../core/geometry.ts';
+import { withBlanksBridged } from './blanks.ts';
 import { blocksOf, type PlacedBlock } from './blocks.ts';
-import { bodyStyleOf } from './body-style.ts';
-import { columnsOf } from './columns.ts';
 import { linkContinuedTables } from './continued-tables.ts';
-import { withDropCapsJoined } from './drop-caps.ts';
-import { withFootnotesLast } from './footnotes.ts';
+import { flowOf } from './flow.ts';
+import type { FoundBlock } from './found-blocks.ts';
 import { rankHeadings } from './heading-levels.ts';
-import { findHeadings, withTitleNumbers } from './headings.ts';
-import { splitOffInsets } from './inset-text.ts';
-import { lineOf, phrasesOf, styleOf, type Line, type Style } from './lines.ts';
-import { splitOffMargins } from './margins.ts';
-import { joinAcrossColumns, leadingOf, paragraphOf, paragraphsOf, type Paragraph } from './paragraphs.ts';
+import { findHeadings } from './headings.ts';
+import { lineNumbersOf } from './line-numbers.ts';
+import { lineOf, phrasesOf, type Line } from './lines.ts';
+import { paragraphOf, type Paragraph } from './paragraphs.ts';
+import type { PlacedPage } from './placed-words.ts';
 import { demoteRunningTitles } from './running-titles.ts';
+import { showWords } from './shown.ts';
+import { sidewaysPartsOf } from './sideways.ts';
+import { withVerticalRuns } from './vertical-writing.ts';
+import { watermarksAmong } from './watermarks.ts';
 
 /** Every word of the page, in reading order, as headings, paragraphs, list items and tables. */
 export function layOutPage(page: PlacedPage): FoundBlock[] {
@@ -36,62 +36,41 @@ export function withoutPlace(placed: PlacedBlock): FoundBlock {
   return block;
 }
 
-export function placeBlocks(page: PlacedPage): PlacedBlock[] {
-  const tables = findTables(page).map((table): Line => ({
-    ...table.rect,
-    ...styleOf(table.words),
-    words: table.words,
-    text: '',
-    table,
-  }));
-  const taken = new Set(tables.flatMap(({ words }) => words));
-  const free = page.words.filter((word) => !taken.has(word));
-  const phrases = phrasesOf(withDropCapsJoined(free.filter(({ turned }) => !turned)));
-  // On a page that is mostly table, the cells are what a heading has to stand out from.
-  const body = bodyStyleOf(phrases.length > 8 ? phrases : [...phrases, ...phrasesOf([...taken])]);
-
-  const paragraphs = inReadingOrder([...phrases, ...tables], body, page.height);
-  const titled = withTitleNumbers(paragraphs, body);
-  const headings = findHeadings(titled, body);
-  return blocksOf(
-    withTurnedText(
-      titled,
-      free.filter(({ turned }) => turned),
-    ),
-    headings,
-    page,
-    body.size,
-  );
+export function placeBlocks(whole: PlacedPage): PlacedBlock[] {
+  const [lineNumbers, watermarks] = [lineNumbersOf(whole), watermarksAmong(whole.words)];
+  const apart = new Set([...lineNumbers, ...watermarks]);
+  const words = withBlanksBridged({ ...whole, words: whole.words.filter((word) => !apart.has(word)) });
+  const blocks = blocksWith({ ...whole, words: withVerticalRuns(words) }, phrasesOf(watermarks));
+  if (lineNumbers.length === 0) return blocks;
+  const text = lineNumbers.map((word) => word.text).join(' ');
+  return [{ kind: 'paragraph', role: 'header', text, ...showWords([{ words: lineNumbers }], whole) }, ...blocks];
 }
 
-function inReadingOrder(phrases: Line[], style: Style, pageHeight: number): Paragraph[] {
-  const { header, body, footer } = splitOffMargins(phrases, pageHeight, style.size);
-  const { flowing, insets } = splitOffInsets(body, style.size);
-  const columns = columnsOf(flowing, style.size);
-  const leading = leadingOf(columns);
-  const inMargin = (margin: Line[]) =>
-    columnsOf(margin, style.size)
-      .flatMap((lines) => paragraphsOf(lines, leading))
-      .map((paragraph) => ({ ...paragraph, inMargin: true }));
-  const text = withFootnotesLast(
-    columns.map((lines) => paragraphsOf(lines, leading)),
-    style,
-    pageHeight,
-  );
-  const apart = columnsOf(insets, style.size).flatMap((lines) => paragraphsOf(lines, leading));
-  return [...inMargin(header), ...joinAcrossColumns(text), ...apart, ...inMargin(footer)];
-}
+function blocksWith(page: PlacedPage, watermarks: Line[]): PlacedBlock[] {
+  const { paragraphs, body, turned } = flowOf(page);
+  const headings = findHeadings(paragraphs, body, page);
+  const parts = sidewaysPartsOf(turned, page);
+  const inParts = new Set(parts.flatMap(({ runs }) => runs));
 
-/** Axis labels, stamps and watermarks go between paragraphs; what runs along the left edge goes first. */
-function withTurnedText(paragraphs: Paragraph[], turned: PlacedWord[]): Paragraph[] {
+  // Axis labels, stamps and watermarks go between paragraphs; what runs along the left edge goes first.
   const left = boundsOf(paragraphs).x0;
-  const placed = turned.map((word) => {
-    const below = paragraphs.findIndex(({ y0, x1 }) => y0 > centreY(word) && x1 > word.x0);
-    const inMargin = word.x1 < left - word.fontSize;
-    const index = inMargin ? 0 : below < 0 ? paragraphs.length : below;
-    return { index, paragraph: { ...paragraphOf([lineOf([word])], word), inMargin } };
-  });
-  return [...placed, ...paragraphs.map((paragraph, index) => ({ index, paragraph }))]
-    .sort((a, b) => a.index - b.index)
-    .map(({ paragraph }) => paragraph);
+  const loose = [...turned.filter((run) => !inParts.has(run)).map((run) => lineOf([run])), ...watermarks].map(
+    (line): Paragraph => ({ ...paragraphOf([line], line), inMargin: line.x1 < left - line.size }),
+  );
+  const placeOf = (rect: Rect) => {
+    const below = paragraphs.findIndex(({ y0, x1 }) => y0 > centreY(rect) && x1 > rect.x0);
+    return below < 0 ? paragraphs.length : below;
+  };
+  const placed = [
+    ...blocksOf(loose, headings, page, body.size).map((block, index) => ({
+      place: loose[index]!.inMargin ? 0 : placeOf(loose[index]!),
+      block,
+    })),
+    ...parts.flatMap((part) =>
+      // The edge of such a part is not the edge of the page.
+      blocksWith(part.page, []).map((block) => ({ place: placeOf(part.rect), block: { ...block, edge: undefined } })),
+    ),
+    ...blocksOf(paragraphs, headings, page, body.size).map((block, place) => ({ place, block })),
+  ];
+  return placed.sort((a, b) => a.place - b.place).map(({ block }) => block);
 }

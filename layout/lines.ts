@@ -11,6 +11,7 @@ const BUCKET_REACH = 3;
 export interface Style {
   size: number;
   bold: boolean;
+  italic: boolean;
   font: string;
   colour: string;
 }
@@ -25,8 +26,8 @@ export function lineOf(words: PlacedWord[]): Line {
   const text = inLogicalOrder(textsOf(words)).join(' ');
   // Spreading would cost more than all else that is done to a line.
   const { x0, y0, x1, y1 } = boundsOf(words);
-  const { size, bold, font, colour } = styleOf(words);
-  return { x0, y0, x1, y1, size, bold, font, colour, words, text, table: undefined };
+  const { size, bold, italic, font, colour } = styleOf(words);
+  return { x0, y0, x1, y1, size, bold, italic, font, colour, words, text, table: undefined };
 }
 
 /** Punctuation that is drawn apart from a word, but touches it, belongs to it. */
@@ -52,6 +53,7 @@ export function styleOf(words: PlacedWord[]): Style {
   return {
     size: commonest(words, ({ fontSize }) => Math.round(fontSize * 10) / 10, lettersOf) ?? 0,
     bold: commonest(words, ({ bold }) => bold, lettersOf) ?? false,
+    italic: commonest(words, ({ italic }) => italic, lettersOf) ?? false,
     font: commonest(words, ({ font }) => font, lettersOf) ?? '',
     colour: commonest(words, ({ colour }) => colour, lettersOf) ?? '',
   };

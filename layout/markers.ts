@@ -1,16 +1,33 @@
 /** Symbol fonts put their bullets in the private use area. */
 const BULLET = /^(?:[•●○◦▪▫■□◆◇►▶▸‣⁃∙·➢➤➔→⮚❖\ue000-\uf8ff] ?|[-–—*\ufffd] )(?=\S)/u;
 const NUMBER = /^(\d{1,3}[.)]|[a-z][.)]|[ivx]{2,5}[.)]|[A-Z]\)|\((?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)) (?=\S)/;
-const SECTION_NUMBER = /^(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2}){1,3}|[IVX]{1,5}(?=\.))\.? (?=[\p{Lu}\p{Lo}"'])/u;
+/** Contracts repeat a number in digits, as in `six (6) months`. */
+const REPEATED_NUMBER =
+  /^\(\d{1,3}\) (?:(?:business|calendar|working|consecutive|full) )?(?:hour|day|week|month|year)s?\b/;
+const NUMBER_WORD =
+  /\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)$/i;
+const CLAUSE_NUMBER = /^(?:§|\(?(?:[A-Z]{0,2}\.?\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})[.)]?)$/;
+const SECTION_NUMBER =
+  /^([A-Z]?\d{1,2}(?:\.\d{1,2}){1,5}|\d{1,2}|[A-Z](?:\.\d{1,2}){1,6}|[IVX]{1,5}(?=\.))\.? (?=(?:\d\. )?[\p{Lu}\p{Lo}"'])/u;
 const CAPTION =
-  /^(?:fig(?:ure|ura)?|table(?:au)?|tabelle|tabla|tab|cuadro|abb(?:ildung)?|chart|diagram|graph|exhibit|photo|plate|map)\.? ?(?:[a-z]{0,2}[-.]?\d|[ivx]+\b|:)/i;
+  /^(?:fig(?:ure|ura|uur)?|table(?:au)?|tabel(?:l?[ae])?|afbeelding|таблица|рис(?:унок)?|tabla|tab|cuadro|abb(?:ildung)?|chart|diagram|graph|exhibit|photo|plate|map)\.? ?(?:[a-z]{0,2}[-.]?\d|[ivx]+\b|:)/i;
 
 /** A list item's text without its bullet or number. */
 export function listItemOf(line: string): { marker?: string; text: string } | undefined {
   const bullet = BULLET.exec(line);
   if (bullet) return { text: line.slice(bullet[0].length) };
-  const number = NUMBER.exec(line);
+  const number = REPEATED_NUMBER.test(line) ? undefined : NUMBER.exec(line);
   return number ? { marker: number[1], text: line.slice(number[0].length) } : undefined;
+}
+
+/** The line's number in brackets only repeats the word that ends the line above. */
+export function repeatsNumberOf(above: string, line: string): boolean {
+  return /^\(\d{1,3}\)/.test(line) && (NUMBER_WORD.test(above.slice(-12)) || REPEATED_NUMBER.test(line));
+}
+
+/** Such as `4.2`, `(a)` or `IV.`, which may stand far from its text. */
+export function isClauseNumber(word: string): boolean {
+  return CLAUSE_NUMBER.test(word);
 }
 
 /** 2 for `3.1 Results`, and 0 for a text with no section number. */

@@ -15,8 +15,23 @@ export interface PlacedPage {
   rules: PlacedRule[];
   /** The boxes of curves and slanted strokes, as charts and logos have them. */
   figures?: Rect[];
+  /** What the file's structure tree says of the page, in the tree's order. */
+  tags?: Tag[];
   /** The way back from the upright page: where a viewer shows a rectangle of it. Without one, the page is shown as it is. */
   toShown?: (rect: Rect) => Box;
+}
+
+/** An element of a structure tree. `marks` are those of its words. */
+export type Tag =
+  | { kind: 'text'; marks: number[] }
+  | { kind: 'heading'; level?: number; marks: number[] }
+  | { kind: 'table'; marks: number[]; rows: TaggedCell[][] };
+
+export interface TaggedCell {
+  marks: number[];
+  rowSpan: number;
+  colSpan: number;
+  isHeader: boolean;
 }
 
 export interface PlacedRule extends Rect {

@@ -11,6 +11,7 @@ import type { Glyph } from './glyphs.ts';
 import { shownGlyphsOf, type ShownGlyphs } from './hidden/shown-glyphs.ts';
 import type { PageLink } from './page-links.ts';
 import { markStruck } from './strikes.ts';
+import { tagsOf } from './structure.ts';
 import { spellSymbols } from './symbols.ts';
 import { viewOfPage } from './view.ts';
 import { wordsOf } from './words.ts';
@@ -87,6 +88,7 @@ function contentsOf(document: PdfDocument, number: number) {
       view,
       upright,
       shownAt,
+      tags: glyphs.some(({ style }) => style.mark >= 0) ? tagsOf(pdfium, page) : [],
       ...drawingOf(pdfium, page, view),
       ...annotationsOf(document, page, view),
     };

@@ -24,7 +24,20 @@ export function joinRecords(rows: Row[], isItemList: boolean): Row[] {
   const isKey = ({ text }: Piece) => text.length <= LONGEST_KEY && /\d/.test(text);
   const isKeyed = firstAmounts > 1 && shareOf(columns.get(0) ?? [], isKey) > 0.6;
   const opens = (row: Row) => piecesOf(row).some((piece) => piece.firstColumn === 0 && isKey(piece)) && !hasAmount(row);
-  const endsInAmount = rows.some((row, index) => opens(row) && rows[index + 1] && !hasKey(rows[index + 1]!));
+  const lines = rows.flatMap((row) => row.lines.map((line): Row => ({ lines: [line], rulings: [] })));
+  const endsInAmount =
+    isKeyed && lines.some((line, index) => opens(line) && lines[index + 1] && !hasKey(lines[index + 1]!));
+  // The text after a record's amounts has passed for more of its cell, though it begins the next booking of that day.
+  const cutAfterAmounts = (row: Row, index: number): Row[] => {
+    const next = rows[index + 1];
+    const end = row.lines.findLastIndex((line) => hasAmount({ ...row, lines: [line] })) + 1;
+    if (!endsInAmount || !next || hasKey(next) || next.rulings.length || end === 0 || end === row.lines.length)
+      return [row];
+    return [
+      { ...row, lines: row.lines.slice(0, end) },
+      { lines: row.lines.slice(end), rulings: [] },
+    ];
+  };
 
   const goesOn = (record: Row, row: Row, next: Row | undefined): boolean => {
     if (row.rulings.length || !row.lines.length || !record.lines.length) return false;
@@ -34,9 +47,9 @@ export function joinRecords(rows: Row[], isItemList: boolean): Row[] {
     return endsInAmount ? !hasAmount(record) : hasAmount(record) && !hasAmount(row);
   };
   const records: Row[] = [];
-  rows.forEach((row, index) => {
+  rows.flatMap(cutAfterAmounts).forEach((row, index, all) => {
     const record = records.at(-1);
-    if (record && goesOn(record, row, rows[index + 1])) record.lines = record.lines.concat(row.lines);
+    if (record && goesOn(record, row, all[index + 1])) record.lines = record.lines.concat(row.lines);
     else records.push({ ...row });
   });
   return records;

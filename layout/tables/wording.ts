@@ -10,7 +10,7 @@ const DATE =
 const BULLET = /^[•·●○◦▪■□▫►▶➢➤✓✔❖◆♦∙‣⁃\p{Co}]$/u;
 const ITEM_NUMBER = /^(?:[([]?(?:\d{1,3}(?:\.\d{1,2}){0,3}|\p{L}|[ivx]{2,5})[.)\]]?|[^\p{L}\d])$/iu;
 const CAPTION =
-  /^(?:(table|tableau|tabelle|tabla|cuadro|tab\.|exhibit)|figure|figura|fig\.|abbildung|chart)\s*(?::|(?:[A-Z]{1,2}[.–-]?)?\d|[IVX]+\b|[A-Z]\b[.:])/i;
+  /^(?:(table|tableau|tabel(?:l?[ae])?|таблица|tabla|cuadro|tab\.|exhibit)|figure|figura|fig\.|abbildung|chart)\s*(?::|(?:[A-Z]{1,2}[.–-]?)?\d|[IVX]+\b|[A-Z]\b[.:])/i;
 const NOTE = /^(?:sources?|notes?|quelle|fuente)\s?[:.]/i;
 
 /** A number with its signs and unit, or what stands for a missing one. */
