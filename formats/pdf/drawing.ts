@@ -110,14 +110,10 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
       if (penWidth !== undefined || (fill && fill !== WHITE)) drawing.lines.push(grown(rect, 0, (penWidth ?? 0) / 2));
     } else if (lengthOf(rect) <= LARGEST_SMALL_SHAPE && (isStroked || fill)) {
       const isBox =
-        sides.length >= 3 && !isSlantedSomewhere(stroke) && sum(sides, lengthOf) >= widthOf(rect) + lengthOf(rect);
+        sides.length >= 3 && sum(sides, lengthOf) >= widthOf(rect) + lengthOf(rect) && !isSlantedSomewhere(stroke);
       // A browser draws a frame as a filled box with a hole.
-      drawing.smallShapes.push({
-        ...rect,
-        isBox,
-        isOutlined: isStroked !== 0 || hasHoles,
-        fill: hasHoles ? undefined : fill,
-      });
+      const [{ x0, y0, x1, y1 }, isOutlined] = [rect, isStroked !== 0 || hasHoles];
+      drawing.smallShapes.push({ x0, y0, x1, y1, isBox, isOutlined, fill: hasHoles ? undefined : fill });
     }
 
     if (isStroked) for (const side of sides) drawing.rules.push(side);

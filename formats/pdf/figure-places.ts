@@ -4,11 +4,12 @@ import {
   boundsOf,
   clipped,
   fromBox,
-  groupRects,
-  grown,
+  gapX,
+  gapY,
   intersects,
   middleOf,
   type Rect,
+  type Size,
 } from '../../core/geometry.ts';
 import type { Box } from '../../core/page-model.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
@@ -20,10 +21,9 @@ import type { PdfPage } from './place-page.ts';
 const SHARE = { least: 0.02, most: 0.65 };
 /** Fewer curves than this are a rounded frame or an ornament. */
 const FEWEST_CURVES = 4;
-const MOST_PIECES = 2000;
+const MOST_CLUSTERS = 300;
 /** In points. */
 const WIDEST_GAP = 6;
-const CELL_SIZE = 100;
 /** An area with more words on it is their background. */
 const MOST_LABELS = 80;
 
@@ -36,24 +36,33 @@ export interface Figures {
 }
 
 export function figuresOf(page: PdfPage): Figures {
-  const curves = (page.figures ?? []).slice(0, MOST_PIECES);
-  const drawings = groupsOf(curves, page).filter((group) => group.length >= FEWEST_CURVES);
   const pageArea = page.width * page.height;
-  const pictures = page.pictures.filter((picture) => areaOf(picture) < SHARE.most * pageArea).slice(0, MOST_PIECES);
-  const boxes = groupsOf([...pictures, ...drawings.map(boundsOf)], page)
-    .map(boundsOf)
+  const drawings = clustersOf(page.figures ?? [], page).filter(({ pieces }) => pieces >= FEWEST_CURVES);
+  const pictures = page.pictures.filter((picture) => areaOf(picture) < SHARE.most * pageArea);
+  const boxes = clustersOf([...pictures, ...drawings], page)
     .filter((rect) => areaOf(rect) > SHARE.least * pageArea && areaOf(rect) < SHARE.most * pageArea)
     .filter((rect) => count(page.words, (word) => intersects(rect, middleOf(word))) <= MOST_LABELS)
     .map((rect) => page.toShown!(rect));
   return { boxes, shownAt: page.shownAt };
 }
 
-function groupsOf(rects: Rect[], page: PdfPage): Rect[][] {
-  return groupRects(
-    rects.map((rect) => clipped(rect, page)),
-    CELL_SIZE,
-    (rect) => grown(rect, WIDEST_GAP),
-  );
+type Cluster = Rect & { pieces: number };
+
+/** The boxes around the rectangles that are near each other. A map has thousands of them, and few clusters. */
+function clustersOf(rects: readonly Rect[], page: Size): Cluster[] {
+  const clusters: Cluster[] = [];
+  for (const rect of rects) {
+    let [bounds, pieces] = [clipped(rect, page), 1];
+    const isNear = (other: Rect) => gapX(other, bounds) < WIDEST_GAP && gapY(other, bounds) < WIDEST_GAP;
+    for (let index = clusters.findIndex(isNear); index >= 0; index = clusters.findIndex(isNear)) {
+      const [other] = clusters.splice(index, 1) as [Cluster];
+      bounds = boundsOf([bounds, other]);
+      pieces += other.pieces;
+    }
+    if (clusters.length < MOST_CLUSTERS)
+      clusters.push({ x0: bounds.x0, y0: bounds.y0, x1: bounds.x1, y1: bounds.y1, pieces });
+  }
+  return clusters;
 }
 
 /** A figure that is a table, or that OCR has read, has its block already. */

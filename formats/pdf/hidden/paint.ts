@@ -62,7 +62,9 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
     const clip = clipOf(pdfium, object, matrix, outer.clip);
 
     if (type === OBJECT.text) {
-      paint.texts.set(object, { ...bounds, order, clip, mayBeInLayer: outer.mayBeInLayer || isInLayer(object) });
+      const { x0, y0, x1, y1 } = bounds;
+      const mayBeInLayer = outer.mayBeInLayer || isInLayer(object);
+      paint.texts.set(object, { x0, y0, x1, y1, order, clip, mayBeInLayer });
     } else if (type === OBJECT.form) {
       const mayBeInLayer = outer.mayBeInLayer || isInLayer(object) || hasLayeredForms();
       const inner = { matrix: matrixOf(pdfium, object, matrix), clip, mayBeInLayer };
@@ -75,7 +77,10 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
       const isIntricate = look?.isFilled === true && pdfium.FPDFPath_CountSegments(object) > SEGMENTS_OF_BOX;
       let pieces = isIntricate ? undefined : [rect];
       paint.fills.push({
-        ...rect,
+        x0: rect.x0,
+        y0: rect.y0,
+        x1: rect.x1,
+        y1: rect.y1,
         order,
         kind,
         object,
