@@ -33,7 +33,9 @@ export function shownGlyphsOf(document: PdfDocument, page: number): ShownGlyphs 
   // gives only the 3 of the new amount, until the page is read without the old one.
   for (let reading = 0, judged = -1; reading < MOST_READINGS && verdicts.size > judged; reading++) {
     judged = verdicts.size;
-    const spoilt = [...new Set([...verdicts].flatMap(([glyph, { kind }]) => (kind === 'off-page' ? [] : objectOf(glyph))))];
+    const spoilt = [
+      ...new Set([...verdicts].flatMap(([glyph, { kind }]) => (kind === 'off-page' ? [] : objectOf(glyph)))),
+    ];
     if (reading > 0 && spoilt.length === 0) break;
     const suspects = without(pdfium, spoilt, () =>
       withText(pdfium, page, (text) => {
