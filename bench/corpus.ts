@@ -1,6 +1,6 @@
 // The public corpus beside the checkout, its scorer, and the built command.
 import { spawnSync } from 'node:child_process';
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -11,7 +11,7 @@ import type { Measured } from './suites.ts';
 
 const SCORER = packageFile('../shared/score/score');
 
-const files = z.array(z.object({ file: z.string(), note: z.string() })).default([]);
+const files = z.array(z.object({ file: z.string(), note: z.string(), score: z.number().optional() })).default([]);
 const report = z
   .object({ suite: z.string(), split: z.string(), worst: files, failures: files })
   .catchall(z.number().nullable());
@@ -69,6 +69,11 @@ export class Workbench {
     }
   }
 
+  /** For `score`, in place of the rows of an `ingest`. */
+  useRows(rows: object[]): void {
+    writeFileSync(this.#rows, rows.map((row) => JSON.stringify(row)).join('\n'));
+  }
+
   /** Of the last `ingest`. */
   rows(): Record<string, string>[] {
     return readFileSync(this.#rows, 'utf8')
@@ -77,9 +82,26 @@ export class Workbench {
       .map((line) => JSON.parse(line));
   }
 
-  score(suite: string, split = 'test'): Measured {
-    const scores = report.parse(JSON.parse(run(SCORER, [suite, this.#rows, '--json', '--split', split])));
-    return { figures: scores, notes: scores.failures.map(({ file, note }) => `${file}: ${note}`) };
+  /** `corpus` names another folder with the truth. `lowest` is the score of the worst file. */
+  score(suite: string, split = 'test', corpus?: string): Measured {
+    const scores = report.parse(
+      JSON.parse(
+        run(SCORER, [
+          suite,
+          this.#rows,
+          '--json',
+          '--split',
+          split,
+          '--worst',
+          '1',
+          ...(corpus ? ['--corpus', corpus] : []),
+        ]),
+      ),
+    );
+    return {
+      figures: Object.assign(scores, { lowest: scores.worst[0]?.score ?? null }),
+      notes: scores.failures.map(({ file, note }) => `${file}: ${note}`),
+    };
   }
 }
 

@@ -6,20 +6,30 @@ import { scoreSuite } from './corpus.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
 import { runSuites, type Suites } from './suites.ts';
+import { measureTagged } from './tagged.ts';
 
 const MORE_OF_BOXES = [{ name: 'holds_words' }, { name: 'right_when_moved' }, { name: 'blocks' }];
 
 const SUITES: Suites = {
   layout: [
     () => scoreSuite('layout', 'text-extraction'),
-    { name: 'overall', atLeast: 0.93 },
+    { name: 'overall', atLeast: 0.94 },
     { name: 'nid' },
     { name: 'teds' },
     { name: 'mhs' },
   ],
+  tagged: [
+    measureTagged,
+    { name: 'overall', atLeast: 0.945 },
+    { name: 'nid' },
+    { name: 'teds', atLeast: 0.9 },
+    { name: 'mhs' },
+    { name: 'set_aside_overall', atLeast: 0.93 },
+    { name: 'set_aside_teds', atLeast: 0.885 },
+  ],
   tables: [
     () => scoreSuite('tables', 'text-extraction'),
-    { name: 'f1', atLeast: 0.9 },
+    { name: 'f1', atLeast: 0.98 },
     { name: 'precision' },
     { name: 'recall' },
   ],
