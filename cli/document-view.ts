@@ -1,5 +1,6 @@
 import { addressOf, INSIDE } from '../core/document.ts';
-import type { DigitalSignature, HandwrittenSignature } from '../core/signature-report.ts';
+import { addressOf } from '../core/document.ts';
+import { standingOf, type DigitalSignature, type HandwrittenSignature } from '../core/signature-report.ts';
 import { formatSize } from '../core/sizes.ts';
 import type { ListedDocument } from '../store/browse.ts';
 import type { StoredDocument } from '../store/reports.ts';
@@ -86,9 +87,10 @@ function describePlace({ page, picture, score }: HandwrittenSignature): string {
   return `on page ${page}${picture ? `, in ${picture}` : ''} (${score.toFixed(2)})`;
 }
 
-function describeSignature({ kind, signer, signedAt, intact, coversWholeFile, trusted }: DigitalSignature): string {
-  const trust = trusted === undefined ? '' : trusted ? ', trusted' : ', not trusted';
+function describeSignature(signature: DigitalSignature): string {
+  const { kind, signer, signedAt, intact, coversWholeFile, problem } = signature;
+  const who = signer === null ? 'an unknown signer' : `${signer} (${standingOf(signature)})`;
   const integrity = intact === null ? 'cannot be verified' : intact ? 'intact' : 'broken';
   const coverage = coversWholeFile ? '' : ', does not cover the whole file';
-  return `${kind} by ${signer ?? 'an unknown signer'}${signedAt ? ` at ${signedAt}` : ''}: ${integrity}${coverage}${trust}`;
+  return `${kind} by ${who}${signedAt ? ` at ${signedAt}` : ''}: ${integrity}${coverage}${problem ? `. ${problem}` : ''}`;
 }

@@ -3,7 +3,7 @@ import type { Box } from './page-model.ts';
 export type Verdict = 'signed' | 'partly-signed' | 'unsigned' | 'invalid' | 'review' | 'unchecked';
 
 /** What revisions appended after a PDF signature changed: the gravest of these, which come in rising order. */
-export type LaterChanges = 'signatures' | 'annotations' | 'pages';
+export type LaterChanges = 'signatures' | 'fields' | 'annotations' | 'pages';
 
 export interface DigitalSignature {
   kind: 'approval' | 'certification' | 'timestamp';
@@ -14,10 +14,15 @@ export interface DigitalSignature {
   /** Null when it cannot be verified. */
   intact: boolean | null;
   coversWholeFile: boolean;
+  /**
+   * What is known of the signer's name: they gave it to themselves, someone else issued it, or it leads to the trust
+   * store. Absent without a certificate, and in reports of earlier releases.
+   */
+  certificate?: 'self-signed' | 'issued' | 'trusted';
   /** Whether its certificates lead to the trust store. Absent without one. */
   trusted?: boolean;
   laterChanges?: LaterChanges;
-  /** Why it is broken, cannot be verified or leaves something out. */
+  /** Why it is broken, cannot be verified or needs review. */
   problem?: string;
   field?: string;
   page?: number;
@@ -61,6 +66,14 @@ export interface SignatureSettings {
   trustStore?: string;
   /** How many pages or pictures of a file the detector sees at most. */
   maxPages?: number;
+}
+
+/** Anyone can make a certificate in any name, so these words stand wherever a signer's name is shown. */
+export function standingOf({ certificate, trusted, issuer }: DigitalSignature): string {
+  if (trusted) return 'trusted';
+  const check = trusted === false ? 'not trusted' : 'not checked';
+  if (certificate === 'self-signed') return trusted === false ? 'self-signed, not trusted' : 'self-signed';
+  return certificate && issuer ? `issued by ${issuer}, ${check}` : check;
 }
 
 export const UNCHECKED: SignatureReport = { verdict: 'unchecked', handwritten: [], digital: [], emptyFields: [] };

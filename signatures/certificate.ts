@@ -17,6 +17,11 @@ export function identityOf(
   };
 }
 
+/** `checkIssued` alone compares only names, key identifiers and key usage. */
+export function isIssuedBy(certificate: X509Certificate, issuer: X509Certificate): boolean {
+  return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
+}
+
 /** Leaves out the malformed ones. */
 export function parseCertificates(encoded: Uint8Array[]): X509Certificate[] {
   return encoded.flatMap((bytes) => {

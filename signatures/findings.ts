@@ -15,6 +15,10 @@ export interface SignatureContext extends ReadContext {
 export interface FoundSignature extends DigitalSignature {
   /** The signer's certificate, then the others that came with it. */
   certificates?: () => X509Certificate[];
+  /** The encoded revocation lists and OCSP answers that the file carries, alone or inside other ASN.1 structures. */
+  revocationData?: () => Uint8Array[];
+  /** A timestamp vouches for `signedAt`. Otherwise the time is the signer's own claim. */
+  isTimeStamped?: boolean;
 }
 
 export interface EmptyField {
@@ -33,7 +37,7 @@ export interface Findings {
 /** What the cryptography says of one signature. */
 export type Verification = Pick<
   FoundSignature,
-  'signer' | 'issuer' | 'signedAt' | 'intact' | 'problem' | 'certificates'
+  'signer' | 'issuer' | 'signedAt' | 'intact' | 'problem' | 'certificates' | 'revocationData' | 'isTimeStamped'
 >;
 
 export const CONTENT_CHANGED = 'The signed content was changed after signing.';

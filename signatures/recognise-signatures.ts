@@ -4,10 +4,9 @@ import type { Degradation } from '../core/issues.ts';
 import { UNCHECKED, type DigitalSignature, type SignatureReport } from '../core/signature-report.ts';
 import { detectFormat } from '../formats/file-type.ts';
 import type { Format } from '../formats/format.ts';
-import { nothingFound, type Findings, type FoundSignature, type SignatureContext } from './findings.ts';
+import { nothingFound, type Findings, type SignatureContext } from './findings.ts';
 import { canBeShown, findMarkings, isTaken } from './markings.ts';
 import { mayHoldSignatureField } from './pdf/may-hold-signature-field.ts';
-import { leadsToStore, loadTrustStore } from './trust-store.ts';
 import { verdictOf } from './verdict.ts';
 
 type DigitalSearch = (bytes: Buffer, context: SignatureContext) => Promise<Findings>;
@@ -45,7 +44,8 @@ export async function recogniseSignatures(
   const { type } = format;
 
   const findings = await (DIGITAL_SEARCHES[type]?.(bytes, context).catch(unreadFile) ?? nothingFound());
-  const digital = findings.digital.map((signature) => withTrust(signature, context));
+  const digital =
+    findings.digital.length > 0 ? (await import('./signers.ts')).judgeSigners(findings.digital, context) : [];
   const { handwritten, possible, blankLines, issues: unchecked } = await findMarkings(bytes, type, findings, context);
   const verdict = verdictOf({
     digital,
@@ -65,11 +65,6 @@ export async function recogniseSignatures(
     },
     issues: [...findings.issues, ...digital.filter(({ intact }) => intact === null).map(issueOf), ...unchecked],
   };
-}
-
-function withTrust({ certificates, ...signature }: FoundSignature, { signatures }: SignatureContext): DigitalSignature {
-  const store = loadTrustStore(signatures.trustStore);
-  return store ? { ...signature, trusted: leadsToStore(certificates?.() ?? [], store) } : signature;
 }
 
 function unreadFile(error: unknown): Findings {

@@ -2,11 +2,12 @@ import { X509Certificate } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { isIssuedBy } from './certificate.ts';
 
 const PEM_CERTIFICATE = /-----BEGIN (TRUSTED )?CERTIFICATE-----[^-]+-----END \1CERTIFICATE-----/g;
 const CERTIFICATE_FILE = /\.(?:pem|crt|cer|der)$/i;
 /** Of one signature. Real ones bring under ten, and each pair may cost a verification. */
-const MAX_CERTIFICATES = 100;
+export const MAX_CERTIFICATES = 100;
 
 const stores = new Map<string, X509Certificate[]>();
 
@@ -37,8 +38,7 @@ export function leadsToStore([signer, ...others]: X509Certificate[], store: X509
   const authorities = others.slice(0, MAX_CERTIFICATES).filter(({ ca }) => ca);
   const reached = new Set(signer && [signer]);
   for (const certificate of reached) {
-    // `checkIssued` compares only names, key identifiers and key usage.
-    const issued = (issuer: X509Certificate) => certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
+    const issued = (issuer: X509Certificate) => isIssuedBy(certificate, issuer);
     if (store.some((anchor) => anchor.raw.equals(certificate.raw) || (anchor.ca && issued(anchor)))) return true;
     for (const issuer of authorities) if (!reached.has(issuer) && issued(issuer)) reached.add(issuer);
   }

@@ -26,6 +26,7 @@ function isDoubtful({ intact, problem, trusted }: DigitalSignature): boolean {
   return intact === null || problem !== undefined || trusted === false;
 }
 
+/** Fields that were filled in after one signature need a later one that covers them. */
 function vouchesForWhatIsShown({ coversWholeFile, laterChanges }: DigitalSignature): boolean {
   return coversWholeFile || laterChanges === 'signatures';
 }

@@ -12,13 +12,12 @@ export interface SignedRange {
 }
 
 /** Throws if the range is malformed. */
-export function signedRange(pdf: Buffer, signature: PDFDict, encrypted: boolean): SignedRange {
+export function signedRange(pdf: Buffer, signature: PDFDict): SignedRange {
   const spans = spansOf(itemsOf(entry(signature, 'ByteRange')).map(numberOf));
   const [first, second] = spans;
   const gap = first && second ? pdf.toString('latin1', first.end, second.start) : '';
 
-  // The value is the one string that encryption spares, but pdf-lib decrypts it with the rest.
-  const signatureValue = encrypted ? leadingHex(gap) : bytesOf(entry(signature, 'Contents'));
+  const signatureValue = bytesOf(entry(signature, 'Contents'));
   if (!signatureValue?.some(Boolean)) throw new Error('its value is blank');
 
   return {

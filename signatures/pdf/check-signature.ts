@@ -1,10 +1,12 @@
 import { parseDate, type PDFDict } from '@cantoo/pdf-lib';
 import type { DigitalSignature } from '../../core/signature-report.ts';
-import { isoTime, unverifiable, type FoundSignature, type Verification } from '../findings.ts';
+import { isoTime, unverifiable, type FoundSignature, type SignatureContext, type Verification } from '../findings.ts';
 import { signedRange, type SignedRange } from './byte-range.ts';
 import { verifyBareRsa, verifyCms } from './cms.ts';
+import { isSignature, isTimestamp, signatureFields } from './fields.ts';
 import { laterChanges } from './later-changes.ts';
 import { bytesOf, dictsOf, entry, itemsOf, nameOf, streamBytes, textOf } from './objects.ts';
+import { forbiddenChange } from './permissions.ts';
 import { openRevision, type Revision } from './revision.ts';
 
 export interface SignedPdf {
@@ -13,34 +15,59 @@ export interface SignedPdf {
   current?: Revision;
 }
 
-type Coverage = Pick<DigitalSignature, 'coversWholeFile' | 'laterChanges' | 'problem'>;
+interface Coverage extends Pick<DigitalSignature, 'coversWholeFile' | 'laterChanges' | 'problem'> {
+  /** The signature's dictionary in its own revision. A later one may have rewritten its time or its permissions. */
+  asSigned?: PDFDict;
+}
+
+/** The revocation lists of large authorities have a few megabytes. */
+const MAX_REVOCATION_BYTES = 32 * 2 ** 20;
 
 /** A usage-rights signature unlocks features of Adobe Reader, and is nobody's approval. */
 export function grantsUsageRights(signature: PDFDict): boolean {
   return transformMethods(signature).some((method) => method === 'UR' || method === 'UR3');
 }
 
-export async function checkSignature(signature: PDFDict, pdf: SignedPdf): Promise<FoundSignature> {
-  const kind = kindOf(signature);
-  const claimedTime = isoTime(parseDate(textOf(entry(signature, 'M')) ?? ''));
+export async function checkSignature(
+  signature: PDFDict,
+  pdf: SignedPdf,
+  context: SignatureContext,
+): Promise<FoundSignature> {
   try {
-    const range = signedRange(pdf.bytes, signature, pdf.current?.encrypted ?? false);
+    const range = signedRange(pdf.bytes, signature);
     const verification = verifyValue(signature, range, pdf);
+    const { asSigned = signature, ...coverage }: Coverage = verification.intact
+      ? await coverageOf(range, pdf, context)
+      : { coversWholeFile: range.omitsOnlySignature && range.end === pdf.bytes.length };
     return {
-      kind,
+      kind: kindOf(asSigned),
       ...verification,
-      signedAt: verification.signedAt ?? claimedTime,
-      ...(verification.intact
-        ? await coverageOf(range, pdf)
-        : { coversWholeFile: range.omitsOnlySignature && range.end === pdf.bytes.length }),
+      signedAt: verification.signedAt ?? claimedTime(asSigned),
+      revocationData: () => [...(verification.revocationData?.() ?? []), ...storedRevocationData(pdf)],
+      ...coverage,
     };
   } catch (error) {
-    return { kind, ...unverifiable(error), signedAt: claimedTime, coversWholeFile: false };
+    return {
+      kind: kindOf(signature),
+      ...unverifiable(error),
+      signedAt: claimedTime(signature),
+      coversWholeFile: false,
+    };
   }
 }
 
+function claimedTime(signature: PDFDict): string | null {
+  return isoTime(parseDate(textOf(entry(signature, 'M')) ?? ''));
+}
+
+function storedRevocationData({ current }: SignedPdf): Buffer[] {
+  const store = entry(current?.catalog, 'DSS');
+  const streams = [...itemsOf(entry(store, 'CRLs')), ...itemsOf(entry(store, 'OCSPs'))];
+  return streams.flatMap((stream) => streamBytes(stream, MAX_REVOCATION_BYTES) ?? []);
+}
+
 function kindOf(signature: PDFDict): DigitalSignature['kind'] {
-  if (nameOf(entry(signature, 'SubFilter')) === 'ETSI.RFC3161') return 'timestamp';
+  if (isTimestamp(signature)) return 'timestamp';
   return transformMethods(signature).includes('DocMDP') ? 'certification' : 'approval';
 }
 
@@ -59,14 +86,18 @@ function verifyValue(signature: PDFDict, { signatureValue, parts }: SignedRange,
   }
   return verifyCms(signatureValue, {
     content: parts,
-    isTimestamp: kindOf(signature) === 'timestamp',
+    isTimestamp: isTimestamp(signature),
     // PAdES keeps certificates for long-term validation in the document security store.
     storedCertificates: () =>
       itemsOf(entry(entry(current?.catalog, 'DSS'), 'Certs')).flatMap((item) => streamBytes(item) ?? []),
   });
 }
 
-async function coverageOf({ omitsOnlySignature, end }: SignedRange, { bytes, current }: SignedPdf): Promise<Coverage> {
+async function coverageOf(
+  { omitsOnlySignature, end, signatureValue }: SignedRange,
+  { bytes, current }: SignedPdf,
+  context: SignatureContext,
+): Promise<Coverage> {
   if (!omitsOnlySignature) {
     return { coversWholeFile: false, problem: 'The byte range leaves out more than the signature itself.' };
   }
@@ -77,10 +108,14 @@ async function coverageOf({ omitsOnlySignature, end }: SignedRange, { bytes, cur
   if (!current || !signed) {
     return { coversWholeFile: false, problem: 'What was added to the file after signing cannot be read.' };
   }
-  const changes = laterChanges(signed, current);
-  return {
-    coversWholeFile: false,
-    laterChanges: changes,
-    ...(changes === 'pages' && { problem: 'Pages were changed, added or removed after signing.' }),
-  };
+  const certification = entry(entry(signed.catalog, 'Perms'), 'DocMDP');
+  const field = [...signatureFields(signed), { value: certification, lock: undefined }].find(({ value }) =>
+    bytesOf(entry(value, 'Contents'))?.equals(signatureValue),
+  );
+  if (!isSignature(field?.value))
+    return { coversWholeFile: false, problem: 'The signature is not part of the revision that it signs.' };
+
+  const changes = await laterChanges(signed, current, context);
+  const problem = forbiddenChange(changes, field.value, field.lock) ?? changes.problem;
+  return { asSigned: field.value, coversWholeFile: false, laterChanges: changes.gravest, ...(problem && { problem }) };
 }

@@ -53,7 +53,8 @@ export interface CmsCheck {
 }
 
 export function verifyCms(value: Buffer, check: CmsCheck): Verification {
-  return verifySignedData(decodeAsn1(value), check);
+  // CMS, Adobe and CAdES each have their own place for revocation data, so all of the value is searched for it.
+  return { ...verifySignedData(decodeAsn1(value), check), revocationData: () => [value] };
 }
 
 /** `adbe.x509.rsa_sha1`: a bare RSA signature, which despite its name may use any of these hashes. */
@@ -98,12 +99,14 @@ function verifySignedData(asn1: unknown, check: CmsCheck): Verification {
   const timestamp = eContentType === OID.timestampInfo ? TSTInfo.fromBER(enclosed) : undefined;
   // An authority stamps any digest for anyone, so its token must never pass for its approval.
   if (isTimestamp !== Boolean(timestamp)) throw new Error(`its value is ${timestamp ? 'only a' : 'no'} timestamp`);
-  const signedAt = timestamp ? isoTime(timestamp.genTime) : signingTime(signerInfo, check);
+  const time = timestamp
+    ? { signedAt: isoTime(timestamp.genTime), isTimeStamped: true }
+    : signingTime(signerInfo, check);
   const others = () => [
     ...(signedData.certificates ?? []).map((each) => new Uint8Array(each.toSchema().toBER())),
     ...check.storedCertificates(),
   ];
-  const identity = { ...identityOf(certificate, others), signedAt };
+  const identity = { ...identityOf(certificate, others), ...time };
 
   try {
     const message = enclosed.length > 0 ? [enclosed] : content;
@@ -178,17 +181,20 @@ function hasKeyIdentifier({ extensions }: Certificate, identifier: Uint8Array): 
 }
 
 /** The time of an intact timestamp on the signature, else the signer's own claim. */
-function signingTime({ signedAttrs, unsignedAttrs, signature }: SignerInfo, check: CmsCheck): string | null {
+function signingTime(
+  { signedAttrs, unsignedAttrs, signature }: SignerInfo,
+  check: CmsCheck,
+): Pick<Verification, 'signedAt' | 'isTimeStamped'> {
   const token = attribute(unsignedAttrs, OID.timestampToken);
   try {
     const content = [Buffer.from(signature.valueBlock.valueHexView)];
     const stamp = token ? verifySignedData(token, { ...check, content, isTimestamp: true }) : undefined;
-    if (stamp?.intact) return stamp.signedAt;
+    if (stamp?.intact) return { signedAt: stamp.signedAt, isTimeStamped: true };
   } catch {
     // The token is not part of what was signed, so a malformed one says nothing about the signature.
   }
   const claimed = attribute(signedAttrs, OID.signingTime);
-  return claimed instanceof UTCTime ? isoTime(claimed.toDate()) : null;
+  return { signedAt: claimed instanceof UTCTime ? isoTime(claimed.toDate()) : null };
 }
 
 function attribute(attributes: SignedAndUnsignedAttributes | undefined, oid: string): unknown {

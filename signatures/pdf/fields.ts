@@ -10,6 +10,8 @@ const NO_VIEW_FLAG = 32;
 export interface SignatureField {
   /** With the names of its parents, as `Tenant.Signature`. */
   name: string;
+  /** Says which fields its signature locks. */
+  lock?: PDFObject;
   /** The signature dictionary; absent in an empty field. */
   value?: PDFDict;
   page?: number;
@@ -21,27 +23,40 @@ export function isSignatureField(node: PDFDict): boolean {
   return nameOf(inherited(node, 'FT')) === 'Sig';
 }
 
+export function isWidget(annotation: PDFDict): boolean {
+  const subtype = nameOf(entry(annotation, 'Subtype'));
+  return subtype === 'Widget' || (subtype === undefined && inherited(annotation, 'FT') !== undefined);
+}
+
+export function fieldName(node: PDFDict): string {
+  return lineage(node)
+    .flatMap((part) => textOf(entry(part, 'T')) ?? [])
+    .reverse()
+    .join('.');
+}
+
+/** The ends of the form's tree, each of which is a field or one of a field's widgets. */
+export function formLeaves(catalog: PDFDict): PDFDict[] {
+  const nodes = treeNodes(dictsOf(entry(entry(catalog, 'AcroForm'), 'Fields')));
+  return nodes.filter((node) => dictsOf(entry(node, 'Kids')).length === 0);
+}
+
 /** Pages are searched as well as the form, since tools that merge PDFs keep the widgets and drop the form. */
 export function signatureFields({ catalog, pages }: Revision): SignatureField[] {
   const fields = new Map<PDFDict, SignatureField>();
   const fieldOf = (widget: PDFDict): SignatureField => {
-    const named = lineage(widget).filter((node) => entry(node, 'T'));
-    const node = named[0] ?? widget;
+    const node = lineage(widget).find((each) => entry(each, 'T')) ?? widget;
     const value = inherited(widget, 'V');
     const field = fields.get(node) ?? {
-      name: named
-        .map((part) => textOf(entry(part, 'T')))
-        .reverse()
-        .join('.'),
+      name: fieldName(widget),
+      lock: inherited(widget, 'Lock'),
       ...(isSignature(value) && { value }),
     };
     fields.set(node, field);
     return field;
   };
 
-  for (const node of treeNodes(dictsOf(entry(entry(catalog, 'AcroForm'), 'Fields')))) {
-    if (isSignatureField(node) && dictsOf(entry(node, 'Kids')).length === 0) fieldOf(node);
-  }
+  for (const node of formLeaves(catalog).filter(isSignatureField)) fieldOf(node);
   for (const [index, page] of pages.entries()) {
     for (const widget of annotationsOf(page).filter(isSignatureField)) {
       const field = fieldOf(widget);
@@ -56,7 +71,11 @@ export function isSignature(value: PDFObject | undefined): value is PDFDict {
   return value instanceof PDFDict && Boolean(entry(value, 'Contents') ?? entry(value, 'ByteRange'));
 }
 
-function visibleBox(widget: PDFDict, page: PDFDict): Box | undefined {
+export function isTimestamp(signature: PDFObject | undefined): boolean {
+  return nameOf(entry(signature, 'SubFilter')) === 'ETSI.RFC3161';
+}
+
+export function visibleBox(widget: PDFDict, page: PDFDict): Box | undefined {
   const rect = rectangle(entry(widget, 'Rect'));
   const view = rectangle(inherited(page, 'CropBox')) ?? rectangle(inherited(page, 'MediaBox'));
   if (!rect || !view || numberOf(entry(widget, 'F')) & (HIDDEN_FLAG | NO_VIEW_FLAG)) return undefined;

@@ -46,7 +46,7 @@ async function checkAll(places: Places, pdf: SignedPdf, context: SignatureContex
   const checked: FoundSignature[] = [];
   for (const [signature, place] of places) {
     context.progress();
-    if (!grantsUsageRights(signature)) checked.push({ ...(await checkSignature(signature, pdf)), ...place });
+    if (!grantsUsageRights(signature)) checked.push({ ...(await checkSignature(signature, pdf, context)), ...place });
   }
   return checked;
 }

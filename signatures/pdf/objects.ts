@@ -12,7 +12,7 @@ import {
 } from '@cantoo/pdf-lib';
 
 const MAX_TREE_DEPTH = 64;
-/** Only certificates and the shortest content streams are unpacked. */
+/** Enough for a certificate. */
 const MAX_STREAM_BYTES = 64 * 1024;
 
 export function entry(dict: PDFObject | undefined, key: string): PDFObject | undefined {
@@ -71,11 +71,11 @@ export function bytesOf(object: PDFObject | undefined): Buffer | undefined {
 }
 
 /** Nothing for a stream that is long or cannot be decoded. */
-export function streamBytes(object: PDFObject | undefined): Buffer | undefined {
+export function streamBytes(object: PDFObject | undefined, limit = MAX_STREAM_BYTES): Buffer | undefined {
   if (!(object instanceof PDFRawStream)) return undefined;
   try {
-    const bytes = decodePDFRawStream(object).getBytes(MAX_STREAM_BYTES);
-    return bytes.length < MAX_STREAM_BYTES ? Buffer.from(bytes) : undefined;
+    const bytes = decodePDFRawStream(object).getBytes(limit);
+    return bytes.length < limit ? Buffer.from(bytes) : undefined;
   } catch {
     return undefined;
   }

@@ -55,6 +55,10 @@ export function verifyXmlSignature(signature: Element): XmlVerification {
   const identify = (certificate = leaves[0] ?? certificates[0]) => ({
     ...(certificate ? identityOf(certificate, others) : { signer: null }),
     signedAt: claimedTime([signature]),
+    revocationData: () =>
+      ['EncapsulatedCRLValue', 'EncapsulatedOCSPValue'].flatMap((name) =>
+        descendantsNamed(signature, name).map(bytesOf),
+      ),
   });
 
   try {

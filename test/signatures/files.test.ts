@@ -8,7 +8,7 @@ import { FORMATS } from '../../formats/index.ts';
 import { addBlankSignature, addSignatureField, fillSignature } from '../../scripts/examples/signing/sign-pdf.ts';
 import { MAX_SIGNATURES } from '../../signatures/findings.ts';
 import { canBeJudged } from '../../signatures/recognise-signatures.ts';
-import { plainPdf, recognise, reportOf, signed, signedBy } from './pdfs.ts';
+import { CLAIMED_TIME, plainPdf, recognise, reportOf, signed, signedBy } from './pdfs.ts';
 
 const UNSIGNED = { ...UNCHECKED, verdict: 'unsigned' };
 const example = (name: string) => readFile(packageFile(`examples/${name}`));
@@ -112,7 +112,7 @@ test.each([
   { lock: 'only an owner password', userPassword: '', issues: [] },
   { lock: 'a password', userPassword: 'user', issues: [{ code: 'unread-signature' }, { code: 'unchecked-page' }] },
 ])('a signature verifies in a file with $lock', async ({ userPassword, issues }) => {
-  const signing = { field: { name: 'Bank' }, time: new Date(0), sign: signedBy() };
+  const signing = { field: { name: 'Bank' }, time: new Date(CLAIMED_TIME), sign: signedBy() };
   function change(document: PDFDocument) {
     addBlankSignature(document, signing);
     document.encrypt({ ownerPassword: 'owner', userPassword });

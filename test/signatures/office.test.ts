@@ -44,6 +44,7 @@ test.each([
           signedAt: CLAIMED_TIME,
           intact: true,
           coversWholeFile: true,
+          certificate: 'self-signed',
         },
       ],
       emptyFields: [],

@@ -25,6 +25,7 @@ test('without a trust store the key is absent', async () => {
   const { digital, verdict } = await reportOf(await pdfBy(clerk));
   expect(verdict).toBe('signed');
   expect(Object.keys(digital[0]!).sort()).toEqual([
+    'certificate',
     'coversWholeFile',
     'field',
     'intact',
@@ -43,7 +44,7 @@ test.each([
 ])('a signature is trusted when the store holds %s', async (_, content) => {
   expect(await reportOf(await pdfBy(clerk), storeOf(content()))).toMatchObject({
     verdict: 'signed',
-    digital: [{ issuer: 'Test Department', trusted: true }],
+    digital: [{ issuer: 'Test Department', trusted: true, certificate: 'trusted' }],
   });
 });
 

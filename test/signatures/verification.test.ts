@@ -38,6 +38,7 @@ describe.each(['rsa', 'rsa-pss', 'ecdsa'] as const)('a signature with %s', async
       intact: true,
       coversWholeFile: true,
       field: 'Buyer',
+      certificate: 'self-signed',
     };
     expect(await recognise(pdf)).toEqual({
       report: { verdict: 'signed', digital: [signature], handwritten: [], emptyFields: [] },

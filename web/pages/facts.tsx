@@ -1,5 +1,5 @@
 import type { FC } from 'hono/jsx';
-import type { DigitalSignature, SignatureReport } from '../../core/signature-report.ts';
+import { standingOf, type DigitalSignature, type SignatureReport } from '../../core/signature-report.ts';
 import type { StoredMetadata } from '../../store/reports.ts';
 import { Badge, Time, words } from './parts.tsx';
 
@@ -20,6 +20,7 @@ function integrityOf({ intact, coversWholeFile, laterChanges }: DigitalSignature
   if (!intact) return 'What it signed has been altered.';
   if (coversWholeFile) return 'The file has not changed since.';
   if (laterChanges === 'signatures') return 'Only further signatures were added afterwards.';
+  if (laterChanges === 'fields') return 'Fields that it left open were filled in afterwards.';
   return laterChanges ? `The file's ${laterChanges} changed afterwards.` : 'It does not cover the whole file.';
 }
 
@@ -36,21 +37,10 @@ export const Signatures: FC<Linking & { report: SignatureReport }> = ({ report, 
       {digital.map((signature) => (
         <li>
           <strong>{signature.signer ?? 'An unknown signer'}</strong>
+          {signature.signer !== null && ` (${standingOf(signature)})`}
           {signature.kind !== 'approval' && ` (${signature.kind})`}{' '}
           {signature.signedAt && <Time iso={signature.signedAt} />}
-          <small>
-            {[
-              integrityOf(signature),
-              signature.problem,
-              signature.trusted
-                ? 'Its certificate is trusted.'
-                : signature.trusted === false
-                  ? 'Its certificate is not trusted.'
-                  : 'Its certificate was not checked.',
-            ]
-              .filter(Boolean)
-              .join(' ')}
-          </small>
+          <small>{[integrityOf(signature), signature.problem].filter(Boolean).join(' ')}</small>
         </li>
       ))}
       {marks.map(({ page, text }) => (

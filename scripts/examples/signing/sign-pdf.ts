@@ -64,7 +64,10 @@ export function addBlankSignature(document: PDFDocument, signing: Signing): void
   // Written as raw text, so that the blanks keep their width.
   const dictionary = `<< ${entries} /Filter /Adobe.PPKLite /M ${PDFString.fromDate(time).toString()}
 /ByteRange ${BLANK_RANGE} /Contents ${BLANK_VALUE} >>`;
-  addSignatureField(document, field, document.context.register(PDFInvalidObject.of(Buffer.from(dictionary))));
+  const value = document.context.register(PDFInvalidObject.of(Buffer.from(dictionary)));
+  const offered = document.catalog.getAcroForm()?.getAllFields().find(([each]) => each.getFullyQualifiedName() === field.name);
+  if (offered) offered[0].dict.set(PDFName.of('V'), value);
+  else addSignatureField(document, field, value);
 }
 
 export async function fillSignature(pdf: Buffer, signing: Signing): Promise<Buffer> {
