@@ -42,6 +42,8 @@ export function describeDocument(document: StoredDocument, members: ListedDocume
       [
         signatures.correction ? `${signatures.verdict} (set by a person)` : signatures.verdict,
         ...signatures.digital.map(describeSignature),
+        ...(signatures.typed ?? []).map(({ name, page }) => `typed${name ? ` "${name}"` : ''} on page ${page}`),
+        ...(signatures.illegible ?? []).map(({ page, reason }) => `page ${page} cannot be judged. ${reason}`),
         ...signatures.handwritten.map((found) => `handwritten ${describePlace(found)}`),
         ...(signatures.possible ?? []).map((found) => `possibly handwritten ${describePlace(found)}`),
         ...signatures.emptyFields.map(({ name }) => `empty field "${name}"`),

@@ -198,8 +198,8 @@ export function createProgram(): Command {
     .option('--class <label>', 'only documents of this class')
     .option('--type <type>', 'only files of this type, such as pdf')
     .option('--language <code>', 'only documents in this language, such as fr')
-    .option('--signed', 'only documents with a signature')
-    .addOption(new Option('--unsigned', 'only documents without one').conflicts('signed'))
+    .option('--signed', 'only documents whose verdict is signed or partly-signed')
+    .addOption(new Option('--unsigned', 'only those that are unsigned or unchecked').conflicts('signed'))
     .option('--from <date>', 'only documents dated this day or later, such as 2024-01-31')
     .option('--to <date>', 'only documents dated this day or earlier')
     .option('--json', 'print the results as JSON');

@@ -38,6 +38,21 @@ export interface HandwrittenSignature {
   picture?: string;
 }
 
+/** A name that is typed in the place of a signature, such as "/s/ Ada Marsh". */
+export interface TypedSignature {
+  /** Null where the copy withholds it, as in "/s/ [illegible]". */
+  name: string | null;
+  page: number;
+  /** Absent where the format has no geometry. */
+  box?: Box;
+}
+
+/** A scan on which a signature could go unseen. */
+export interface IllegiblePage {
+  page: number;
+  reason: string;
+}
+
 /** A printed line to sign on, with nothing on it. */
 export interface BlankLine {
   caption: string;
@@ -51,6 +66,10 @@ export interface SignatureReport {
   handwritten: HandwrittenSignature[];
   digital: DigitalSignature[];
   emptyFields: { name: string; page: number | null }[];
+  /** Absent if there are none. */
+  typed?: TypedSignature[];
+  /** Absent if there are none. */
+  illegible?: IllegiblePage[];
   /** Marks that are more likely no signature, but are worth a look. Absent if there are none. */
   possible?: HandwrittenSignature[];
   /** Sought only in a file that has a signature. Absent if there are none. */
@@ -78,7 +97,14 @@ export function standingOf({ certificate, trusted, issuer }: DigitalSignature): 
 
 export const UNCHECKED: SignatureReport = { verdict: 'unchecked', handwritten: [], digital: [], emptyFields: [] };
 
-/** The `signature` column: empty fields and timestamps alone are not signatures. */
-export function hasSignature(report: SignatureReport): boolean {
-  return report.handwritten.length > 0 || report.digital.some(({ kind }) => kind !== 'timestamp');
+/** From this score on, handwriting makes a document signed. */
+export const SURE_SCORE = 0.75;
+
+/** The `signature` column. A broken signature counts. Marginal marks, empty fields and timestamps do not. */
+export function hasSignature({ handwritten, typed = [], digital }: SignatureReport): boolean {
+  return (
+    handwritten.some(({ score }) => score >= SURE_SCORE) ||
+    typed.length > 0 ||
+    digital.some(({ kind }) => kind !== 'timestamp')
+  );
 }

@@ -1,6 +1,6 @@
 import type { X509Certificate } from 'node:crypto';
 import { messageOf } from '../core/errors.ts';
-import type { Box } from '../core/page-model.ts';
+import type { Box, Page } from '../core/page-model.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { DigitalSignature, SignatureSettings } from '../core/signature-report.ts';
 import type { ReadContext } from '../formats/reader.ts';
@@ -10,6 +10,8 @@ export const MAX_SIGNATURES = 200;
 
 export interface SignatureContext extends ReadContext {
   signatures: SignatureSettings;
+  /** The file's pages as text-extraction has stored them. Without them, the text that is needed is read here. */
+  storedPages?: Page[];
 }
 
 export interface FoundSignature extends DigitalSignature {

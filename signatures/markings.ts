@@ -1,20 +1,34 @@
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../core/errors.ts';
 import type { FileType } from '../core/extraction.ts';
+import type { Page } from '../core/page-model.ts';
 import type { Degradation } from '../core/issues.ts';
-import type { BlankLine, HandwrittenSignature } from '../core/signature-report.ts';
+import type { BlankLine, HandwrittenSignature, IllegiblePage, TypedSignature } from '../core/signature-report.ts';
 import { fromBox, intersects } from '../core/geometry.ts';
 import { blame } from '../formats/reader-errors.ts';
 import type { Findings, SignatureContext } from './findings.ts';
+import { blankLinesOfText } from './lines/written-lines.ts';
 import type { Place, ShowFile, ShownFile } from './shown-file.ts';
+import { canHoldTypedSignature, readPages } from './typed/read-pages.ts';
+import { typedSignaturesOf } from './typed/typed-signatures.ts';
 import { SCORE } from './verdict.ts';
 
 /** What a file's pages show. */
 export interface Markings {
   handwritten: HandwrittenSignature[];
   possible: HandwrittenSignature[];
+  typed: TypedSignature[];
   blankLines: BlankLine[];
+  illegible: IllegiblePage[];
+  /** The file's reader has refused it, so it was not searched for typed signatures. */
+  isTextUnread: boolean;
   issues: Degradation[];
+}
+
+export interface TypedFile {
+  bytes: Buffer;
+  fileName: string;
+  type: FileType;
 }
 
 const image = async (): Promise<ShowFile> => (await import('./handwritten/show-image.ts')).showImage;
@@ -38,12 +52,11 @@ export function canBeShown(type: FileType): boolean {
 }
 
 export async function findMarkings(
-  bytes: Buffer,
-  type: FileType,
+  { bytes, fileName, type }: TypedFile,
   findings: Findings,
   context: SignatureContext,
 ): Promise<Markings> {
-  const markings: Markings = { handwritten: [], possible: [], blankLines: [], issues: [] };
+  const markings: Markings = { handwritten: [], possible: [], typed: [], blankLines: [], illegible: [], isTextUnread: false, issues: [] };
   const skip = (error: unknown, page?: number): void => {
     const blamed = blame(error, type);
     if (!(blamed instanceof Refusal)) throw blamed;
@@ -51,7 +64,15 @@ export async function findMarkings(
     markings.issues.unshift({ code: 'unchecked-page', message, ...(page && { page }) });
   };
 
-  async function search({ surfaces, blankLines }: ShownFile): Promise<void> {
+  async function searchText(pagesToRead?: ShownFile['pagesToRead']): Promise<Page[]> {
+    if (!canHoldTypedSignature(type)) return [];
+    const pages = context.storedPages ?? (await readPages(bytes, fileName, context, await pagesToRead?.()));
+    markings.isTextUnread = !pages;
+    markings.typed = typedSignaturesOf(pages ?? []);
+    return pages ?? [];
+  }
+
+  async function search({ surfaces, pagesToRead, blankLines }: ShownFile): Promise<void> {
     const { maxPages } = context.signatures;
     let searched = 0;
     for (const surface of surfaces) {
@@ -60,7 +81,8 @@ export async function findMarkings(
         break;
       }
       const found = await surface.search().catch((error) => void skip(error, surface.page));
-      for (const mark of found ?? []) markings[mark.score >= SCORE.likely ? 'handwritten' : 'possible'].push(mark);
+      for (const mark of found?.marks ?? []) markings[mark.score >= SCORE.likely ? 'handwritten' : 'possible'].push(mark);
+      if (found?.illegible) markings.illegible.unshift({ page: surface.page, reason: found.illegible });
       context.progress();
       // Nothing above may have waited, and then the report of progress would not get out.
       await setImmediate();
@@ -68,25 +90,32 @@ export async function findMarkings(
     for (const marks of [markings.handwritten, markings.possible])
       marks.sort((a, b) => a.page - b.page || a.box[1] - b.box[1]);
 
+    await searchText(pagesToRead);
     const digital = findings.digital.filter(({ kind }) => kind !== 'timestamp');
-    if (markings.handwritten.length + digital.length === 0) return;
+    if (markings.handwritten.length + markings.typed.length + digital.length === 0) return;
     markings.blankLines = await blankLines([
       ...markings.handwritten,
       ...markings.possible,
+      ...markings.typed,
       ...digital,
       ...findings.emptyFields,
     ]);
   }
 
   const show = await VIEWERS[type]?.();
-  await show?.(bytes, context, search).catch((error) => skip(error));
+  if (show) {
+    await show(bytes, context, search).catch((error) => skip(error));
+  } else {
+    const pages = await searchText();
+    if (markings.typed.length > 0) markings.blankLines = blankLinesOfText(pages);
+  }
   return markings;
 }
 
 /** People also sign on top of a field that was meant for a digital signature. */
-export function isTaken({ page, box }: Place, handwritten: HandwrittenSignature[]): boolean {
-  return handwritten.some(
-    (mark) => box && mark.page === page && intersects(fromBox(box, WHOLE_PAGE), fromBox(mark.box, WHOLE_PAGE)),
+export function isTaken({ page, box }: Place, marks: Place[]): boolean {
+  return marks.some(
+    (mark) => box && mark.box && mark.page === page && intersects(fromBox(box, WHOLE_PAGE), fromBox(mark.box, WHOLE_PAGE)),
   );
 }
 

@@ -40,19 +40,22 @@ export async function recogniseSignatures(
 ): Promise<{ report: SignatureReport; issues: Degradation[] }> {
   // A file that is refused has no signatures to read, and text-extraction tells why.
   const format = await detectFormat(bytes, fileName).catch(() => undefined);
-  if (!format || !canBeJudged(format)) return { report: UNCHECKED, issues: [] };
+  if (!format) return { report: UNCHECKED, issues: [] };
   const { type } = format;
 
   const findings = await (DIGITAL_SEARCHES[type]?.(bytes, context).catch(unreadFile) ?? nothingFound());
   const digital =
     findings.digital.length > 0 ? (await import('./signers.ts')).judgeSigners(findings.digital, context) : [];
-  const { handwritten, possible, blankLines, issues: unchecked } = await findMarkings(bytes, type, findings, context);
+  const markings = await findMarkings({ bytes, fileName, type }, findings, context);
+  const { handwritten, possible, typed, blankLines, illegible, issues: unchecked } = markings;
   const verdict = verdictOf({
     digital,
     handwritten,
     possible,
-    hasEmptyPlace: blankLines.length > 0 || findings.emptyFields.some((field) => !isTaken(field, handwritten)),
-    isWhollyChecked: findings.issues.length + unchecked.length === 0,
+    typed,
+    illegible,
+    hasEmptyPlace: blankLines.length > 0 || findings.emptyFields.some((field) => !isTaken(field, [...handwritten, ...typed])),
+    isWhollyChecked: canBeJudged(format) && !markings.isTextUnread && findings.issues.length + unchecked.length === 0,
   });
   return {
     report: {
@@ -60,6 +63,8 @@ export async function recogniseSignatures(
       handwritten,
       digital,
       emptyFields: findings.emptyFields.map(({ name, page }) => ({ name, page })),
+      ...(typed.length > 0 && { typed }),
+      ...(illegible.length > 0 && { illegible }),
       ...(possible.length > 0 && { possible }),
       ...(blankLines.length > 0 && { blankLines }),
     },

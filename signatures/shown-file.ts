@@ -6,7 +6,13 @@ import type { SignatureContext } from './findings.ts';
 export interface Surface {
   page: number;
   /** Throws if it cannot be drawn. */
-  search(): Promise<HandwrittenSignature[]>;
+  search(): Promise<Searched>;
+}
+
+export interface Searched {
+  marks: HandwrittenSignature[];
+  /** Why finding nothing here would say nothing. */
+  illegible?: string;
 }
 
 /** Where a signature or a field for one stands. */
@@ -20,6 +26,8 @@ export interface Place {
 export interface ShownFile {
   /** From the end of the file backwards, since people sign last. */
   surfaces: Iterable<Surface>;
+  /** The pages that may have a typed signature, by a look that is far quicker than reading them. Without it, all are read. */
+  pagesToRead?: () => Promise<number[]>;
   blankLines: (taken: Place[]) => Promise<BlankLine[]>;
 }
 

@@ -12,9 +12,9 @@ import {
   FILE_TYPE,
   IS_CURRENT,
   LANGUAGE,
-  SIGNATURE,
   STATUS,
   STEP_STATES,
+  VERDICT,
 } from './derived.ts';
 
 /** Every one that is given must hold. */
@@ -62,6 +62,8 @@ const SOME_ROW_OF_STATUS: Partial<Record<Status, string>> = {
   degraded: 'arrayExists(outcome -> outcome.3 = 1, mapValues(outcomes))',
 };
 
+const SIGNED = "('signed', 'partly-signed')";
+
 /** Those that few documents tend to pass come first. */
 const CONDITIONS: Record<keyof DocumentFilter, Condition> = {
   bucket: { holds: 'bucket = {bucket:String}' },
@@ -74,8 +76,9 @@ const CONDITIONS: Record<keyof DocumentFilter, Condition> = {
     someRow: ({ review }) => review && Object.values(DOUBTS_FOUND).join(' OR '),
   },
   signed: {
-    holds: `${SIGNATURE} = {signed:Bool}`,
-    someRow: ({ signed }) => signed && "found_verdict.2 = 1 OR signature_correction.2 NOT IN ('', 'unsigned')",
+    // A file that is invalid or waits for review passes neither way.
+    holds: `if({signed:Bool}, ${VERDICT} IN ${SIGNED}, ${VERDICT} IN ('unsigned', 'unchecked'))`,
+    someRow: ({ signed }) => signed && `found_verdict.3 IN ${SIGNED} OR signature_correction.2 IN ${SIGNED}`,
   },
   class: {
     holds: hasClass(CLASSES),

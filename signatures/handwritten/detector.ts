@@ -1,18 +1,19 @@
 import type { HandwrittenSignature } from '../../core/signature-report.ts';
-import { crop, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
-import { clipped, shifted, toBox, type Rect } from '../../core/geometry.ts';
+import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
+import { areaOf, clipped, fromBox, overlapX, overlapY, shifted, toBox, turnedBox, type Rect } from '../../core/geometry.ts';
 import type { SignatureContext } from '../findings.ts';
 import { SCORE } from '../verdict.ts';
 import { modelFile } from '../version.ts';
 import { mergeBoxes } from './merge-boxes.ts';
 import { loadModel } from './model.ts';
+import { liesSideways } from './page-look.ts';
 
 /** A box in fractions of the image that was searched. */
 export type Mark = Pick<HandwrittenSignature, 'box' | 'score'>;
 
 /** What the detector sees of a page. It was trained at this size: see scripts/signatures/ink.py. */
 export const SEEN_PIXELS = 640 * 496;
-const LETTER_SQUARE_INCHES = 8.5 * 11;
+export const LETTER_SQUARE_INCHES = 8.5 * 11;
 /** A picture that is shown smaller is enlarged to this, about an inch by a third. */
 const FEWEST_PIXELS = 2000;
 /** A signature of usual size, with some paper around it. */
@@ -32,6 +33,28 @@ export async function detectOnPage(page: GreyImage, context: SignatureContext, w
   return detect(window ? crop(page, area) : page, area, page, context);
 }
 
+/** Searches a scan of about `SEEN_PIXELS`. One that lies sideways is turned both ways, since print does not tell its top quickly. */
+export async function detectOnScan(page: GreyImage, context: SignatureContext): Promise<Mark[]> {
+  let best = await detectOnPage(page, context);
+  const weightOf = (marks: Mark[]): number => marks.reduce((sum, { score }) => sum + score ** 2, 0);
+  for (const turn of liesSideways(page) ? [90, 270] : []) {
+    const marks = await detectOnPage(await toGrey(toSharp(page).rotate(turn)), context);
+    if (weightOf(marks) > weightOf(best)) best = marks.map(({ box, score }) => ({ box: turnedBox(box, 360 - turn), score }));
+  }
+  return best;
+}
+
+/** Of marks that lie on each other, the best is kept. */
+export function withoutRepeats(marks: Mark[]): Mark[] {
+  const rectOf = ({ box }: Mark): Rect => fromBox(box, { width: 1, height: 1 });
+  const isSame = (a: Rect, b: Rect): boolean =>
+    Math.max(0, overlapX(a, b)) * Math.max(0, overlapY(a, b)) > Math.min(areaOf(a), areaOf(b)) / 2;
+  const kept: Mark[] = [];
+  for (const mark of marks.toSorted((a, b) => b.score - a.score))
+    if (!kept.some((other) => isSame(rectOf(mark), rectOf(other)))) kept.push(mark);
+  return kept;
+}
+
 /** Searches a picture at the size at which it is shown on a page. */
 export async function detectInPicture(
   picture: GreyImage,
@@ -42,9 +65,9 @@ export async function detectInPicture(
   return detectOnPaper(picture, Math.min(Math.max(pixels, FEWEST_PIXELS), SEEN_PIXELS), context);
 }
 
-/** Searches an image of unknown size, which may be a page or a signature alone. */
-export async function detectInImage(image: GreyImage, context: SignatureContext): Promise<Mark[]> {
-  const marks = await detectOnPage(await withPixels(image, SEEN_PIXELS), context);
+/** Searches an image of unknown size, which may be a page or a signature alone. `seen` is the same with `SEEN_PIXELS`, if the caller has it. */
+export async function detectInImage(image: GreyImage, context: SignatureContext, seen?: GreyImage): Promise<Mark[]> {
+  const marks = await detectOnScan(seen ?? (await withPixels(image, SEEN_PIXELS)), context);
   if (image.width <= WIDEST_PAGE * image.height && image.pixels.length >= SMALLEST_PAGE_PIXELS) return marks;
   const closeUp = await detectOnPaper(image, CLOSE_UP_PIXELS, context);
   const isWhole = ({ box: [x0, , x1], score }: Mark) => x1 - x0 > 0.5 && score >= SCORE.likely;

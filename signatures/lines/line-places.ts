@@ -3,6 +3,8 @@ import type { Place } from '../shown-file.ts';
 
 /** In points of a letter-sized page. */
 export const SHORTEST_LINE = 60;
+/** Two lines of a table's headings fit in it. */
+export const HEADING_HEIGHT = 34;
 const ROOM_ABOVE = 22;
 const ROOM_BELOW = 6;
 /** A signature may hide the start of its line, and leave the rest clear. */

@@ -6,7 +6,7 @@ import type { SignatureContext } from '../findings.ts';
 import type { Place } from '../shown-file.ts';
 import { signatureCaption } from './captions.ts';
 import { clearRulesOf, INK, type ClearRule } from './clear-rules.ts';
-import { SHORTEST_LINE, TakenPlaces } from './line-places.ts';
+import { HEADING_HEIGHT, SHORTEST_LINE, TakenPlaces } from './line-places.ts';
 
 export interface Scan {
   page: number;
@@ -63,14 +63,26 @@ function labelBefore({ x0, startY }: ClearRule, image: GreyImage, point: number)
 
 function captionUnder(rule: ClearRule, image: GreyImage, point: number): Rect | undefined {
   const band = { ...grown(rule, CAPTION.wordGap * point, 0), y0: rule.startY + 3, y1: rule.y1 + CAPTION.below * point };
-  const [first] = inkRuns(image, { ...band, y0: rule.y1 + 3 }, point);
-  if (!first || !fits(first, point)) return undefined;
+  const [first, ...others] = inkRuns(image, { ...band, y0: rule.y1 + 3 }, point);
+  if (!first || !fits(first, point) || (others.length > 0 && hasRuleUnder(rule, image, point))) return undefined;
   // The band may reach into the caption's second line.
   const area = clipped({ ...first, y0: band.y0, y1: band.y1 + CAPTION.lowest * point }, image);
   const rows = splitWhere(inkedPlaces(image, area).rows, (a, b) => b - a > 1).find(
     (run) => run.length >= CAPTION.lowest * point,
   );
   return rows && { ...first, y0: rows[0]!, y1: rows.at(-1)! + 1 };
+}
+
+/** A table that has only level rules has its headings side by side between two of them. */
+function hasRuleUnder({ x0, x1, y0, y1, startY }: ClearRule, { pixels, width, height }: GreyImage, point: number): boolean {
+  const rise = (startY - y0 < y1 - startY ? y1 : y0) - startY;
+  const greyAt = (x: number, down: number): number => pixels[(startY + Math.round((rise * (x - x0)) / (x1 - x0)) + down) * width + x]!;
+  for (let down = Math.round(CAPTION.above * point); down < HEADING_HEIGHT * point && y1 + down + 1 < height; down++) {
+    let inked = 0;
+    for (let x = x0; x <= x1; x++) if (Math.min(greyAt(x, down), greyAt(x, down + 1)) < INK * greyAt(x, -5)) inked++;
+    if (inked > 0.9 * (x1 - x0)) return true;
+  }
+  return false;
 }
 
 function fits(words: Rect, point: number): boolean {

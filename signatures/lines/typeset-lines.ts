@@ -18,7 +18,7 @@ import { placePage } from '../../formats/pdf/place-page.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import type { Place } from '../shown-file.ts';
 import { signatureCaption, TYPED_LINE } from './captions.ts';
-import { SHORTEST_LINE, TakenPlaces } from './line-places.ts';
+import { HEADING_HEIGHT, SHORTEST_LINE, TakenPlaces } from './line-places.ts';
 
 /** In points. */
 const THICKEST_LINE = 2.5;
@@ -70,11 +70,18 @@ export async function blankLinesOfPdfPage(document: PdfDocument, number: number,
     );
     const top = Math.min(...under.map(centreY));
     const below = runsOf(under.filter((word) => centreY(word) < top + 4)).filter((run) => overlapX(run, line) > 0);
+    if (!left && isTableRule(line, below.length, linesIn)) return [];
     const caption = (below.length > 0 ? below : [undefined])
       .map((run) => signatureCaption({ left: left?.text, below: run?.text }, places.hasSignedTwin(line)))
       .find(Boolean);
     return caption ? [{ caption, page: number, box: turnedBox(toBox(places.roomOf(line), page), page.shownAt) }] : [];
   });
+}
+
+/** A table that has only level rules has its headings side by side between two that are alike. */
+function isTableRule(line: Rect, captionCount: number, linesIn: (area: Rect) => Rect[]): boolean {
+  const isAlike = (other: Rect): boolean => other !== line && Math.abs(other.x0 - line.x0) + Math.abs(other.x1 - line.x1) < 4;
+  return captionCount >= 2 && linesIn(grown(line, 0, HEADING_HEIGHT)).some(isAlike);
 }
 
 /** "By:______" is one word. Its letters are taken to be equally wide. */

@@ -1,15 +1,14 @@
-import type { HandwrittenSignature } from '../../core/signature-report.ts';
 import { FORMATS_WITHOUT_PIXELS } from '../../formats/office/drawing/picture.ts';
 import { checkPageCount } from '../../formats/office/limits.ts';
 import { OfficePackage } from '../../formats/office/package.ts';
 import { child, children, numberAttribute } from '../../formats/office/xml.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Mark } from '../handwritten/detector.ts';
-import type { ShowFile, Surface } from '../shown-file.ts';
+import { blankLinesOfParagraphs, type SignedAt } from '../lines/written-lines.ts';
+import type { Searched, ShowFile, Surface } from '../shown-file.ts';
 import { listedParts, mainPartOf, sheetsOf, type PagePart } from './parts.ts';
 import { picturesIn, searchPicture } from './pictures.ts';
 import { picturesOfSlide, type SlidePicture } from './slide-pictures.ts';
-import { blankLinesOfWord, type SignedAt } from './word-lines.ts';
 import { paragraphsOf } from './word-paragraphs.ts';
 
 /** 10 by 7.5 inches. */
@@ -33,14 +32,14 @@ class Gallery {
 
   add(page: number, picture: SlidePicture, onSigned?: () => void): void {
     const { source, area, crop, onSlide } = picture;
-    const search = async (): Promise<HandwrittenSignature[]> => {
+    const search = async (): Promise<Searched> => {
       const key = JSON.stringify([source, area, crop]);
       if (!this.#searches.has(key)) this.#searches.set(key, searchPicture(picture, this.#office, this.#context));
       const marks = await this.#searches.get(key)!;
       if (marks.length > 0) onSigned?.();
-      return marks.map(({ box, score }) =>
+      return { marks: marks.map(({ box, score }) =>
         onSlide ? { page, box: onSlide(box), score } : { page, box, score, picture: source },
-      );
+      ) };
     };
     this.#surfaces.push({ page, search });
   }
@@ -51,7 +50,7 @@ class Gallery {
       const pictures = picturesOf(part);
       await pictures.then(
         (all) => all.forEach((picture) => this.add(page, picture)),
-        () => this.#surfaces.push({ page, search: () => pictures.then(() => []) }),
+        () => this.#surfaces.push({ page, search: () => pictures.then(() => ({ marks: [] })) }),
       );
       this.#context.progress();
     }
@@ -79,7 +78,7 @@ export const showDocx: ShowFile = async (bytes, context, work) => {
         gallery.add(page, picture, () => signed.unshift({ index, drawing }));
     }
   }
-  return work({ surfaces: gallery.surfaces, blankLines: () => Promise.resolve(blankLinesOfWord(paragraphs, signed)) });
+  return work({ surfaces: gallery.surfaces, blankLines: () => Promise.resolve(blankLinesOfParagraphs(paragraphs, signed)) });
 };
 
 export const showXlsx: ShowFile = async (bytes, context, work) => {

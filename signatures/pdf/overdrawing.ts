@@ -1,5 +1,5 @@
 import { areaOf, clipped, fromBox, type Rect } from '../../core/geometry.ts';
-import type { GreyImage } from '../../formats/image/grey-image.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import { withDocument } from '../../formats/pdf/document.ts';
 import { render } from '../../formats/pdf/render.ts';
 import type { ShownWidget } from './form-changes.ts';

@@ -1,16 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
-import type { BlankLine, HandwrittenSignature } from '../../core/signature-report.ts';
+import type { BlankLine } from '../../core/signature-report.ts';
+import { sum } from '../../core/collections.ts';
 import { areaOf, boundsOf, fromBox, grown, intersects, scaled } from '../../core/geometry.ts';
-import { checkPageCount, corrupt, withDocument, type PdfDocument } from '../../formats/pdf/document.ts';
+import { eachShownAnnotation } from '../../formats/pdf/annotations.ts';
+import { checkPageCount, corrupt, withDocument, withPage, type PdfDocument } from '../../formats/pdf/document.ts';
 import { checkPictureSizes, render } from '../../formats/pdf/render.ts';
 import type { SignatureContext } from '../findings.ts';
-import type { Place, ShowFile, Surface } from '../shown-file.ts';
+import { whyIllegible } from '../handwritten/page-look.ts';
+import type { Place, Searched, ShowFile, Surface } from '../shown-file.ts';
+import { mayHoldMark } from '../typed/marks.ts';
 import { freehandAreasOf, type FreehandAreas } from './freehand-areas.ts';
 
 /** In the detector's pixels: how much of the page around the pictures and curves it gets to see. */
 const SURROUNDINGS = 80;
 /** A page whose pictures cover this much of it has its lines in them. */
 const SCANNED_SHARE = 0.5;
+const POINTS_AN_INCH = 72;
 
 export const showPdf: ShowFile = (bytes, context, work) =>
   withDocument(bytes, (document) => {
@@ -30,8 +35,7 @@ export const showPdf: ShowFile = (bytes, context, work) =>
           async search() {
             if (!content) throw corrupt('the page cannot be read');
             const found = await searchPage(document, page, content, context);
-            const pictured = content.pictures.reduce((sum, picture) => sum + areaOf(picture), 0);
-            kinds.set(page, pictured > SCANNED_SHARE * content.width * content.height ? 'scanned' : 'typeset');
+            kinds.set(page, isScanned(content) ? 'scanned' : 'typeset');
             return found;
           },
         };
@@ -48,7 +52,18 @@ export const showPdf: ShowFile = (bytes, context, work) =>
       return lines;
     }
 
-    return work({ surfaces: surfaces(), blankLines });
+    async function pagesToRead(): Promise<number[]> {
+      const numbers: number[] = [];
+      for (const [page, kind] of [...kinds].reverse()) {
+        const needsOcr = kind === 'scanned' && context.settings.ocr.enable;
+        if (mayHoldMark(textOf(document, page)) || (needsOcr && (await scanMayShowTypedMark(document, page)))) numbers.push(page);
+        context.progress();
+        await setImmediate();
+      }
+      return numbers;
+    }
+
+    return work({ surfaces: surfaces(), pagesToRead, blankLines });
   });
 
 async function searchPage(
@@ -56,15 +71,58 @@ async function searchPage(
   page: number,
   content: FreehandAreas,
   context: SignatureContext,
-): Promise<HandwrittenSignature[]> {
-  const { detectOnPage, SEEN_PIXELS } = await import('../handwritten/detector.ts');
+): Promise<Searched> {
+  const { detectOnPage, detectOnScan, SEEN_PIXELS } = await import('../handwritten/detector.ts');
+  const { LEAST_SCAN_DENSITY, pixelsForCloseLook, withCloseLook } = await import('../handwritten/large-pages.ts');
   checkPictureSizes(content, page, context.settings.maxUnpackedBytes);
-  const image = render(document, page, SEEN_PIXELS, { withFields: true });
+  const draw = (pixels: number) => render(document, page, pixels, { withFields: true });
+  const image = draw(SEEN_PIXELS);
+  const isScan = isScanned(content);
   const window = grown(scaled(boundsOf(content.areas), image.width / content.width), SURROUNDINGS);
-  // What is set in a font is no handwriting, whatever it looks like.
-  return (await detectOnPage(image, context, window))
-    .filter(({ box }) => content.areas.some((area) => intersects(area, fromBox(box, content))))
-    .map((mark) => ({ page, ...mark }));
+  let marks = await (isScan ? detectOnScan(image, context) : detectOnPage(image, context, window));
+
+  const squareInches = (content.width * content.height) / POINTS_AN_INCH ** 2;
+  const ownPixels = sum(content.pictures, ({ pixels }) => pixels);
+  const pixels = pixelsForCloseLook(squareInches);
+  if (pixels && (!isScan || ownPixels >= squareInches * LEAST_SCAN_DENSITY ** 2))
+    marks = await withCloseLook(marks, draw(pixels), context, content);
+  return {
+    // What is set in a font is no handwriting, whatever it looks like.
+    marks: marks
+      .filter(({ box }) => content.areas.some((area) => intersects(area, fromBox(box, content))))
+      .map((mark) => ({ page, ...mark })),
+    // Under text of its own, a picture is a background, and may be as soft as it likes.
+    illegible: isScan && textOf(document, page).trim() === '' ? whyIllegible(image, ownPixels) : undefined,
+  };
+}
+
+function isScanned({ pictures, width, height }: FreehandAreas): boolean {
+  return sum(pictures, areaOf) > SCANNED_SHARE * width * height;
+}
+
+/** Also what is hidden, and in no certain order. It only tells whether the page is worth reading. */
+function textOf(document: PdfDocument, number: number): string {
+  const { pdfium } = document;
+  const own = withPage(document, number, (page) => {
+    const text = pdfium.FPDFText_LoadPage(page);
+    const count = pdfium.FPDFText_CountChars(text);
+    const all = pdfium.textOf((buffer) => 2 * (buffer ? pdfium.FPDFText_GetText(text, 0, count, buffer) : count + 1));
+    pdfium.FPDFText_ClosePage(text);
+    const typedIn: string[] = [];
+    eachShownAnnotation(pdfium, page, (annotation) => {
+      typedIn.push(
+        pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetStringValue(annotation, 'Contents', buffer, size)),
+        document.form ? pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetFormFieldValue(document.form, annotation, buffer, size)) : '',
+      );
+    });
+    return [all, ...typedIn].join('\n');
+  });
+  return own ?? '';
+}
+
+async function scanMayShowTypedMark(document: PdfDocument, page: number): Promise<boolean> {
+  const { LINE_SEARCH_PIXELS } = await import('../lines/scanned-lines.ts');
+  return (await import('../typed/slashes.ts')).mayShowTypedMark(render(document, page, LINE_SEARCH_PIXELS));
 }
 
 async function typesetLines(document: PdfDocument, page: number, taken: Place[]): Promise<BlankLine[]> {

@@ -38,7 +38,7 @@ const OVER_FEE: Rect = [140, 690, 230, 730];
 const certifies = (level: number) => `/Reference [<< /TransformMethod /DocMDP /TransformParams << /P ${level} >> >>]`;
 const locks = (lock: string) => `/Reference [<< /TransformMethod /FieldMDP /TransformParams << ${lock} >> >>]`;
 
-async function countersigned(change: Change, entries?: string, pdf = form) {
+async function countersigned(change: Change, entries?: string, pdf: Buffer = form) {
   let file = await appendRevision(await signed({ entries }, pdf), change);
   if (file.includes('<FEFF005700690074006E006500730073>')) file = await signed({ field: { name: 'Witness' } }, file);
   const { verdict, digital } = await reportOf(await signed({ field: { name: 'Seller' } }, file));

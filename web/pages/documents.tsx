@@ -76,8 +76,8 @@ const Filters: FC<{ given: Record<string, string>; overview: Overview }> = ({ gi
       'signed',
       'Signature',
       [
-        ['true', 'has one'],
-        ['false', 'has none'],
+        ['true', 'signed, or partly'],
+        ['false', 'unsigned'],
       ],
     ],
   ];

@@ -25,8 +25,10 @@ function integrityOf({ intact, coversWholeFile, laterChanges }: DigitalSignature
 }
 
 export const Signatures: FC<Linking & { report: SignatureReport }> = ({ report, linkTo }) => {
-  const { digital, handwritten, possible = [], emptyFields, blankLines = [] } = report;
+  const { digital, handwritten, possible = [], typed = [], illegible = [], emptyFields, blankLines = [] } = report;
   const marks = [
+    ...typed.map(({ page, name }) => ({ page, text: name ? `Typed “${name}”` : 'Typed' })),
+    ...illegible.map(({ page, reason }) => ({ page, text: `A page cannot be judged. ${reason}` })),
     ...handwritten.map(({ page, score }) => ({ page, text: `Handwritten, ${Math.round(100 * score)}% sure` })),
     ...possible.map(({ page, score }) => ({ page, text: `Possibly handwritten, ${Math.round(100 * score)}%` })),
     ...emptyFields.map(({ page, name }) => ({ page, text: `Empty field “${name}”` })),

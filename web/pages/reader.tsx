@@ -78,12 +78,13 @@ export const Reader: FC<{ view: PageView; linkTo: (place: number) => string }> =
 };
 
 const PageImage: FC<{ view: PageView }> = ({ view: { document, place, tables } }) => {
-  const { handwritten, possible = [], digital, blankLines = [] } = document.signature_metadata;
+  const { handwritten, possible = [], typed = [], digital, blankLines = [] } = document.signature_metadata;
   const boxesOf = (kind: string, label: string, found: { page?: number | null; box?: Box }[]) =>
     found.flatMap(({ page, box }) => (box && page === place ? [{ kind, label, box }] : []));
   const boxes = [
     ...boxesOf('table', 'Table', tables),
     ...boxesOf('signature', 'Handwritten signature', handwritten),
+    ...boxesOf('signature', 'Typed signature', typed),
     ...boxesOf('signature', 'Digital signature', digital),
     ...boxesOf('possible', 'Possible signature', possible),
     ...boxesOf('possible', 'Blank signature line', blankLines),

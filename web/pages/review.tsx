@@ -25,7 +25,7 @@ function pageInDoubt({ metadata, signature_metadata: found }: StoredDocument, do
   const places = {
     extraction: metadata.issues,
     class: [],
-    signature: [...(found.possible ?? []), ...found.handwritten, ...found.digital],
+    signature: [...(found.possible ?? []), ...found.handwritten, ...found.digital, ...(found.illegible ?? [])],
   };
   return places[doubt].find(({ page }) => page)?.page ?? 1;
 }

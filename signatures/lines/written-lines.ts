@@ -1,6 +1,8 @@
+import type { Page } from '../../core/page-model.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
-import { signatureCaption, TYPED_LINE } from '../lines/captions.ts';
-import { IN_LINE, type Drawing, type Paragraph } from './word-paragraphs.ts';
+import { IN_LINE, type Drawing, type Paragraph } from '../office/word-paragraphs.ts';
+import { MARK, NAME_IN_SLASHES } from '../typed/marks.ts';
+import { signatureCaption, TYPED_LINE } from './captions.ts';
 
 /** A drawing that shows a signature, and the index of its paragraph. */
 export interface SignedAt {
@@ -32,8 +34,16 @@ const TWIN_REACH = 8;
 /** In rows: how far the next row of a table may be. */
 const TABLE_REACH = 40;
 
-/** Word stores no positions, so a signature is matched to its line by the order of the text. */
-export function blankLinesOfWord(paragraphs: Paragraph[], signatures: SignedAt[]): BlankLine[] {
+/** The blank lines of a format that has nothing but its text. */
+export function blankLinesOfText(pages: readonly Page[]): BlankLine[] {
+  const paragraphs = pages.flatMap(({ number, blocks }) =>
+    blocks.map(({ text }) => ({ page: number ?? 1, text, drawings: [] })),
+  );
+  return blankLinesOfParagraphs(paragraphs, []);
+}
+
+/** Word and text files store no positions, so a signature is matched to its line by the order of the text. */
+export function blankLinesOfParagraphs(paragraphs: Paragraph[], signatures: SignedAt[]): BlankLine[] {
   const rows = paragraphs.flatMap((paragraph, index): Row[] => {
     let start = 0;
     return paragraph.text
@@ -47,8 +57,11 @@ export function blankLinesOfWord(paragraphs: Paragraph[], signatures: SignedAt[]
     return at;
   });
 
+  for (const [at, { text }] of rows.entries()) if (holdsMark(text)) signedRows.push(at);
+
   return [...blank].flatMap(({ at, group, left }) => {
     const { page, cell } = rows[at]!;
+    if (isTypedOn({ at, group, left }, rows) || isAtTableHeading(at, rows)) return [];
     const before = rows[at - 1];
     const isBeside =
       cell && before?.cell?.row === cell.row && before.cell.column < cell.column && !TYPED_LINE.test(before.text);
@@ -61,6 +74,28 @@ export function blankLinesOfWord(paragraphs: Paragraph[], signatures: SignedAt[]
     const caption = ownCaption ?? (isBeside && !left && signatureCaption({ left: before.text }, false));
     return caption ? [{ caption, page }] : [];
   });
+}
+
+function holdsMark(text = ''): boolean {
+  return MARK.test(text) || NAME_IN_SLASHES.test(text);
+}
+
+/** A typed signature takes the line that it stands on, and a line under it that has no label of its own. */
+function isTypedOn({ at, group, left }: SignatureLine, rows: Row[]): boolean {
+  if (holdsMark(left) || holdsMark(groupsOf(rows[at]!.text)[group])) return true;
+  const start = Math.max(0, at - TABLE_REACH);
+  const above = rows.slice(start, at).findLast((row, index) => rowUnder(start + index, rows) === at);
+  return !left && holdsMark(groupsOf(above?.text ?? '')[group]);
+}
+
+/** The border of an empty cell or paragraph is no line to sign on when the headings of a table are beside or under it. */
+function isAtTableHeading(at: number, rows: Row[]): boolean {
+  const first = rows[at]!.cell ?? rows[at + 1]?.cell;
+  if (first?.row !== 0) return false;
+  const cells = rows.slice(Math.max(0, at - TABLE_REACH), at + TABLE_REACH).filter(({ cell }) => cell?.table === first.table);
+  const headings = cells.filter(({ cell, text }) => cell!.row === 0 && /\p{L}/u.test(text) && !TYPED_LINE.test(text) && !holdsMark(text));
+  const isLabelled = /\p{L}/u.test(rows[at]!.text) || headings.some(({ text }) => /:\s*$|^by$/i.test(text));
+  return !isLabelled && headings.length >= 2 && cells.some(({ cell }) => cell!.row >= 1);
 }
 
 function groupsOf(text: string): string[] {
