@@ -4,6 +4,7 @@ import { measureBoxes } from './boxes.ts';
 import { measureBooks, measureShipped, measureTrained } from './classes.ts';
 import { scoreSuite } from './corpus.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
+import { measureOtherSources, measureTyped } from './signature-sources.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
 import { runSuites, type Suites } from './suites.ts';
 import { measureTagged } from './tagged.ts';
@@ -59,6 +60,13 @@ const SUITES: Suites = {
     { name: 'precision' },
     { name: 'recall' },
   ],
+  'other-sources': [
+    measureOtherSources,
+    { name: 'f1', atLeast: 0.82 },
+    { name: 'called_unsigned', atMost: 0.02 },
+    ...['called_signed', 'unsigned_to_review', 'third_f1', 'third_faded_f1', 'third_sideways_f1'].map((name) => ({ name })),
+  ],
+  typed: [measureTyped, { name: 'held_out', atLeast: 0.98 }, { name: 'all', atLeast: 0.98 }, { name: 'without_mark' }],
   'false-alarms': [
     measureFalseAlarms,
     { name: 'flagged_share', atMost: 0.005 },

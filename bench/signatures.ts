@@ -1,6 +1,7 @@
 // False alarms of the signature detector on pages that it never saw, and what it costs.
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { packageFile } from '../core/package-files.ts';
 import { readSettings } from '../core/settings.ts';
 import type { SignatureReport } from '../core/signature-report.ts';
 import { withDocument, withPage } from '../formats/pdf/document.ts';
@@ -25,16 +26,21 @@ const pageCountOf = (pdf: Buffer): Promise<number> => withDocument(pdf, async ({
 export function measureFalseAlarms(): Promise<Measured> {
   return Workbench.use(async (bench) => {
     for (const suite of ['layout', 'ocr', 'formats']) bench.addInputs(suite, { folder: join(bench.inputs, suite) });
+    for (const folder of ['tagged', 'fields/invoices'])
+      cpSync(packageFile(`../shared/corpus/${folder}`), join(bench.inputs, folder), {
+        recursive: true,
+        filter: (path) => PAGED_FILE.test(path) || statSync(path).isDirectory(),
+      });
     bench.ingest(['signature-recognition']);
     const figures = { pages: 0, flagged: 0, possible: 0 };
     const notes: string[] = [];
     for (const { file_path: path = '', signature_metadata: json = '' } of bench.rows()) {
-      const { verdict, handwritten, possible = [] }: SignatureReport = JSON.parse(json);
+      const { verdict, handwritten, possible = [], typed = [], illegible = [] }: SignatureReport = JSON.parse(json);
       if (!PAGED_FILE.test(path) || verdict === 'unchecked') continue;
       figures.pages += await pageCountOf(readFileSync(path)).catch(() => 1);
-      figures.flagged += new Set(handwritten.map(({ page }) => page)).size;
-      figures.possible += new Set(possible.map(({ page }) => page)).size;
-      for (const mark of [...handwritten, ...possible])
+      figures.flagged += new Set([...handwritten, ...typed].map(({ page }) => page)).size;
+      figures.possible += new Set([...possible, ...illegible].map(({ page }) => page)).size;
+      for (const mark of [...handwritten, ...typed, ...possible, ...illegible])
         notes.push(`${relative(bench.inputs, path)}: ${JSON.stringify(mark)}`);
     }
     return { figures: { ...figures, flagged_share: figures.flagged / figures.pages }, notes };

@@ -48,7 +48,9 @@ export function liesSideways(page: GreyImage): boolean {
 
 /** Why finding no signature on this scan says nothing, if that is so. `ownPixels` is how many the file has of it. */
 export function whyIllegible(page: GreyImage, ownPixels: number): string | undefined {
-  const { pixels, width } = page;
+  const { pixels, width, height } = page;
+  // A strip or a swatch of colour is no page.
+  if (Math.min(width, height) < TILE || ownPixels < (2 * TILE) ** 2) return undefined;
   const counts = new Uint32Array(256);
   for (const grey of pixels) counts[grey]!++;
   const greyAt = (share: number): number => {

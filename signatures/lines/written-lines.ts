@@ -1,6 +1,6 @@
 import type { Page } from '../../core/page-model.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
-import { IN_LINE, type Drawing, type Paragraph } from '../office/word-paragraphs.ts';
+import { DRAWN_LINE, IN_LINE, type Drawing, type Paragraph } from '../office/word-paragraphs.ts';
 import { MARK, NAME_IN_SLASHES } from '../typed/marks.ts';
 import { signatureCaption, TYPED_LINE } from './captions.ts';
 
@@ -91,10 +91,10 @@ function isTypedOn({ at, group, left }: SignatureLine, rows: Row[]): boolean {
 /** The border of an empty cell or paragraph is no line to sign on when the headings of a table are beside or under it. */
 function isAtTableHeading(at: number, rows: Row[]): boolean {
   const first = rows[at]!.cell ?? rows[at + 1]?.cell;
-  if (first?.row !== 0) return false;
+  if (first?.row !== 0 || rows[at]!.text.trim() !== DRAWN_LINE) return false;
   const cells = rows.slice(Math.max(0, at - TABLE_REACH), at + TABLE_REACH).filter(({ cell }) => cell?.table === first.table);
   const headings = cells.filter(({ cell, text }) => cell!.row === 0 && /\p{L}/u.test(text) && !TYPED_LINE.test(text) && !holdsMark(text));
-  const isLabelled = /\p{L}/u.test(rows[at]!.text) || headings.some(({ text }) => /:\s*$|^by$/i.test(text));
+  const isLabelled = headings.some(({ text }) => /:\s*$|^by$/i.test(text));
   return !isLabelled && headings.length >= 2 && cells.some(({ cell }) => cell!.row >= 1);
 }
 

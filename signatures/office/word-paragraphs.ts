@@ -21,7 +21,7 @@ export interface Drawing {
 }
 
 export const IN_LINE = '\ufffc';
-const LINE = '_'.repeat(20);
+export const DRAWN_LINE = '_'.repeat(20);
 
 export async function paragraphsOf(part: string, office: OfficePackage): Promise<Paragraph[]> {
   const paragraphs: Paragraph[] = [];
@@ -54,10 +54,10 @@ function contentOf(paragraph: XmlElement, cell: XmlElement | undefined): Pick<Pa
   for (const run of descendants(paragraph, 'w:r')) {
     const isUnderlined = isOn(child(run, 'w:rPr', 'w:u'));
     for (const piece of run.children) {
-      if (piece.name === 'w:t') text += isUnderlined ? piece.text.replace(/\s{6,}/g, LINE) : piece.text;
+      if (piece.name === 'w:t') text += isUnderlined ? piece.text.replace(/\s{6,}/g, DRAWN_LINE) : piece.text;
       if (piece.name === 'w:br') text += '\n';
       if (piece.name === 'w:tab')
-        text += attribute(stops[tabs++], 'w:leader') === 'underscore' || isUnderlined ? LINE : '\t';
+        text += attribute(stops[tabs++], 'w:leader') === 'underscore' || isUnderlined ? DRAWN_LINE : '\t';
       if (piece.name !== 'w:drawing' && piece.name !== 'w:pict') continue;
       const anchor = child(piece, 'wp:anchor');
       const floatsAt = anchor && Number(child(anchor, 'wp:positionH', 'wp:posOffset')?.text ?? 0) / EMU_PER_INCH;
@@ -67,7 +67,7 @@ function contentOf(paragraph: XmlElement, cell: XmlElement | undefined): Pick<Pa
   }
   const borders = child(paragraph, 'w:pPr', 'w:pBdr') ?? child(cell, 'w:tcPr', 'w:tcBorders');
   const isRuled = isOn(child(borders, 'w:bottom')) && !isOn(child(borders, 'w:top'));
-  return { text: isRuled && /^[\s\ufffc]*$/.test(text) ? text + LINE : text, drawings };
+  return { text: isRuled && /^[\s\ufffc]*$/.test(text) ? text + DRAWN_LINE : text, drawings };
 }
 
 function isOn(style: XmlElement | undefined): boolean {

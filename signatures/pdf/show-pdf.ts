@@ -2,14 +2,14 @@ import { setImmediate } from 'node:timers/promises';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { sum } from '../../core/collections.ts';
 import { areaOf, boundsOf, fromBox, grown, intersects, scaled } from '../../core/geometry.ts';
-import { eachShownAnnotation } from '../../formats/pdf/annotations.ts';
-import { checkPageCount, corrupt, withDocument, withPage, type PdfDocument } from '../../formats/pdf/document.ts';
+import { checkPageCount, corrupt, withDocument, type PdfDocument } from '../../formats/pdf/document.ts';
 import { checkPictureSizes, render } from '../../formats/pdf/render.ts';
 import type { SignatureContext } from '../findings.ts';
 import { whyIllegible } from '../handwritten/page-look.ts';
 import type { Place, Searched, ShowFile, Surface } from '../shown-file.ts';
 import { mayHoldMark } from '../typed/marks.ts';
 import { freehandAreasOf, type FreehandAreas } from './freehand-areas.ts';
+import { textOf } from './page-text.ts';
 
 /** In the detector's pixels: how much of the page around the pictures and curves it gets to see. */
 const SURROUNDINGS = 80;
@@ -98,26 +98,6 @@ async function searchPage(
 
 function isScanned({ pictures, width, height }: FreehandAreas): boolean {
   return sum(pictures, areaOf) > SCANNED_SHARE * width * height;
-}
-
-/** Also what is hidden, and in no certain order. It only tells whether the page is worth reading. */
-function textOf(document: PdfDocument, number: number): string {
-  const { pdfium } = document;
-  const own = withPage(document, number, (page) => {
-    const text = pdfium.FPDFText_LoadPage(page);
-    const count = pdfium.FPDFText_CountChars(text);
-    const all = pdfium.textOf((buffer) => 2 * (buffer ? pdfium.FPDFText_GetText(text, 0, count, buffer) : count + 1));
-    pdfium.FPDFText_ClosePage(text);
-    const typedIn: string[] = [];
-    eachShownAnnotation(pdfium, page, (annotation) => {
-      typedIn.push(
-        pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetStringValue(annotation, 'Contents', buffer, size)),
-        document.form ? pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetFormFieldValue(document.form, annotation, buffer, size)) : '',
-      );
-    });
-    return [all, ...typedIn].join('\n');
-  });
-  return own ?? '';
 }
 
 async function scanMayShowTypedMark(document: PdfDocument, page: number): Promise<boolean> {

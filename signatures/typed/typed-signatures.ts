@@ -95,7 +95,7 @@ function* signaturesIn(line: string, previous = '', next = ''): Generator<Found>
     const isCertain = CERTAIN_MARK.test(mark);
     const rest = line.slice(start + mark.length, start + mark.length + REACH);
     // A line may break right before the mark, in the middle of a sentence.
-    if (isInSentence(before) || (start === 0 && isInSentence(previous.slice(-REACH)) && EXPLAINS.test(previous))) continue;
+    if (isInSentence(before) || (start === 0 && /\p{Ll}[:,]?$/u.test(previous) && EXPLAINS.test(previous) && previous.split(' ').length > 5)) continue;
     if (!isCertain && !isAskedFor && /\p{L}/u.test(before)) continue;
 
     const { name, length } = slashed ? { name: slashed, length: 0 } : nameAtStartOf(rest);
@@ -110,7 +110,7 @@ function* signaturesIn(line: string, previous = '', next = ''): Generator<Found>
       yield { name: null, start, end };
     } else if (isCertain && /^\s*$|^\t/.test(rest)) {
       // The mark stands alone on its line, and the name is printed under it.
-      const under = nameAtStartOf(next.slice(0, REACH).replace(/^\s*(?:(?:Name|By):|\()/, '')).name;
+      const under = nameAtStartOf(next.slice(0, REACH).replace(/^\s*(?:(?:Name|By):|\((.*?)\))/, '$1')).name;
       if (under?.includes(' ') && !PLACEHOLDER.test(under)) yield { name: under, start, end };
     }
   }
@@ -118,6 +118,7 @@ function* signaturesIn(line: string, previous = '', next = ''): Generator<Found>
 
 /** Whether the words before a mark lead up to it as those of a sentence do. */
 function isInSentence(before: string): boolean {
+  if (/\b(?:example|sample|e\.g\.)[:,]? $/i.test(before)) return true;
   if (EXPLAINS.test(before) && before.trim().split(' ').length > 2) return true;
   return /(?:^| )\p{Ll}+ \(?$|(?:^| )\p{Ll}+ \p{Ll}+$/u.test(before) && !ASKS_FOR_SIGNATURE.test(before);
 }

@@ -38,6 +38,16 @@ const PAGES: [string, (sheet: Sheet) => unknown, string[]][] = [
     [],
   ],
   [
+    'the headings of a table that has only level rules',
+    (sheet) => {
+      for (const y of [480, 500, 560])
+        sheet.page.drawLine({ start: { x: 70, y: HEIGHT - y }, end: { x: 500, y: HEIGHT - y }, thickness: 0.7 });
+      signedLetter(sheet).text('Customer', 72, 494).text('Signature', 250, 494).text('Amount', 420, 494);
+      sheet.text('Acme', 72, 520).text('120.00', 420, 520);
+    },
+    [],
+  ],
+  [
     'a table',
     (sheet) =>
       signedLetter(sheet).table(

@@ -94,6 +94,11 @@ describe('in Word', () => {
       para(SIGNATURE) + para(run('By:') + '<w:r><w:rPr><w:u w:val="single"/></w:rPr><w:tab/></w:r>').repeat(2),
       ['By'],
     ],
+    [
+      'above the headings of a table',
+      para(SIGNATURE) + para('Orders') + '<w:p><w:pPr><w:pBdr><w:bottom w:val="single"/></w:pBdr></w:pPr></w:p>' + table([cell('Customer'), cell('Amount')], [cell('Acme'), cell('120')]),
+      [],
+    ],
     ['for other things', para(SIGNATURE) + para(`Name: ${LINE}`) + para(`Date of signature: ${LINE}`), []],
   ])('blank lines: %s', async (_, body, captions) => {
     const { verdict, blankLines = [] } = await reportOf(file(docx(body, autograph)));

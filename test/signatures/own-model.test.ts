@@ -54,7 +54,7 @@ test.each([
   [0.75, 'signed', 1, 0],
   [0.6, 'review', 1, 0],
   [0.35, 'review', 0, 1],
-  [0.25, 'unsigned', 0, 0],
+  [0.1, 'unsigned', 0, 0],
 ])('a score of %f gives %s', async (score, ...expected) => {
   const { verdict, handwritten, possible = [] } = await reportOf(page, modelGiving({ boxes: BOX, scores: [score] }));
   expect([verdict, handwritten.length, possible.length]).toEqual(expected);

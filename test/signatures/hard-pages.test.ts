@@ -1,0 +1,54 @@
+import { PDFDocument } from '@cantoo/pdf-lib';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { turnedBox } from '../../core/geometry.ts';
+import type { Box } from '../../core/page-model.ts';
+import { hasSignature, UNCHECKED } from '../../core/signature-report.ts';
+import { autographPath } from '../../scripts/examples/signing/autograph.ts';
+import { PROSE, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
+import { letter, near, signedLetter, SPOT_BOX } from './pages.ts';
+import { reportOf } from './recognise.ts';
+
+const scan = await sharp(await scanOf(signedLetter)).removeAlpha().toBuffer();
+const longLetter = (sheet: Sheet) => letter(sheet).lines(Array(5).fill(PROSE).flat(), 70, 420);
+const unsignedScan = await sharp(await scanOf(longLetter)).removeAlpha().toBuffer();
+
+test.each([90, 270])('a scan that is turned by %i degrees is searched the right way up', async (turn) => {
+  expect(await reportOf(await sharp(scan).rotate(turn).toBuffer())).toMatchObject({
+    verdict: 'signed',
+    handwritten: [{ box: near(turnedBox(SPOT_BOX as Box, turn)) }],
+  });
+});
+
+test('faint ink on grey paper is found', async () => {
+  const faded = await sharp(scan).linear(0.2, 120).toBuffer();
+  expect(await reportOf(faded)).toMatchObject({ verdict: 'signed', handwritten: [{ box: near(SPOT_BOX) }] });
+});
+
+test('a signature of usual size is found in the corner of an A0 sheet', async () => {
+  const document = await PDFDocument.create();
+  const page = document.addPage([3370, 2384]);
+  page.drawText('Approved', { x: 3000, y: 240, size: 11 });
+  page.drawSvgPath(autographPath(1), { x: 3000, y: 230, borderWidth: 1 });
+  expect(await reportOf(Buffer.from(await document.save()))).toMatchObject({
+    verdict: 'signed',
+    handwritten: [{ box: near([0.89, 0.904, 0.93, 0.92], 0.01) }],
+  });
+});
+
+test.each([
+  ['It is too blurred or too faint.', () => sharp(unsignedScan).blur(25)],
+  ['It is too dark.', () => sharp(unsignedScan).linear(0.04, 0)],
+  ['Its resolution is too low.', () => sharp(unsignedScan).resize(250)],
+])('a scan goes to review, and is not unsigned: %s', async (reason, spoil) => {
+  expect(await reportOf(await spoil().toBuffer())).toMatchObject({ verdict: 'review', illegible: [{ page: 1, reason }] });
+});
+
+test('a blank page is unsigned', async () => {
+  expect((await reportOf(await sharp(unsignedScan).linear(0, 245).toBuffer())).verdict).toBe('unsigned');
+});
+
+test('a marginal mark does not set `signature`', () => {
+  const withMark = (score: number) => hasSignature({ ...UNCHECKED, handwritten: [{ page: 1, box: [0, 0, 1, 1], score }] });
+  expect([withMark(0.65), withMark(0.75)]).toEqual([false, true]);
+});
