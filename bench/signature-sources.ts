@@ -35,7 +35,8 @@ interface Judged extends Label {
 
 const { extraction, signatures } = readSettings(process.env);
 const context: SignatureContext = { settings: extraction, signatures, progress() {} };
-const isSigned = ({ verdict }: Pick<SignatureReport, 'verdict'>): boolean => ['signed', 'partly-signed'].includes(verdict);
+const isSigned = ({ verdict }: Pick<SignatureReport, 'verdict'>): boolean =>
+  ['signed', 'partly-signed'].includes(verdict);
 
 function overlapOf(first: Box, second: Box): number {
   const [a, b] = [fromBox(first, WHOLE_PAGE), fromBox(second, WHOLE_PAGE)];
@@ -66,7 +67,10 @@ function f1Of(pages: Judged[]): number {
 }
 
 export async function measureOtherSources(): Promise<Measured> {
-  const labels = readFileSync(join(PAGES, 'labels.jsonl'), 'utf8').trim().split('\n').map((line): Label => JSON.parse(line));
+  const labels = readFileSync(join(PAGES, 'labels.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line): Label => JSON.parse(line));
   const [plain, third, faded, sideways]: [Judged[], Judged[], Judged[], Judged[]] = [[], [], [], []];
   for (const [index, label] of labels.entries()) {
     plain.push(await judge(label));
@@ -88,8 +92,12 @@ export async function measureOtherSources(): Promise<Measured> {
       third_sideways_f1: f1Of(sideways),
     },
     notes: [
-      ...[...groupBy(plain, ({ source }) => source)].map(([source, own]) => `${source}: F1 ${f1Of(own).toFixed(2)} on ${own.length} pages`),
-      ...plain.filter((page) => page.boxes.length === 0 && isSigned(page)).map(({ file }) => `${file} is wrongly signed`),
+      ...[...groupBy(plain, ({ source }) => source)].map(
+        ([source, own]) => `${source}: F1 ${f1Of(own).toFixed(2)} on ${own.length} pages`,
+      ),
+      ...plain
+        .filter((page) => page.boxes.length === 0 && isSigned(page))
+        .map(({ file }) => `${file} is wrongly signed`),
     ],
   };
 }
@@ -100,7 +108,9 @@ export async function measureTyped(): Promise<Measured> {
   for (const name of readdirSync(CONTRACTS).filter((each) => each.endsWith('.pdf'))) {
     const bytes = readFileSync(join(CONTRACTS, name));
     const hasMark = await withDocument(bytes, async (document) =>
-      Array.from({ length: document.pageCount }, (_, index) => textOf(document, index + 1)).some((text) => /\/[sS]\/\s*\p{Lu}/u.test(text)),
+      Array.from({ length: document.pageCount }, (_, index) => textOf(document, index + 1)).some((text) =>
+        /\/[sS]\/\s*\p{Lu}/u.test(text),
+      ),
     );
     contracts.push({ name, hasMark, report: (await recogniseSignatures(bytes, name, context)).report });
   }
@@ -117,7 +127,10 @@ export async function measureTyped(): Promise<Measured> {
     notes: [
       `${marked.length} of ${contracts.length} contracts have a name after "/s/", and ${heldOut.length} of those are held out.`,
       ...unexpected.map(({ name, report }) => `${name} has another form: ${JSON.stringify(report.typed)}`),
-      ...partly.map(({ name, report }) => `${name} is signed on page ${report.typed?.[0]?.page} and has ${JSON.stringify(report.blankLines)}`),
+      ...partly.map(
+        ({ name, report }) =>
+          `${name} is signed on page ${report.typed?.[0]?.page} and has ${JSON.stringify(report.blankLines)}`,
+      ),
     ],
   };
 }

@@ -1,5 +1,4 @@
 import { addressOf, INSIDE } from '../core/document.ts';
-import { addressOf } from '../core/document.ts';
 import { standingOf, type DigitalSignature, type HandwrittenSignature } from '../core/signature-report.ts';
 import { formatSize } from '../core/sizes.ts';
 import type { ListedDocument } from '../store/browse.ts';

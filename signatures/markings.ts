@@ -56,7 +56,15 @@ export async function findMarkings(
   findings: Findings,
   context: SignatureContext,
 ): Promise<Markings> {
-  const markings: Markings = { handwritten: [], possible: [], typed: [], blankLines: [], illegible: [], isTextUnread: false, issues: [] };
+  const markings: Markings = {
+    handwritten: [],
+    possible: [],
+    typed: [],
+    blankLines: [],
+    illegible: [],
+    isTextUnread: false,
+    issues: [],
+  };
   const skip = (error: unknown, page?: number): void => {
     const blamed = blame(error, type);
     if (!(blamed instanceof Refusal)) throw blamed;
@@ -81,7 +89,8 @@ export async function findMarkings(
         break;
       }
       const found = await surface.search().catch((error) => void skip(error, surface.page));
-      for (const mark of found?.marks ?? []) markings[mark.score >= SCORE.likely ? 'handwritten' : 'possible'].push(mark);
+      for (const mark of found?.marks ?? [])
+        markings[mark.score >= SCORE.likely ? 'handwritten' : 'possible'].push(mark);
       if (found?.illegible) markings.illegible.unshift({ page: surface.page, reason: found.illegible });
       context.progress();
       // Nothing above may have waited, and then the report of progress would not get out.
@@ -115,7 +124,8 @@ export async function findMarkings(
 /** People also sign on top of a field that was meant for a digital signature. */
 export function isTaken({ page, box }: Place, marks: Place[]): boolean {
   return marks.some(
-    (mark) => box && mark.box && mark.page === page && intersects(fromBox(box, WHOLE_PAGE), fromBox(mark.box, WHOLE_PAGE)),
+    (mark) =>
+      box && mark.box && mark.page === page && intersects(fromBox(box, WHOLE_PAGE), fromBox(mark.box, WHOLE_PAGE)),
   );
 }
 

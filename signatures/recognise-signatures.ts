@@ -54,7 +54,8 @@ export async function recogniseSignatures(
     possible,
     typed,
     illegible,
-    hasEmptyPlace: blankLines.length > 0 || findings.emptyFields.some((field) => !isTaken(field, [...handwritten, ...typed])),
+    hasEmptyPlace:
+      blankLines.length > 0 || findings.emptyFields.some((field) => !isTaken(field, [...handwritten, ...typed])),
     isWhollyChecked: canBeJudged(format) && !markings.isTextUnread && findings.issues.length + unchecked.length === 0,
   });
   return {

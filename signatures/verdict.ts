@@ -3,7 +3,10 @@ import { SURE_SCORE, type DigitalSignature, type SignatureReport, type Verdict }
 /** A mark is listed as possible from the first score, counts as a signature from the second, and decides from the third. */
 export const SCORE = { possible: 0.15, likely: 0.5, sure: SURE_SCORE };
 
-export interface Evidence extends Pick<SignatureReport, 'digital' | 'handwritten' | 'possible' | 'typed' | 'illegible'> {
+export interface Evidence extends Pick<
+  SignatureReport,
+  'digital' | 'handwritten' | 'possible' | 'typed' | 'illegible'
+> {
   /** A field or a printed line still waits for its signature. */
   hasEmptyPlace: boolean;
   isWhollyChecked: boolean;

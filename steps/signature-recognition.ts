@@ -32,7 +32,13 @@ export const signatureRecognition: Step<SignatureReport, Request, { report: Sign
 
     async run(input) {
       const { extraction: settings, signatures } = input.settings;
-      const request = { bytes: await input.bytes(), fileName: input.fileName, settings, signatures, text: await storedText(input) };
+      const request = {
+        bytes: await input.bytes(),
+        fileName: input.fileName,
+        settings,
+        signatures,
+        text: await storedText(input),
+      };
       const { report, issues } = await input.inParser(request);
       return { result: report, issues, essence: [JSON.stringify(report)] };
     },

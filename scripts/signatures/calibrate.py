@@ -51,7 +51,7 @@ def _shared(a: Floats, b: Floats) -> Floats:
 
 def _overlaps(a: Floats, b: Floats) -> Floats:
     shared = _shared(a, b)
-    return shared / (_areas(a)[:, None] + _areas(b)[None] - shared)
+    return (shared / (_areas(a)[:, None] + _areas(b)[None] - shared)).astype(np.float32)
 
 
 def merged(boxes: Floats, scores: Floats) -> tuple[Floats, Floats]:

@@ -1,13 +1,14 @@
 """Puts the contrast step before the network in its ONNX graph and the calibration after it, or takes them off."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
-Floats = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.float32]
 
 PREFIX = "wrapping/"
 

@@ -1,6 +1,16 @@
 import type { HandwrittenSignature } from '../../core/signature-report.ts';
 import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
-import { areaOf, clipped, fromBox, overlapX, overlapY, shifted, toBox, turnedBox, type Rect } from '../../core/geometry.ts';
+import {
+  areaOf,
+  clipped,
+  fromBox,
+  overlapX,
+  overlapY,
+  shifted,
+  toBox,
+  turnedBox,
+  type Rect,
+} from '../../core/geometry.ts';
 import type { SignatureContext } from '../findings.ts';
 import { SCORE } from '../verdict.ts';
 import { modelFile } from '../version.ts';
@@ -39,7 +49,8 @@ export async function detectOnScan(page: GreyImage, context: SignatureContext): 
   const weightOf = (marks: Mark[]): number => marks.reduce((sum, { score }) => sum + score ** 2, 0);
   for (const turn of liesSideways(page) ? [90, 270] : []) {
     const marks = await detectOnPage(await toGrey(toSharp(page).rotate(turn)), context);
-    if (weightOf(marks) > weightOf(best)) best = marks.map(({ box, score }) => ({ box: turnedBox(box, 360 - turn), score }));
+    if (weightOf(marks) > weightOf(best))
+      best = marks.map(({ box, score }) => ({ box: turnedBox(box, 360 - turn), score }));
   }
   return best;
 }

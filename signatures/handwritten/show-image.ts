@@ -59,7 +59,9 @@ export const showImage: ShowFile = async (bytes, context, work) => {
 
 /** The size of the paper, where the file gives one that a scanner may have written, and else 0. */
 async function squareInchesOf(bytes: Buffer, page: number): Promise<number> {
-  const facts = await sharp(bytes, { page: page - 1, limitInputPixels: false }).metadata().catch(() => undefined);
+  const facts = await sharp(bytes, { page: page - 1, limitInputPixels: false })
+    .metadata()
+    .catch(() => undefined);
   const density = facts?.density ?? 0;
   return facts && density >= LEAST_SCAN_DENSITY ? (facts.width * facts.height) / density ** 2 : 0;
 }

@@ -74,9 +74,14 @@ function captionUnder(rule: ClearRule, image: GreyImage, point: number): Rect | 
 }
 
 /** A table that has only level rules has its headings side by side between two of them. */
-function hasRuleUnder({ x0, x1, y0, y1, startY }: ClearRule, { pixels, width, height }: GreyImage, point: number): boolean {
+function hasRuleUnder(
+  { x0, x1, y0, y1, startY }: ClearRule,
+  { pixels, width, height }: GreyImage,
+  point: number,
+): boolean {
   const rise = (startY - y0 < y1 - startY ? y1 : y0) - startY;
-  const greyAt = (x: number, down: number): number => pixels[(startY + Math.round((rise * (x - x0)) / (x1 - x0)) + down) * width + x]!;
+  const greyAt = (x: number, down: number): number =>
+    pixels[(startY + Math.round((rise * (x - x0)) / (x1 - x0)) + down) * width + x]!;
   for (let down = Math.round(CAPTION.above * point); down < HEADING_HEIGHT * point && y1 + down + 1 < height; down++) {
     let inked = 0;
     for (let x = x0; x <= x1; x++) if (Math.min(greyAt(x, down), greyAt(x, down + 1)) < INK * greyAt(x, -5)) inked++;

@@ -80,7 +80,8 @@ export async function blankLinesOfPdfPage(document: PdfDocument, number: number,
 
 /** A table that has only level rules has its headings side by side between two that are alike. */
 function isTableRule(line: Rect, captionCount: number, linesIn: (area: Rect) => Rect[]): boolean {
-  const isAlike = (other: Rect): boolean => other !== line && Math.abs(other.x0 - line.x0) + Math.abs(other.x1 - line.x1) < 4;
+  const isAlike = (other: Rect): boolean =>
+    other !== line && Math.abs(other.x0 - line.x0) + Math.abs(other.x1 - line.x1) < 4;
   return captionCount >= 2 && linesIn(grown(line, 0, HEADING_HEIGHT)).some(isAlike);
 }
 

@@ -91,11 +91,20 @@ function isTypedOn({ at, group, left }: SignatureLine, rows: Row[]): boolean {
 /** The border of an empty cell or paragraph is no line to sign on when the headings of a table are beside or under it. */
 function isAtTableHeading(at: number, rows: Row[]): boolean {
   const first = rows[at]!.cell ?? rows[at + 1]?.cell;
-  if (first?.row !== 0 || rows[at]!.text.trim() !== DRAWN_LINE) return false;
-  const cells = rows.slice(Math.max(0, at - TABLE_REACH), at + TABLE_REACH).filter(({ cell }) => cell?.table === first.table);
-  const headings = cells.filter(({ cell, text }) => cell!.row === 0 && /\p{L}/u.test(text) && !TYPED_LINE.test(text) && !holdsMark(text));
+  if (!first || rows[at]!.text.trim() !== DRAWN_LINE) return false;
+  const cells = rows
+    .slice(Math.max(0, at - TABLE_REACH), at + TABLE_REACH)
+    .filter(({ cell }) => cell?.table === first.table);
+  const headings = cells.filter(
+    ({ cell, text }) => cell!.row === first.row && /\p{L}/u.test(text) && !TYPED_LINE.test(text) && !holdsMark(text),
+  );
   const isLabelled = headings.some(({ text }) => /:\s*$|^by$/i.test(text));
-  return !isLabelled && headings.length >= 2 && cells.some(({ cell }) => cell!.row >= 1);
+  return (
+    cells[0]!.cell!.row === first.row &&
+    !isLabelled &&
+    headings.length >= 2 &&
+    cells.some(({ cell }) => cell!.row > first.row)
+  );
 }
 
 function groupsOf(text: string): string[] {

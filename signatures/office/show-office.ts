@@ -37,9 +37,11 @@ class Gallery {
       if (!this.#searches.has(key)) this.#searches.set(key, searchPicture(picture, this.#office, this.#context));
       const marks = await this.#searches.get(key)!;
       if (marks.length > 0) onSigned?.();
-      return { marks: marks.map(({ box, score }) =>
-        onSlide ? { page, box: onSlide(box), score } : { page, box, score, picture: source },
-      ) };
+      return {
+        marks: marks.map(({ box, score }) =>
+          onSlide ? { page, box: onSlide(box), score } : { page, box, score, picture: source },
+        ),
+      };
     };
     this.#surfaces.push({ page, search });
   }
@@ -78,7 +80,10 @@ export const showDocx: ShowFile = async (bytes, context, work) => {
         gallery.add(page, picture, () => signed.unshift({ index, drawing }));
     }
   }
-  return work({ surfaces: gallery.surfaces, blankLines: () => Promise.resolve(blankLinesOfParagraphs(paragraphs, signed)) });
+  return work({
+    surfaces: gallery.surfaces,
+    blankLines: () => Promise.resolve(blankLinesOfParagraphs(paragraphs, signed)),
+  });
 };
 
 export const showXlsx: ShowFile = async (bytes, context, work) => {

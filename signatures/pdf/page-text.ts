@@ -13,11 +13,12 @@ export function textOf(document: PdfDocument, number: number): string {
     eachShownAnnotation(pdfium, page, (annotation) => {
       typedIn.push(
         pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetStringValue(annotation, 'Contents', buffer, size)),
-        document.form ? pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetFormFieldValue(document.form, annotation, buffer, size)) : '',
+        document.form
+          ? pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetFormFieldValue(document.form, annotation, buffer, size))
+          : '',
       );
     });
     return [all, ...typedIn].join('\n');
   });
   return own ?? '';
 }
-

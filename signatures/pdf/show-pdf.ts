@@ -56,7 +56,8 @@ export const showPdf: ShowFile = (bytes, context, work) =>
       const numbers: number[] = [];
       for (const [page, kind] of [...kinds].reverse()) {
         const needsOcr = kind === 'scanned' && context.settings.ocr.enable;
-        if (mayHoldMark(textOf(document, page)) || (needsOcr && (await scanMayShowTypedMark(document, page)))) numbers.push(page);
+        if (mayHoldMark(textOf(document, page)) || (needsOcr && (await scanMayShowTypedMark(document, page))))
+          numbers.push(page);
         context.progress();
         await setImmediate();
       }

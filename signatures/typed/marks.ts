@@ -13,5 +13,7 @@ export const NAME_IN_SLASHES = /(?<=^|[\s:_])\/ ?(\p{Lu}[\p{L}.'’-]*(?:,? [\p{
 
 /** A quick look that spares most texts the search. It errs towards yes, and also works on text inside JSON. */
 export function mayHoldMark(text: string): boolean {
-  return /\/ ?[sS5] ?[/Il1|\s]|[sS][dD]?\/|\\[sS]\\|\/sig|\([sS]gd|[Il]s[Il] |gez\.|\/ ?\p{Lu}[\p{L}.'’, -]{3,60}\//u.test(text);
+  return /\/ ?[sS5] ?[/Il1|\s]|[sS][dD]?\/|\\[sS]\\|\/sig|\([sS]gd|[Il]s[Il] |gez\.|\/ ?\p{Lu}[\p{L}.'’, -]{3,60}\//u.test(
+    text,
+  );
 }

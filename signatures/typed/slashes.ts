@@ -57,7 +57,8 @@ function slashesOf({ pixels, width, height }: GreyImage): Slash[] {
         const foot = along(length - 1);
         const endsThere = !isInk(foot + 2 * width) && !isInk(foot + 2 * width - 1);
         // An upright stem is wide enough for a slanted path too, but it has ink under its top and over its foot.
-        const isBare = !isInk(top + width - 3) && !isInk(foot - (length - 2) * width) && !isInk(top + (length >> 1) * width + 1);
+        const isBare =
+          !isInk(top + width - 3) && !isInk(foot - (length - 2) * width) && !isInk(top + (length >> 1) * width + 1);
         if (!endsThere || !isBare) continue;
         slashes.push({ x, y, height: length });
         break;

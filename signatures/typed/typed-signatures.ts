@@ -27,15 +27,19 @@ const MOST_SIGNATURES = 1000;
 
 const EACH_MARK = new RegExp(`${MARK.source}|${NAME_IN_SLASHES.source}`, 'gu');
 const NAME_WORD = /^(?:[\p{Lu}\p{Lo}][\p{L}\p{M}.'’-]*|\(?["“]?\p{Lu}\p{Ll}+["”)])$/u;
-const PARTICLE = /^(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|ter|ten|bin|al|el|y|&|[dl]['’]\p{L}+|(?:al|el)-\p{L}+)$/u;
+const PARTICLE =
+  /^(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|ter|ten|bin|al|el|y|&|[dl]['’]\p{L}+|(?:al|el)-\p{L}+)$/u;
 /** The captions and titles that follow a name on its line. */
 const AFTER_NAME =
   /^\(?(?:by|name|print(?:ed)?|title|its|date[d]?|signature|signed|seal|witness|address|president|vice|chief|chairman|director|secretary|ceo|cfo|attorney\S*|january|february|september|october|november|december)\b/i;
 const ASKS_FOR_SIGNATURE = /(?:^|[\s(])(?:by|per|sign|signed|signature|sincerely|regards|unterschrift)\)?[\s:,_]*$/i;
-const WITHHELD = /^[[(]?(?:illegible|redacted|signature illegible|authori[sz]ed (?:signatory|officer|representative)|\*{3}|█)/i;
-const PLACEHOLDER = /^(?:(?:your|full|first|last|typed|printed|attorney|filer|signer|party|user)(?:['’]s)? ?)*(?:(?:first|last)?name\b.*)?$/i;
+const WITHHELD =
+  /^[[(]?(?:illegible|redacted|signature illegible|authori[sz]ed (?:signatory|officer|representative)|\*{3}|█)/i;
+const PLACEHOLDER =
+  /^(?:(?:your|full|first|last|typed|printed|attorney|filer|signer|party|user)(?:['’]s)? ?)*(?:(?:first|last)?name\b.*)?$/i;
 /** Words that a sentence about the mark has, and a signature block has not. */
-const EXPLAINS = /\b(?:e\.g\.|i\.e\.|example|such as|typ(?:e|es|ed|ing)|format|form of|symbol|notation|preceded|followed)(?![\p{L}/])/iu;
+const EXPLAINS =
+  /\b(?:e\.g\.|i\.e\.|example|such as|typ(?:e|es|ed|ing)|format|form of|symbol|notation|preceded|followed)(?![\p{L}/])/iu;
 
 /** The typed signatures of a document, such as "/s/ Ada Marsh". A format without pages counts as page 1. */
 export function typedSignaturesOf(pages: readonly Page[]): TypedSignature[] {
@@ -49,7 +53,8 @@ export function typedSignaturesOf(pages: readonly Page[]): TypedSignature[] {
     for (const [index, line] of lines.entries()) {
       for (const { name, start, end } of signaturesIn(line.text, lines[index - 1]?.text, lines[index + 1]?.text)) {
         const box = boxOf(line, start, end);
-        if (signatures.push({ name, page: page.number ?? 1, ...(box && { box }) }) === MOST_SIGNATURES) return signatures;
+        if (signatures.push({ name, page: page.number ?? 1, ...(box && { box }) }) === MOST_SIGNATURES)
+          return signatures;
       }
     }
   }
@@ -66,9 +71,11 @@ function linesOf(block: Block, page: Page): Line[] {
 
   const words = page.words.slice(...block.words);
   // On a page that lies sideways, the lines run up or down.
-  const isSideways = words.filter(({ text, box }) => text.length > 3 && box[3] - box[1] > box[2] - box[0]).length > words.length / 3;
+  const isSideways =
+    words.filter(({ text, box }) => text.length > 3 && box[3] - box[1] > box[2] - box[0]).length > words.length / 3;
   const upright = ({ box }: Word): Box => (isSideways ? [box[1], box[0], box[3], box[2]] : box);
-  const areApart = (a: Box, b: Box): boolean => Math.min(a[3], b[3]) <= Math.max(a[1], b[1]) + 0.3 * Math.min(a[3] - a[1], b[3] - b[1]);
+  const areApart = (a: Box, b: Box): boolean =>
+    Math.min(a[3], b[3]) <= Math.max(a[1], b[1]) + 0.3 * Math.min(a[3] - a[1], b[3] - b[1]);
   return splitWhere(words, (a, b) => areApart(upright(a), upright(b))).map((own) => {
     const line: Line = { text: '', words: [] };
     for (const [index, word] of own.entries()) {
@@ -95,17 +102,26 @@ function* signaturesIn(line: string, previous = '', next = ''): Generator<Found>
     const isCertain = CERTAIN_MARK.test(mark);
     const rest = line.slice(start + mark.length, start + mark.length + REACH);
     // A line may break right before the mark, in the middle of a sentence.
-    if (isInSentence(before) || (start === 0 && /\p{Ll}[:,]?$/u.test(previous) && EXPLAINS.test(previous) && previous.split(' ').length > 5)) continue;
+    if (
+      isInSentence(before) ||
+      (start === 0 && /\p{Ll}[:,]?$/u.test(previous) && EXPLAINS.test(previous) && previous.split(' ').length > 5)
+    )
+      continue;
     if (!isCertain && !isAskedFor && /\p{L}/u.test(before)) continue;
 
     const { name, length } = slashed ? { name: slashed, length: 0 } : nameAtStartOf(rest);
     const end = start + mark.length + length;
-    if (/^["”’']?(?: \p{Ll}+){2}/u.test(rest.slice(length)) && !/^ (?:for|on behalf|as|with|by) /.test(rest.slice(length))) continue;
+    if (
+      /^["”’']?(?: \p{Ll}+){2}/u.test(rest.slice(length)) &&
+      !/^ (?:for|on behalf|as|with|by) /.test(rest.slice(length))
+    )
+      continue;
 
     if (name) {
       const isFull = name.includes(' ');
       // Without a space and a second word, it may be a path or a command's switch.
-      if (!PLACEHOLDER.test(name) && (isFull || (isCertain && (isAskedFor || /^\s/.test(rest))))) yield { name, start, end };
+      if (!PLACEHOLDER.test(name) && (isFull || (isCertain && (isAskedFor || /^\s/.test(rest)))))
+        yield { name, start, end };
     } else if (isCertain && WITHHELD.test(rest.trim())) {
       yield { name: null, start, end };
     } else if (isCertain && /^\s*$|^\t/.test(rest)) {
@@ -127,7 +143,12 @@ function isInSentence(before: string): boolean {
 function nameAtStartOf(text: string): { name: string | null; length: number } {
   const words: { word: string; end: number }[] = [];
   let end = /^[\s_]*/.exec(text)![0].length;
-  for (const piece of WITHHELD.test(text.trim()) ? [] : text.slice(end).split(/\t|_| {3,}/)[0]!.split(' ')) {
+  for (const piece of WITHHELD.test(text.trim())
+    ? []
+    : text
+        .slice(end)
+        .split(/\t|_| {3,}/)[0]!
+        .split(' ')) {
     const word = piece.replace(/[,;]$/, '');
     const isRepeat = words.length > 1 && word.toLowerCase() === words[0]!.word.toLowerCase();
     const fits = NAME_WORD.test(word) || (words.length > 0 && PARTICLE.test(word));
@@ -138,5 +159,12 @@ function nameAtStartOf(text: string): { name: string | null; length: number } {
   }
   while (PARTICLE.test(words.at(-1)?.word ?? '') && !/['’-]/.test(words.at(-1)!.word)) words.pop();
   const length = words.at(-1)?.end ?? 0;
-  return { name: text.slice(0, length).replace(/^[\s_]+/, '').replace(/\s+/g, ' ') || null, length };
+  return {
+    name:
+      text
+        .slice(0, length)
+        .replace(/^[\s_]+/, '')
+        .replace(/\s+/g, ' ') || null,
+    length,
+  };
 }

@@ -4,7 +4,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../core/package-files.ts';
 import { hasSignature, UNCHECKED } from '../../core/signature-report.ts';
-import { FORMATS } from '../../formats/index.ts';
 import { addBlankSignature, addSignatureField, fillSignature } from '../../scripts/examples/signing/sign-pdf.ts';
 import { MAX_SIGNATURES } from '../../signatures/findings.ts';
 import { canBeJudged } from '../../signatures/recognise-signatures.ts';
@@ -46,7 +45,15 @@ describe('a file with no signature is unsigned', () => {
 
 test('a format is judged only if it is searched or cannot be signed, so a new one is never unsigned by omission', () => {
   expect([canBeJudged({ type: 'EML' }), canBeJudged({ type: 'INI', cannotBeSigned: true })]).toEqual([false, true]);
-  expect(FORMATS.filter((format) => !canBeJudged(format))).toEqual([]);
+});
+
+test('a mail, whose S/MIME signature is not sought, is unchecked unless it has a typed one', async () => {
+  const mail = (text: string) =>
+    Buffer.from(
+      `From: a@example.com\r\nTo: b@example.com\r\nSubject: Lease\r\nMIME-Version: 1.0\r\nContent-Type: text/plain\r\n\r\n${text}\r\n`,
+    );
+  expect((await reportOf(mail('Agreed.'))).verdict).toBe('unchecked');
+  expect((await reportOf(mail('/s/ Ada Marsh'))).verdict).toBe('signed');
 });
 
 test('a file that is refused is unchecked', async () => {

@@ -9,9 +9,13 @@ import { PROSE, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
 import { letter, near, signedLetter, SPOT_BOX } from './pages.ts';
 import { reportOf } from './recognise.ts';
 
-const scan = await sharp(await scanOf(signedLetter)).removeAlpha().toBuffer();
+const scan = await sharp(await scanOf(signedLetter))
+  .removeAlpha()
+  .toBuffer();
 const longLetter = (sheet: Sheet) => letter(sheet).lines(Array(5).fill(PROSE).flat(), 70, 420);
-const unsignedScan = await sharp(await scanOf(longLetter)).removeAlpha().toBuffer();
+const unsignedScan = await sharp(await scanOf(longLetter))
+  .removeAlpha()
+  .toBuffer();
 
 test.each([90, 270])('a scan that is turned by %i degrees is searched the right way up', async (turn) => {
   expect(await reportOf(await sharp(scan).rotate(turn).toBuffer())).toMatchObject({
@@ -41,7 +45,10 @@ test.each([
   ['It is too dark.', () => sharp(unsignedScan).linear(0.04, 0)],
   ['Its resolution is too low.', () => sharp(unsignedScan).resize(250)],
 ])('a scan goes to review, and is not unsigned: %s', async (reason, spoil) => {
-  expect(await reportOf(await spoil().toBuffer())).toMatchObject({ verdict: 'review', illegible: [{ page: 1, reason }] });
+  expect(await reportOf(await spoil().toBuffer())).toMatchObject({
+    verdict: 'review',
+    illegible: [{ page: 1, reason }],
+  });
 });
 
 test('a blank page is unsigned', async () => {
@@ -49,6 +56,7 @@ test('a blank page is unsigned', async () => {
 });
 
 test('a marginal mark does not set `signature`', () => {
-  const withMark = (score: number) => hasSignature({ ...UNCHECKED, handwritten: [{ page: 1, box: [0, 0, 1, 1], score }] });
+  const withMark = (score: number) =>
+    hasSignature({ ...UNCHECKED, handwritten: [{ page: 1, box: [0, 0, 1, 1], score }] });
   expect([withMark(0.65), withMark(0.75)]).toEqual([false, true]);
 });

@@ -96,7 +96,10 @@ describe('in Word', () => {
     ],
     [
       'above the headings of a table',
-      para(SIGNATURE) + para('Orders') + '<w:p><w:pPr><w:pBdr><w:bottom w:val="single"/></w:pBdr></w:pPr></w:p>' + table([cell('Customer'), cell('Amount')], [cell('Acme'), cell('120')]),
+      para(SIGNATURE) +
+        para('Orders') +
+        '<w:p><w:pPr><w:pBdr><w:bottom w:val="single"/></w:pBdr></w:pPr></w:p>' +
+        table([cell('Customer'), cell('Amount')], [cell('Acme'), cell('120')]),
       [],
     ],
     ['for other things', para(SIGNATURE) + para(`Name: ${LINE}`) + para(`Date of signature: ${LINE}`), []],

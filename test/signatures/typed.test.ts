@@ -59,7 +59,10 @@ describe.each([
 ])('in %s', (_, make) => {
   test('a blank line beside a typed signature makes it partly signed', async () => {
     const typed = [{ name: 'Ada Marsh', page: 1 }];
-    expect(await reportOf(await make(['By: /s/ Ada Marsh', `Date: ${LINE}`]))).toMatchObject({ verdict: 'signed', typed });
+    expect(await reportOf(await make(['By: /s/ Ada Marsh', `Date: ${LINE}`]))).toMatchObject({
+      verdict: 'signed',
+      typed,
+    });
     expect(await reportOf(await make(['By: /s/ Ada Marsh', `By: ${LINE}`]))).toMatchObject({
       verdict: 'partly-signed',
       typed,
