@@ -3,6 +3,7 @@
 import { measureBoxes } from './boxes.ts';
 import { measureBooks, measureShipped, measureTrained } from './classes.ts';
 import { scoreSuite } from './corpus.ts';
+import { measurePackets, measureWholeFiles } from './packets.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
 import { measureOtherSources, measureTyped } from './signature-sources.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
@@ -89,6 +90,8 @@ const SUITES: Suites = {
     { name: 'text_page_ms', atMost: 5 },
     { name: 'text_page_ratio' },
   ],
+  packets: [measurePackets, { name: 'f1', atLeast: 0.88 }, { name: 'precision' }, { name: 'recall' }],
+  'whole-files': [measureWholeFiles, { name: 'split_share', atMost: 0.02 }, { name: 'split' }, { name: 'files' }],
   classes: [
     measureShipped,
     { name: 'accuracy', atLeast: 0.7 },

@@ -12,5 +12,7 @@ export interface Classification {
     candidates: { label: string; score: number }[];
     /** The words and word pairs that spoke most for the class, strongest first; absent when there is no class. */
     words?: string[];
+    /** The documents of a packet, in order; absent for a file of one document. */
+    parts?: { firstPage: number; lastPage: number; class: string; score: number }[];
   };
 }

@@ -48,6 +48,16 @@ export const CLASSES = `if(${IS_CORRECTED}, corrected_classes.3, found_classes.3
 export const CLASS = `${CLASSES}[1]`;
 export const SCORE = `if(${IS_CORRECTED}, toFloat64(notEmpty(corrected_classes.3)), classification.3)`;
 
+const FOUND_PARTS = `JSONExtract(classification.4, 'parts', 'Array(Tuple(firstPage Nullable(UInt32), lastPage Nullable(UInt32), class String, score Float64))')`;
+const pageNumber = (index: 1 | -1): string => `JSONExtract(page_facts.2[${index}], 'number', 'Nullable(UInt32)')`;
+/**
+ * The documents of a file, as tuples of number, first page, last page, class and score. Only a packet's are stored: any
+ * other file with pages is one part. The first part has the file's class, so a person's correction holds for it.
+ */
+export const PARTS = `arrayMap((found, at) -> (toUInt32(at), found.1, found.2, if(at = 1, ${CLASS}, found.3), if(at = 1, ${SCORE}, found.4)),
+    arrayResize(if(empty(${FOUND_PARTS}), [(${pageNumber(1)}, ${pageNumber(-1)}, '', toFloat64(0))], ${FOUND_PARTS}),
+      if(empty(page_facts.2), 0, greatest(length(${FOUND_PARTS}), 1))) AS found_parts, arrayEnumerate(found_parts))`;
+
 const HAS_VERDICT = "signature_correction.2 != ''";
 const FOUND_VERDICT = "if(found_verdict.3 = '', 'unchecked', found_verdict.3)";
 const FOUND_SIGNATURES = `if(signatures.3 = '', '{"verdict":"unchecked","handwritten":[],"digital":[],"emptyFields":[]}', signatures.3)`;

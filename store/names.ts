@@ -16,6 +16,7 @@ const SUFFIXES = {
   versions: '_versions',
   documents: '',
   pages: '_pages',
+  parts: '_parts',
   blocks: '_blocks',
   cells: '_cells',
   runs: '_runs',

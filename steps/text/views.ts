@@ -6,9 +6,9 @@ import type { ResultView } from '../step.ts';
 export type PackedPageModel = Pick<PackedExtraction, 'fileType' | 'properties' | 'pages' | 'slices'>;
 
 /** The Markdown of each page. */
-export const TEXT: ResultView<ExtractedText> = {
+export const TEXT: ResultView<ExtractedText & Pick<PackedExtraction, 'fileType'>> = {
   step: 'text-extraction',
-  ofResult: ({ pages, properties }: PackedExtraction) => ({ pages, properties }),
+  ofResult: ({ fileType, pages, properties }: PackedExtraction) => ({ fileType, pages, properties }),
   load: (store, key) => store.extractedText(key),
 };
 

@@ -1,14 +1,18 @@
 import type { Classification } from '../../core/classification.ts';
-import { CLASSES, SCORE } from '../derived.ts';
+import { CLASSES, PARTS, SCORE } from '../derived.ts';
 import { toJson } from '../json.ts';
 import type { ResultStorage } from './storage.ts';
 
-/** Later steps are given `{ classes, score }`, in which a person's correction wins. */
+const PARTS_AS_JSON = `arrayStringConcat(arrayMap(part -> concat('{"part":', toString(part.1),
+  ',"firstPage":', ifNull(toString(part.2), 'null'), ',"lastPage":', ifNull(toString(part.3), 'null'),
+  ',"class":', toJSONString(part.4), ',"score":', toString(part.5), '}'), ${PARTS}), ',')`;
+
+/** Later steps are given `{ classes, score, parts }`, in which a person's correction wins. */
 export const classResult: ResultStorage<Classification> = {
   write: (result, { stamp }) => ({
     classification: result ? [stamp, toJson(result.classes), result.score, toJson(result.details)] : [stamp, '', 0, ''],
   }),
-  shown: `concat('{"classes":', toJSONString(${CLASSES}), ',"score":', toString(${SCORE}), '}')`,
+  shown: `concat('{"classes":', toJSONString(${CLASSES}), ',"score":', toString(${SCORE}), ',"parts":[', ${PARTS_AS_JSON}, ']}')`,
   copy: {
     select: 'classification',
     load: ([, classes, score, details]: [number, string, number, string]) => ({

@@ -4,6 +4,7 @@ import { runsQuery } from '../run-records.ts';
 import { catalogQuery, chunksQuery } from './catalog.ts';
 import { documentsQuery, versionsQuery } from './documents.ts';
 import { blocksQuery, pagesQuery } from './pages.ts';
+import { partsQuery } from './parts.ts';
 import { cellsQuery } from './tables.ts';
 
 /** A view comes after those that it reads. */
@@ -11,6 +12,7 @@ const QUERIES = {
   versions: versionsQuery,
   documents: documentsQuery,
   pages: pagesQuery,
+  parts: partsQuery,
   blocks: blocksQuery,
   cells: cellsQuery,
   runs: runsQuery,

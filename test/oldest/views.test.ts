@@ -21,7 +21,7 @@ test('the oldest version that docai accepts answers every view and report, and p
   for (const view of VIEWS)
     if ((await store.connection.select(`SELECT * FROM ${store.names.of(view)}`)).length > 0) filled.push(view);
   expect(filled).toEqual(
-    expect.arrayContaining(['documents', 'pages', 'blocks', 'cells', 'runs', 'catalog', 'chunks']),
+    expect.arrayContaining(['documents', 'pages', 'parts', 'blocks', 'cells', 'runs', 'catalog', 'chunks']),
   );
   expect(await census(store)).toMatchObject([{ class: 'invoice', count: 1 }]);
   expect(await stepTimes(store, 900)).toContainEqual(expect.objectContaining({ step: 'text-extraction', count: 1 }));

@@ -98,6 +98,11 @@ describe('a data folder of schema 5', () => {
         { page: 1, kind: 'heading', level: 1, text: 'Commercial Lease Agreement', box: [] },
         { page: 1, kind: 'paragraph', level: null, text: expect.stringMatching(/^This Lease is made on/), box: [] },
       ]);
+      expect(
+        await connection.select(
+          "SELECT part, first_page, class FROM documents_parts WHERE file_path LIKE '%/lease.pdf'",
+        ),
+      ).toEqual([{ part: 1, first_page: 1, class: 'contract' }]);
     }));
 
   test('repeats no finished work, and keeps its correction and its model through a backfill', async () => {
