@@ -1,5 +1,5 @@
-import { gunzipSync } from 'node:zlib';
-import { isOverflow, pastRoom } from '../members/limits.ts';
+import { inflateWithin } from '../members/inflate.ts';
+import { pastRoom } from '../members/limits.ts';
 import { memberOf, type Member, type MemberContext } from '../members/member.ts';
 import { isTar } from './tar-header.ts';
 import { tarMembers } from './tar.ts';
@@ -12,11 +12,6 @@ export async function gzipMembers(bytes: Buffer, { fileName, room }: MemberConte
   // The last four bytes give the size, unless the file is cut short or is several in a row.
   const declared = bytes.readUInt32LE(bytes.length - 4);
   if (declared > room && declared <= bytes.length * BEST_RATIO) throw pastRoom(room);
-  let content: Buffer;
-  try {
-    content = gunzipSync(bytes, { maxOutputLength: room });
-  } catch (error) {
-    throw isOverflow(error) ? pastRoom(room, error) : error;
-  }
+  const content = await inflateWithin(bytes, room);
   return isTar(content) ? tarMembers(content) : [memberOf(fileName.replace(/\.gz(?:ip)?$/i, ''), content)];
 }

@@ -1,4 +1,4 @@
-import { constants, inflateSync } from 'node:zlib';
+import { constants } from 'node:zlib';
 import {
   decodePDFRawStream,
   ParseSpeeds,
@@ -12,7 +12,8 @@ import {
   type PDFObject,
 } from '@cantoo/pdf-lib';
 import { Refusal } from '../../core/errors.ts';
-import { checkMemberCount, isOverflow, pastRoom } from '../members/limits.ts';
+import { inflateWithin } from '../members/inflate.ts';
+import { checkMemberCount, pastRoom } from '../members/limits.ts';
 import { memberOf, unreadableMember, type Member, type MemberContext } from '../members/member.ts';
 
 /** Acrobat Distiller attaches its own settings. */
@@ -47,17 +48,19 @@ export async function pdfMembers(bytes: Buffer, { room }: MemberContext): Promis
     if (stream && !streams.has(stream) && !NOT_CONTENT.test(name)) streams.set(stream, name);
   }
   checkMemberCount(streams.size);
+  const members: Member[] = [];
   let left = room;
-  return [...streams].map(([stream, name]) => {
+  for (const [stream, name] of streams) {
     try {
-      const content = unpack(stream, left);
+      const content = await unpack(stream, left);
       left -= content.length;
-      return memberOf(name, content);
+      members.push(memberOf(name, content));
     } catch (error) {
-      if (isOverflow(error)) throw pastRoom(room, error);
-      return unreadableMember(name, error);
+      if (error instanceof Refusal && error.code === 'unpacks-too-large') throw pastRoom(room, error);
+      members.push(unreadableMember(name, error));
     }
-  });
+  }
+  return members;
 }
 
 /** In document order, and each once even if the tree has a cycle. */
@@ -72,12 +75,11 @@ function textOf(value: PDFObject | undefined): string | undefined {
 }
 
 /** pdf-lib knows no limit, so it only undoes the filters that make their data smaller. */
-function unpack({ dict, contents }: PDFRawStream, room: number): Uint8Array {
+async function unpack({ dict, contents }: PDFRawStream, room: number): Promise<Uint8Array> {
   let data = contents;
   for (const filter of listed(at(dict, 'Filter')).filter((each) => each instanceof PDFName)) {
     const name = filter.decodeText();
-    if (name === 'FlateDecode')
-      data = inflateSync(data, { maxOutputLength: Math.max(room, 1), finishFlush: constants.Z_SYNC_FLUSH });
+    if (name === 'FlateDecode') data = await inflateWithin(data, room, { finishFlush: constants.Z_SYNC_FLUSH });
     else if (/^ASCII(?:85|Hex)Decode$/.test(name))
       data = decodePDFRawStream(PDFRawStream.of(dict.context.obj({ Filter: name }), data)).decode();
     else if (name !== 'Crypt')

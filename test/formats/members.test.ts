@@ -3,6 +3,7 @@ import { PDFDocument, PDFString } from '@cantoo/pdf-lib';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { decodeNames } from '../../formats/archive/names.ts';
+import { inflateWithin } from '../../formats/members/inflate.ts';
 import { oleOf, tarOf, treeOf, zipOf } from '../support/containers.ts';
 import { docx, filesOf, para, zip } from './office/build.ts';
 import { readFile } from './read-file.ts';
@@ -32,6 +33,11 @@ describe('archives', () => {
 
   test('a compressed file keeps its name', async () => {
     expect((await treeOf(gzipSync('a,b'), 'rents.csv.gz')).files).toEqual({ '!/rents.csv': 'a,b' });
+  });
+
+  test('a large compressed file is measured, and then unpacked whole', async () => {
+    const content = Buffer.alloc(33 * 2 ** 20, 'words ');
+    expect((await inflateWithin(gzipSync(content, { level: 1 }), content.length)).equals(content)).toBe(true);
   });
 
   test('namesakes stay apart, no name leads upwards, and litter is left out', async () => {
