@@ -42,7 +42,7 @@ const OPAQUE = 255;
 const LEAST_OPACITY = 180;
 const NEVER_COVERING = new Set([SUBTYPE.link, SUBTYPE.popup, SUBTYPE.widget, SUBTYPE.underline, SUBTYPE.strikeOut]);
 
-type Surroundings = Pick<PaintedText, 'clip' | 'mayBeInLayer'> & { matrix: Matrix };
+type Surroundings = Pick<PaintedText, 'clip' | 'mayBeInLayer'> & { matrix: Matrix; isBlended: boolean };
 
 /** `hasLayeredForms` says whether the file puts any form in a layer, which PDFium does not tell of a single form. */
 export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForms: () => boolean): Paint {
@@ -67,7 +67,8 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
       paint.texts.set(object, { x0, y0, x1, y1, order, clip, mayBeInLayer });
     } else if (type === OBJECT.form) {
       const mayBeInLayer = outer.mayBeInLayer || isInLayer(object) || hasLayeredForms();
-      const inner = { matrix: matrixOf(pdfium, object, matrix), clip, mayBeInLayer };
+      const isBlended = outer.isBlended || Boolean(pdfium.FPDFPageObj_HasTransparency(object));
+      const inner = { matrix: matrixOf(pdfium, object, matrix), clip, mayBeInLayer, isBlended };
       for (let index = 0, count = pdfium.FPDFFormObj_CountObjects(object); index < count; index++)
         visit(pdfium.FPDFFormObj_GetObject(object, index), inner);
     } else {
@@ -85,14 +86,19 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
         kind,
         object,
         colour: look?.colour,
-        isOpaque: look?.isOpaque === true && !outer.mayBeInLayer && !isInLayer(object),
+        isOpaque: look?.isOpaque === true && !outer.isBlended && !outer.mayBeInLayer && !isInLayer(object),
         isIntricate,
         pieces: () => (pieces ??= piecesOf(pdfium, object, matrix, rect)),
       });
     }
   };
   for (let index = 0, count = pdfium.FPDFPage_CountObjects(page); index < count; index++)
-    visit(pdfium.FPDFPage_GetObject(page, index), { matrix: view.matrix, clip: undefined, mayBeInLayer: false });
+    visit(pdfium.FPDFPage_GetObject(page, index), {
+      matrix: view.matrix,
+      clip: undefined,
+      mayBeInLayer: false,
+      isBlended: false,
+    });
 
   eachShownAnnotation(pdfium, page, (annotation) => {
     if (NEVER_COVERING.has(pdfium.FPDFAnnot_GetSubtype(annotation))) return;

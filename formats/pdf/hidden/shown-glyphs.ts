@@ -7,7 +7,7 @@ import { glyphsIn, withText, type Glyph } from '../glyphs.ts';
 import { shownViewOf } from '../view.ts';
 import { paintOf } from './paint.ts';
 import { suspectsAmong } from './suspects.ts';
-import { verdictsOn, without, type Scene, type Verdict } from './verdicts.ts';
+import { verdictsOn, without, type Verdict } from './verdicts.ts';
 
 export interface ShownGlyphs {
   glyphs: Glyph[];
@@ -25,7 +25,7 @@ const WIDEST_GAP_IN_BOX = 1.5;
 export function shownGlyphsOf(document: PdfDocument, page: number): ShownGlyphs {
   const { pdfium } = document;
   const view = shownViewOf(pdfium, page);
-  const scene: Scene = { pdfium, page, view, paint: paintOf(pdfium, page, view, document.hasLayeredForms) };
+  const paint = paintOf(pdfium, page, view, document.hasLayeredForms);
   const verdicts = new Map<Glyph, Verdict>();
   let glyphs: Glyph[] = [];
 
@@ -43,9 +43,11 @@ export function shownGlyphsOf(document: PdfDocument, page: number): ShownGlyphs 
         const fresh = reading === 0 ? read : grownIn(read, glyphs);
         glyphs = reading === 0 ? read : replacing(glyphs, fresh);
         readShapes(fresh, text, page, view);
-        return suspectsAmong(fresh, text, scene.paint, view);
+        return suspectsAmong(fresh, text, paint, view);
       }),
     );
+    if (suspects.length === 0) break;
+    const scene = { pdfium, page, view, paint, listed: new Set(glyphs.map(objectOf)) };
     for (const [glyph, verdict] of verdictsOn(suspects, scene)) verdicts.set(glyph, verdict);
   }
   if (verdicts.size === 0) return { glyphs, hidden: [] };

@@ -1,5 +1,5 @@
 // Finds, from boxes and colours alone, the glyphs that a viewer may not show. Most pages have none, and are never drawn.
-import { splitWhere, sum } from '../../../core/collections.ts';
+import { groupBy, splitWhere, sum } from '../../../core/collections.ts';
 import type { HiddenKind } from '../../../core/extraction.ts';
 import { areaOf, centreX, centreY, grown, indexRects, type Rect } from '../../../core/geometry.ts';
 import { inkOf, type Glyph, type OpenText } from '../glyphs.ts';
@@ -27,6 +27,7 @@ const COVERED = { maybe: 0.35, surely: 0.6 };
 /** In ems. */
 const LETTER_HEIGHT = 0.7;
 const NARROWEST_GLYPH = 0.1;
+const FURTHEST_SHADOW = 0.35;
 /** From this mode on, text is a clipping path, and what is painted next shows in its shape. */
 const FIRST_CLIPPING_MODE = 4;
 /** PDFium's own fonts, which stand in for those that are not embedded, have no other letters. */
@@ -36,6 +37,7 @@ export function suspectsAmong(glyphs: Glyph[], text: OpenText, paint: Paint, vie
   const { pdfium } = text;
   const sheet = { x0: 0, y0: 0, x1: view.width, y1: view.height };
   const fillsIn = indexRects(paint.fills, Math.max(view.width, view.height, 1) / CELLS_ACROSS);
+  const isShadow = shadowFinder(glyphs);
 
   return splitWhere(glyphs, (a, b) => a.style !== b.style).flatMap((own) => {
     const { object, colour, invisible, font } = own[0]!.style;
@@ -56,7 +58,7 @@ export function suspectsAmong(glyphs: Glyph[], text: OpenText, paint: Paint, vie
         ? { kind: 'off-page' as const, seemsHidden: true }
         : isPainted
           ? reasonToDoubt(box, painted, ink, fills)
-          : unpainted(near);
+          : unpainted(near, isShadow(glyph));
       const canBeDrawn = inked !== undefined && reason?.kind !== 'off-page';
       return reason ? [{ glyph, box, fills, canBeDrawn, ...reason }] : [];
     });
@@ -93,10 +95,29 @@ function reasonToDoubt(box: Rect, text: PaintedText, ink: number | undefined, fi
   return text.mayBeInLayer ? { kind: 'layer-off', seemsHidden: false } : undefined;
 }
 
-/** Programs lay text that is not painted over a scan, and over letters that they draw as pictures or as outlines. */
-function unpainted(near: Fill[]): Reason {
-  const mayShowIt = (fill: Fill) => fill.kind === 'picture' || fill.kind === 'shading' || fill.isIntricate;
-  return near.some(mayShowIt) ? { kind: 'text-layer', seemsHidden: false } : { kind: 'not-painted', seemsHidden: true };
+/** Programs lay text that is not painted over a scan, and over letters that they draw as pictures, outlines or masks. */
+function unpainted(near: Fill[], isShadow: boolean): Reason {
+  const mayShowIt = (fill: Fill) => fill.kind !== 'annotation' && (fill.isIntricate || !fill.isOpaque);
+  return !isShadow && near.some(mayShowIt)
+    ? { kind: 'text-layer', seemsHidden: false }
+    : { kind: 'not-painted', seemsHidden: true };
+}
+
+/** Browsers draw a shadow as a picture, and lay a transparent copy of the text over it. */
+function shadowFinder(glyphs: Glyph[]): (glyph: Glyph) => boolean {
+  let painted: Map<string, Glyph[]> | undefined;
+  return ({ text, start, baseline, style }) => {
+    painted ??= groupBy(
+      glyphs.filter(({ style }) => !style.invisible && style.colour !== undefined),
+      (glyph) => glyph.text,
+    );
+    const reach = FURTHEST_SHADOW * style.fontSize;
+    return (
+      painted
+        .get(text)
+        ?.some((other) => Math.abs(other.start - start) < reach && Math.abs(other.baseline - baseline) < reach) ?? false
+    );
+  };
 }
 
 function isLike(ink: number | undefined, colour: number | undefined): boolean {

@@ -20,6 +20,8 @@ export interface Scene {
   page: number;
   view: View;
   paint: Paint;
+  /** The text objects of which PDFium has listed any character. */
+  listed: Set<number>;
 }
 
 /** In pixels a point, and in pixels an em for the smallest type. */
@@ -27,6 +29,8 @@ const SCALE = { least: 1.5, most: 6, ofEm: 14 };
 /** Of its box. The tips of letters often show above a box that was drawn by hand. A slanted glyph fills less of its own. */
 const LEAST_SHOWN = { square: 0.4, slanted: 0.1 };
 const MOST_DRAWINGS = 4;
+/** In text objects. */
+const FURTHEST_COPY = 20;
 const CELLS_ACROSS = 16;
 /** Shares of the page. A black area that is larger is a background. */
 const SMALLEST_SCAN = 0.65;
@@ -76,8 +80,13 @@ function draw(suspects: Suspect[], scene: Scene): { ground: Patch; unseen: Set<S
   const tooLarge = paint.fills.flatMap(({ kind, object }) =>
     kind === 'picture' && isHuge(pdfium, object) ? [object] : [],
   );
+  const copies = copiesOf(byObject, scene);
   const drawWithout = (objects: number[]) =>
-    without(pdfium, objects.concat(tooLarge), () => new Patch(pdfium, page, view, area, scale));
+    without(
+      pdfium,
+      objects.flatMap((object) => [object, ...(copies.get(object) ?? [])]).concat(tooLarge),
+      () => new Patch(pdfium, page, view, area, scale),
+    );
 
   const objects = [...byObject.keys()];
   const ground = drawWithout(objects);
@@ -89,6 +98,26 @@ function draw(suspects: Suspect[], scene: Scene): { ground: Patch; unseen: Set<S
     }
   }
   return { ground, unseen };
+}
+
+/**
+ * PDFium does not list a text that is drawn again in the same place, as where a page's own header covers that of its
+ * template. Such a copy is drawn and left out together with the first, and so speaks for it.
+ */
+function copiesOf(objects: ReadonlyMap<number, unknown>, { paint, listed }: Scene): Map<number, number[]> {
+  const texts = [...paint.texts];
+  const copies = new Map<number, number[]>();
+  texts.forEach(([object, first], index) => {
+    if (!objects.has(object)) return;
+    const later = texts.slice(index + 1, index + 1 + FURTHEST_COPY).filter(([other, rect]) => {
+      return !listed.has(other) && areaOf(common(first, rect)) > Math.max(areaOf(first), areaOf(rect)) / 2;
+    });
+    copies.set(
+      object,
+      later.map(([other]) => other),
+    );
+  });
+  return copies;
 }
 
 /** Does `work` as if the page did not have these objects. */
@@ -156,7 +185,9 @@ function judgeTextLayer(suspects: Suspect[], unseen: Set<Suspect>, ground: Patch
       Infinity,
     );
     const isOverlaid = fills.some((fill) => fill.order > scan && areaOf(fill) < (view.width * view.height) / 2);
-    if (isOverlaid || isBlack(colour)) for (const suspect of word) unseen.add(suspect);
+    const isOnPlainGround = scan === Infinity && !isBlack(colour);
+    if (isOnPlainGround) for (const suspect of word) suspect.kind = 'not-painted';
+    if (isOnPlainGround || isOverlaid || isBlack(colour)) for (const suspect of word) unseen.add(suspect);
   }
 }
 

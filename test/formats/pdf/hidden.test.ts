@@ -140,6 +140,11 @@ test('a number that its cell cuts off does not pass for a smaller one', async ()
 
 test.each<[string, (sheet: Sheet, document: PDFDocument) => unknown]>([
   ['white on a dark band', (sheet) => sheet.raw(written(sheet, '50 490 300 30 re f 1 g', 'Visible'))],
+  [
+    'again, on a band that covers its first copy',
+    (sheet) =>
+      sheet.raw(written(sheet, '', 'Visible') + ' ' + written(sheet, '0.5 g 50 490 300 30 re f 1 g', 'Visible')),
+  ],
   ['as a pale watermark', (sheet) => sheet.raw(written(sheet, '0.93 g', 'Visible'))],
   ['as a white letter with a black outline', (sheet) => sheet.raw(written(sheet, '1 g 2 Tr 0.4 w', 'Visible'))],
   ['inside a filled frame', (sheet) => sheet.text('Visible', X, Y).raw('40 470 300 70 re 44 474 292 62 re f*')],
