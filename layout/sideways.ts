@@ -1,11 +1,23 @@
 // A table or a passage that is printed on its side, or written downwards, is laid out as a page of its own.
 import { groupBy, shareOf } from '../core/collections.ts';
-import { boundsOf, groupRects, grown, intersects, middleOf, toBox, type Rect, type Size } from '../core/geometry.ts';
+import {
+  boundsOf,
+  groupRects,
+  grown,
+  heightOf,
+  widthOf,
+  intersects,
+  middleOf,
+  toBox,
+  type Rect,
+  type Size,
+} from '../core/geometry.ts';
 import type { PlacedPage, PlacedTable, PlacedWord } from './placed-words.ts';
 
 /** Fewer runs are a label or a stamp. */
 const FEWEST_RUNS = 3;
 const WIDEST_GAP_EMS = 3;
+const LARGEST_TYPE = 100;
 const INDEX_CELL = 64;
 
 export interface SidewaysPart {
@@ -22,7 +34,10 @@ export function liesSideways({ words }: PlacedTable): boolean {
 
 /** `free` are the page's words that no table has taken. */
 export function sidewaysPartsOf(free: PlacedWord[], page: PlacedPage): SidewaysPart[] {
-  const square = free.filter(({ turn }) => turn && turn % 90 === 0);
+  // A damaged file may state any size, and the index of neighbours would grow with it.
+  const fits = (run: PlacedWord) =>
+    run.fontSize < LARGEST_TYPE && widthOf(run) < page.width && heightOf(run) < page.height;
+  const square = free.filter((run) => run.turn && run.turn % 90 === 0 && fits(run));
   if (square.length < FEWEST_RUNS) return [];
   const upright = page.words.filter(({ turned }) => !turned);
   const isClear = (runs: PlacedWord[]) => {

@@ -9,11 +9,16 @@ const FEWEST_CHARACTERS = 5;
 const WIDEST_PITCH = 1.18;
 const WIDEST_GAP = 0.6;
 const WIDEST_LEADING = 2.5;
+/** In points. A damaged file may state any size, and the index of neighbours would grow with it. */
+const LARGEST_TYPE = 100;
 const INDEX_CELL = 32;
 
 /** Chinese and Japanese characters that stand under each other become runs that read downwards. */
 export function withVerticalRuns(words: PlacedWord[]): PlacedWord[] {
-  const signs = words.filter((word) => !word.turned && word.text.length <= 2 && widthOf(word) < 1.3 * word.fontSize);
+  const signs = words.filter(
+    (word) =>
+      !word.turned && word.text.length <= 2 && word.fontSize < LARGEST_TYPE && widthOf(word) < 1.3 * word.fontSize,
+  );
   if (!signs.some(({ text }) => EAST_ASIAN.test(text))) return words;
 
   const stacks = groupRects(
