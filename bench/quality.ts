@@ -4,6 +4,9 @@ import { measureBoxes } from './boxes.ts';
 import { measureBooks, measureShipped, measureTrained } from './classes.ts';
 import { scoreSuite } from './corpus.ts';
 import { measurePackets, measureWholeFiles } from './packets.ts';
+import { measureAmounts, measureLanguages } from './ocr/generated.ts';
+import { measureCorpus, measureReceipts } from './ocr/real-scans.ts';
+import { SHIPPED_CODES } from '../ocr/languages/installed.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
 import { measureOtherSources, measureTyped } from './signature-sources.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
@@ -11,6 +14,13 @@ import { runSuites, type Suites } from './suites.ts';
 import { measureTagged } from './tagged.ts';
 
 const MORE_OF_BOXES = [{ name: 'holds_words' }, { name: 'right_when_moved' }, { name: 'blocks' }];
+
+const AMOUNTS = [
+  { name: 'wrong_unmarked', atMost: 0.01 },
+  { name: 'wrong' },
+  { name: 'right_but_marked' },
+  { name: 'amounts' },
+];
 
 const SUITES: Suites = {
   layout: [
@@ -36,10 +46,23 @@ const SUITES: Suites = {
     { name: 'recall' },
   ],
   ocr: [
-    () => scoreSuite('ocr', 'text-extraction'),
-    { name: 'books_cer', atMost: 0.009 },
-    { name: 'magazines_cer', atMost: 0.05 },
-    { name: 'receipts_f1', atLeast: 0.77 },
+    measureCorpus,
+    { name: 'books_cer', atMost: 0.005 },
+    { name: 'held_out_books_cer' },
+    { name: 'magazines_cer', atMost: 0.024 },
+    { name: 'receipts_f1', atLeast: 0.82 },
+  ],
+  'ocr-receipts': [
+    measureReceipts,
+    { name: 'f1', atLeast: 0.8 },
+    { name: 'held_out_f1' },
+    { name: 'lowest_f1', atLeast: 0.5 },
+    ...AMOUNTS,
+  ],
+  'ocr-amounts': [measureAmounts, ...AMOUNTS, { name: 'lost' }],
+  'ocr-languages': [
+    measureLanguages,
+    ...SHIPPED_CODES.map((name) => ({ name, atMost: ['ara', 'chi_sim'].includes(name) ? 0.05 : 0.02 })),
   ],
   formats: [() => scoreSuite('formats', 'text-extraction'), { name: 'passed', atLeast: 99 }, { name: 'total' }],
   inbox: [() => scoreSuite('inbox', 'text-extraction'), { name: 'passed', atLeast: 65 }, { name: 'total' }],

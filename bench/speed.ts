@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { quantile } from '../core/collections.ts';
+import { quantile, sum } from '../core/collections.ts';
 import { packageFile } from '../core/package-files.ts';
 import { env, Workbench } from './corpus.ts';
 import { COMMAND, measureNode } from './measure-node.ts';
@@ -15,7 +15,7 @@ import { inSeconds, runSuites, type Measured } from './suites.ts';
 const PDFS = 2000;
 const FILES = { few: 1000, many: 10_000 };
 const STARTS = 21;
-/** One page of the layout corpus is a picture, which the PDF peers leave unread. */
+/** The PDF peers leave pictures unread. */
 const AS_THE_PEERS = '--no-ocr';
 
 const BARE_LIBRARY = `
@@ -23,6 +23,15 @@ const BARE_LIBRARY = `
   import { LiteParse } from '@llamaindex/liteparse';
   const parser = new LiteParse({ ocrEnabled: false, quiet: true, outputFormat: 'markdown' });
   for (const name of readdirSync(process.argv[1])) await parser.parse(readFileSync(process.argv[1] + '/' + name));`;
+
+const READ_SCANS = `
+  import { readdirSync, readFileSync } from 'node:fs';
+  import { readSettings } from './dist/core/settings.js';
+  import { extract } from './dist/formats/extract.js';
+  const context = { settings: readSettings({}).extraction, progress() {} };
+  for (const name of Array(3).fill(readdirSync(process.argv[1])).flat())
+    await extract(readFileSync(process.argv[1] + '/' + name), name, context);
+  console.log(process.resourceUsage().maxRSS);`;
 
 function seconds(cores: 1 | 2, command: Command): number {
   const started = performance.now();
@@ -32,6 +41,15 @@ function seconds(cores: 1 | 2, command: Command): number {
     stdio: 'ignore',
   });
   return (performance.now() - started) / 1000;
+}
+
+/** Of the command and of all processes that it starts. */
+function cpuSeconds(command: Command): number {
+  const times = execFileSync('sh', ['-c', '"$@" >/dev/null 2>&1 && times', 'sh', ...command], {
+    env,
+    encoding: 'utf8',
+  });
+  return sum([...times.matchAll(/(\d+)m([\d.]+)s/g)], ([, minutes, rest]) => 60 * Number(minutes) + Number(rest));
 }
 
 const docai = (...words: string[]): Command => [process.execPath, COMMAND, ...words];
@@ -92,6 +110,29 @@ function ocrCorpus(): Promise<Measured> {
   });
 }
 
+/** With the default settings every picture is read. */
+function picturesOfLayoutCorpus(): Promise<Measured> {
+  return Workbench.use((bench) => {
+    bench.addInputs('layout');
+    const ingest = (name: string, ...flags: string[]) =>
+      cpuSeconds(
+        docai('ingest', bench.inputs, '--steps', 'text-extraction', '--data-dir', join(bench.folder, name), ...flags),
+      );
+    const times = { 'CPU with OCR': ingest('with'), without: ingest('without', '--no-ocr') };
+    return { figures: { times_no_ocr: times['CPU with OCR'] / times.without }, notes: inSeconds(times) };
+  });
+}
+
+/** The peak of one process that reads the two magazine pages, which are of letter size at 300 dpi, three times over. */
+function scanMemory(): Promise<Measured> {
+  return Workbench.use((bench) => {
+    bench.addInputs('ocr');
+    const words = ['--input-type=module', '--eval', READ_SCANS, join(bench.inputs, 'magazines')];
+    const kibibytes = execFileSync(process.execPath, words, { cwd: packageFile('.'), encoding: 'utf8' });
+    return { figures: { mebibytes: Math.round(Number(kibibytes) / 1024) }, notes: [] };
+  });
+}
+
 function manyFiles(): Promise<Measured> {
   return Workbench.use(async (bench) => {
     const ingest = (name: string) =>
@@ -141,7 +182,9 @@ async function startUp(): Promise<Measured> {
 await runSuites({
   pdfs: [manyPdfs, { name: 'times_library', atMost: 2.5 }, { name: 'two_cores_gain', atLeast: 1.7 }],
   layout: [layoutCorpus, { name: 'gain_on_markitdown', atLeast: 5 }, { name: 'gain_on_tika', atLeast: 5 }],
-  ocr: [ocrCorpus, { name: 'times_tesseract', atMost: 1.7 }],
+  ocr: [ocrCorpus, { name: 'times_tesseract', atMost: 0.8 }],
+  pictures: [picturesOfLayoutCorpus, { name: 'times_no_ocr', atMost: 2.5 }],
+  'ocr-memory': [scanMemory, { name: 'mebibytes', atMost: 600 }],
   files: [
     manyFiles,
     { name: 'again_share', atMost: 0.03 },

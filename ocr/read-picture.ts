@@ -12,9 +12,11 @@ import { readInOwnLanguage } from './languages/own-language.ts';
 import { placeWords, type OcrPage } from './place-words.ts';
 import { findUpright, spreadSample } from './trial-reading.ts';
 import { readTurnedLines } from './turned-lines.ts';
+import { doubtOddAmounts } from './words/amounts.ts';
 import { restoreBullet } from './words/bullets.ts';
 import { restoreMinus, withLoneDashes } from './words/dashes.ts';
 import { withoutNoise } from './words/noise.ts';
+import { qualityOf } from './words/quality.ts';
 import { readPassages } from './words/read-lines.ts';
 import { inOwnScript } from './words/scripts.ts';
 import { takeSecondLook } from './words/second-look.ts';
@@ -23,6 +25,8 @@ import { mendPunctuation } from './words/typography.ts';
 import type { ReadLine } from './words/word.ts';
 
 export type { OcrPage };
+
+const QUALITY_OF_OTHER_SCRIPT = 0.35;
 
 export interface OcrContext {
   settings: Pick<ExtractionSettings, 'ocr' | 'modelsDir'>;
@@ -39,8 +43,18 @@ export interface PictureText {
   missingLanguage?: string;
 }
 
-/** With `sampleLines` it reads only so many lines, from all over the picture. It may draw on the picture. */
-export async function readPicture(picture: GreyImage, context: OcrContext, sampleLines?: number): Promise<PictureText> {
+export interface ReadOptions {
+  /** Reads only so many lines, from all over the picture. */
+  sampleLines?: number;
+  /** What cannot be read is more likely a texture than a foreign script. */
+  mayBeTexture?: boolean;
+}
+
+export async function readPicture(
+  picture: GreyImage,
+  context: OcrContext,
+  { sampleLines, mayBeTexture }: ReadOptions = {},
+): Promise<PictureText> {
   const languages = findLanguages(context.settings);
   const even = await evenLight(picture);
   const ink = await measureInk(even);
@@ -57,14 +71,21 @@ export async function readPicture(picture: GreyImage, context: OcrContext, sampl
   );
   let lines = due.map((line, at): ReadLine => ({ ink: line, language, words: readings[at]! }));
   lines = await readInOwnLanguage(scan, lines, languages);
-  const missingLanguage = await findMissingLanguage(scan, lines, languages);
+  const missingLanguage = await findMissingLanguage(
+    scan,
+    lines,
+    languages,
+    mayBeTexture || ink.isEnlarged ? undefined : picture,
+  );
+  // What a network makes of a script that it does not know would pass for words.
+  if (missingLanguage) lines = lines.filter(({ words }) => qualityOf(words) > QUALITY_OF_OTHER_SCRIPT);
   const turned = sampleLines ? [] : await readTurnedLines(scan, lines, language);
   lines = lines.filter((line) => !turned.some((other) => intersects(other, middleOf(line.ink))));
   context.progress();
   lines = await takeSecondLook(scan, lines, languages);
   const { lines: text, unreadLetters } = withoutNoise(scan, lines);
   if (text.length + turned.length === 0)
-    return { unreadLetters, isBlank: unreadLetters === 0 && isBlank(even), missingLanguage };
+    return { unreadLetters, isBlank: unreadLetters === 0 && !missingLanguage && isBlank(even), missingLanguage };
 
   lines = (await readForeignWords(scan, text, languages)).map((line) =>
     [mendPunctuation, restoreBullet, restoreMinus, lowerSmallCapitals, inOwnScript].reduce(
@@ -72,6 +93,7 @@ export async function readPicture(picture: GreyImage, context: OcrContext, sampl
       line,
     ),
   );
+  lines = doubtOddAmounts(lines, scan.letterHeight);
   const page = placeWords(scan, sampleLines ? lines : withLoneDashes(lines, scan), turned, picture);
   return { page, unreadLetters, isBlank: false, missingLanguage };
 }

@@ -22,8 +22,8 @@ export interface UprightScan {
 type Trial = UprightScan & { turn: number; isUpsideDown: boolean; words: OcrWord[]; quality: number; merit: number };
 
 const SAMPLE_LINES = 3;
-/** In heights of the line: about 35 letters. */
-const SAMPLE_LENGTH = 15;
+/** In heights of the line: about 30 letters. */
+const SAMPLE_LENGTH = 13;
 /** Print that is upside down or in another script does not reach this quality. */
 const CONVINCING = 0.62;
 /** From this quality on, a reading in another language of the same script tells which one the text is in. */
@@ -32,6 +32,8 @@ const LEGIBLE = 0.2;
 const WORDS_SHARE = 0.75;
 const FEW_LETTERS = 300;
 const SIZES_TOLD_APART = 12;
+/** Where no turn reads well, this much merit leaves the page as it came. */
+const AS_IT_CAME = 0.12;
 /** How much better another turn or script must read than the first that was tried. */
 const MIN_GAIN = 1.3;
 /** The lines that run the other way are tried only if they hold this share of the letters of the first ones. */
@@ -56,7 +58,7 @@ export async function findUpright(ink: Ink & { turn: number }, languages: Langua
         isSparseAndSideways &&
         other.quality >= CONVINCING &&
         lettersIn(across.lines) > MIN_SHARE_ACROSS * lettersIn(first.lines);
-      if (isUprightToo || other.merit > MIN_GAIN * best.merit) best = other;
+      if (isUprightToo || other.merit > (other.merit > other.quality ? 1 : MIN_GAIN) * best.merit) best = other;
     }
   }
   const level = best.isUpsideDown ? laidOut(best.turn + 180) : best;
@@ -71,7 +73,8 @@ async function bestReading(page: Pick<Trial, 'scan' | 'lines' | 'turn'>, languag
   const read = async (language: Language, isUpsideDown: boolean): Promise<Trial> => {
     const words = (await readPassages(page.scan, sample, language, { ...PLAIN_VIEW, isUpsideDown })).flat();
     const quality = qualityOf(words, Math.max(inkWidth, sum(words, widthOf)));
-    return { ...page, language, isUpsideDown, words, quality, merit: quality * lettersInSample(page.lines) };
+    const isAsItCame = Math.round((page.turn + (isUpsideDown ? 180 : 0)) / 90) % 4 === 0;
+    return { ...page, language, isUpsideDown, words, quality, merit: quality + (isAsItCame ? AS_IT_CAME : 0) };
   };
   let best: Trial | undefined;
   let toBeat = 0;
@@ -82,8 +85,8 @@ async function bestReading(page: Pick<Trial, 'scan' | 'lines' | 'turn'>, languag
       const inOwn = own && own !== first && own.script === first.script ? await read(own, isUpsideDown) : trial;
       if (inOwn.quality >= trial.quality) trial = inOwn;
       if (trial.quality >= CONVINCING) return trial;
-      if (best && trial.quality <= toBeat) continue;
-      toBeat = best ? trial.quality : MIN_GAIN * trial.quality;
+      if (best && trial.merit <= toBeat) continue;
+      toBeat = best ? trial.merit : MIN_GAIN * trial.merit;
       best = trial;
     }
   }

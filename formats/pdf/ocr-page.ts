@@ -1,20 +1,10 @@
 import type { Degradation } from '../../core/issues.ts';
 import { placeBlocks } from '../../layout/lay-out-page.ts';
-import type { ReaderContext, ReadPage } from '../reader.ts';
-import type { PdfDocument } from './document.ts';
+import type { ReaderContext } from '../reader.ts';
 import { ocrReasonOf, type OcrReason } from './needs-ocr.ts';
+import type { OpenPage, PageReading } from './page-reading.ts';
 import { pictureAreasOf, wholePageOf } from './picture-areas.ts';
-import type { PdfPage } from './place-page.ts';
 import { checkPictureSizes, isBlank, withAreaRenderer } from './render.ts';
-
-/** A page with no number yet. */
-export type PageReading = Omit<ReadPage, 'number'> & { issues: Degradation[] };
-
-export interface OpenPage {
-  document: PdfDocument;
-  number: number;
-  page: PdfPage;
-}
 
 const GARBLED: Degradation = {
   code: 'garbled-text',

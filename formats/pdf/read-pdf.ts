@@ -16,7 +16,8 @@ import {
 import { readWithFallback } from './fallback.ts';
 import { figuresOf, withFigures, type Figures } from './figure-places.ts';
 import { isGarbled } from './needs-ocr.ts';
-import { readShownText, type PageReading } from './ocr-page.ts';
+import { readShownText } from './ocr-page.ts';
+import type { PageReading } from './page-reading.ts';
 import { withPageLinks } from './page-links.ts';
 import { isCrash } from './pdfium.ts';
 import { placePage } from './place-page.ts';

@@ -23,10 +23,11 @@ import { phrasesOf } from '../../layout/lines.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import { movedInto } from '../../layout/shown.ts';
 import type { OcrPage } from '../../ocr/read-picture.ts';
+import { PROBE_PIXELS } from '../../ocr/word-shapes.ts';
 import { EmbeddedPicture, layOutPicture } from '../ocr/embedded-picture.ts';
 import type { RecognisedPage } from '../ocr/recognise-page.ts';
 import type { ReaderContext } from '../reader.ts';
-import type { OpenPage, PageReading } from './ocr-page.ts';
+import type { OpenPage, PageReading } from './page-reading.ts';
 import type { PictureArea } from './picture-areas.ts';
 import { withAreaRenderer, type RenderArea } from './render.ts';
 import { isOfLayer, isWorseThan, lettersOf } from './text-layer.ts';
@@ -101,11 +102,15 @@ async function readArea(
     const rect = { x0: word.x0 - area.x0, y0: word.y0 - area.y0, x1: word.x1 - area.x0, y1: word.y1 - area.y0 };
     return turnedBox(toBox(rect, { width: widthOf(area), height: heightOf(area) }), page.shownAt);
   };
-  const image = render(frame, area.pixels, false);
-  const picture = await EmbeddedPicture.withText(image, context);
+  const probePixels = Math.min(area.pixels, PROBE_PIXELS);
+  const image = render(frame, probePixels, false);
+  const picture = await EmbeddedPicture.withText(image, context, () =>
+    probePixels < area.pixels ? render(frame, area.pixels, false) : image,
+  );
   if (!picture) return undefined;
 
-  const withText = inside.length >= WORDS_OF_LAYER ? render(frame, area.pixels, true) : undefined;
+  const mayHaveLayer = inside.length >= WORDS_OF_LAYER && page.glyphs.some(({ style }) => style.invisible);
+  const withText = mayHaveLayer ? render(frame, probePixels, true) : undefined;
   const hidden = withText ? inside.filter((word) => isOfLayer(boxInPicture(word), withText, image)) : [];
   const hasLayer = hidden.length >= WORDS_OF_LAYER;
   if (!context.settings.ocr.enable) return hasLayer ? undefined : 'unread';

@@ -28,7 +28,7 @@ const NEAR_WHITE = 0.08;
 
 /**
  * Gives black ink on white paper, whatever the shadows, the paper's colour and the ink's strength.
- * One threshold then finds all the letters of the page. May draw on the original.
+ * One threshold then finds all the letters of the page.
  */
 export async function evenLight(original: GreyImage): Promise<GreyImage> {
   const tile = Math.max(MIN_TILE, Math.round(Math.sqrt(original.width * original.height) / TILES_ACROSS));
@@ -39,6 +39,7 @@ export async function evenLight(original: GreyImage): Promise<GreyImage> {
   let image = isLightOnDark(light) ? inverted(original) : original;
   if (isBilevel) return image;
   if (grainOf(light) > COARSE_GRAIN) image = await toGrey(toSharp(image).blur(1));
+  if (image === original) image = { ...original, pixels: new Uint8Array(original.pixels) };
   liftShading(image);
   return stretch(image, tile);
 }

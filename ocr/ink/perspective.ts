@@ -11,7 +11,7 @@ interface Lean {
 
 /** The stems of so many letters tell how they lean, and a line of twice as many tells its slope. */
 const LETTERS_IN_SAMPLE = 8;
-const SAMPLES = { least: 5, most: 60 };
+const SAMPLES = { least: 3, most: 60 };
 /** From one side of the text to the other. Less is the play of the measurement, and does no harm. */
 const MIN_CHANGE = { slope: 0.012, slant: 0.07 };
 /** The change must be this many times the usual error of a sample. */

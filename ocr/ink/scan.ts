@@ -13,6 +13,8 @@ export interface Ink {
   marks: Mark[];
   /** The height of a small x in prose, and of a capital where most letters are capitals. */
   letterHeight: number;
+  /** Its letters were too small to be cut out as they came. */
+  isEnlarged?: boolean;
   /** The way back to the pixels of the picture as it came. */
   toOriginal: Projection;
 }
@@ -59,6 +61,7 @@ export async function measureInk(image: GreyImage): Promise<(Ink & { turn: numbe
     image: enlarged,
     marks: findMarks(enlarged),
     letterHeight: text.letterHeight * scale,
+    isEnlarged: true,
     toOriginal: scaling(1 / scale),
     turn,
   };
@@ -70,7 +73,7 @@ export function scanOf(ink: Ink, turn: number, correction?: Projection): Scan {
   let { image, marks } = ink;
   let back = scaling(1);
   if (turn % 360 === 0 && !correction) {
-    image = { ...image, pixels: Uint8Array.from(image.pixels) };
+    image = { ...image, pixels: new Uint8Array(image.pixels) };
   } else {
     // What lies far outside the text of a photo, such as the desk, would grow without bounds.
     const area = correction

@@ -1,5 +1,5 @@
-import { count, shareOf, sum } from '../../core/collections.ts';
-import { isLetterLike } from '../ink/marks.ts';
+import { shareOf, sum } from '../../core/collections.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import type { Scan } from '../ink/scan.ts';
 import { qualityOf } from '../words/quality.ts';
 import { inLogicalOrder } from '../words/scripts.ts';
@@ -39,23 +39,28 @@ const LANGUAGE_OF_SCRIPT: Partial<Record<string, string>> = {
 const FEWEST_WORDS = 8;
 /** In a language that is there, more of the longer words are in the word list. */
 const MOST_KNOWN = 0.6;
-/** A page of a lower quality may be in an unknown script, if it has this many letters in long lines. */
-const POOR = { quality: 0.5, letters: 40, lineLength: 10 };
+/** A page of a lower quality may be in an unknown script, if it has this many letters, and this share of them, in long lines. */
+const POOR = { quality: 0.3, letters: 60, share: 0.7, lineLength: 10 };
 
-/** Tesseract's code of the language that a page seems to be in, if that is none of `languages`. Takes all lines, also illegible ones. */
+/** Tesseract's code of the language that a page seems to be in, if that is none of `languages`. Takes all lines, also illegible ones.
+ * With the `picture` as it came, it also tells the script by the shapes of the letters, which takes half a second. */
 export async function findMissingLanguage(
   scan: Scan,
   lines: readonly ReadLine[],
   languages: Languages,
+  picture: GreyImage | undefined,
 ): Promise<string | undefined> {
-  const long = lines.filter(({ ink }) => count(ink.letters, isLetterLike) >= POOR.lineLength);
+  const long = lines.filter(({ ink }) => ink.letters.length >= POOR.lineLength);
   const isUnreadable =
-    sum(long, ({ ink }) => ink.letters.length) >= POOR.letters && qualityOf(wordsOf(long)) < POOR.quality;
-  if (isUnreadable) {
+    sum(long, ({ ink }) => ink.letters.length) >=
+      Math.max(POOR.letters, POOR.share * sum(lines, ({ ink }) => ink.letters.length)) &&
+    qualityOf(wordsOf(long)) < POOR.quality;
+  if (isUnreadable && picture) {
     const { nameScript } = await import('./name-script.ts');
     const code =
       LANGUAGE_OF_SCRIPT[
         (await nameScript(
+          picture,
           scan,
           long.map(({ ink }) => ink),
         )) ?? ''

@@ -4,7 +4,8 @@ import type { Worker as Thread } from 'node:worker_threads';
 import Tesseract from 'tesseract.js';
 import { Failure, messageOf } from '../../core/errors.ts';
 import { boundsOf, clipped, grown } from '../../core/geometry.ts';
-import { crop } from '../../core/grey-image.ts';
+import { crop, type GreyImage } from '../../core/grey-image.ts';
+import { projectRect } from '../ink/projection.ts';
 import type { Scan } from '../ink/scan.ts';
 import type { InkLine } from '../lines/find-lines.ts';
 import { fileInPackage } from './installed.ts';
@@ -13,9 +14,9 @@ type Engine = Tesseract.Worker & { worker: Thread };
 
 /** Tesseract looks at no more than a few hundred letters, but would search the whole page for them. */
 const SAMPLE_LINES = 8;
-/** Tesseract's own measure, which is 1 where the best script has twice the votes of the next. */
-const MIN_CONFIDENCE = 1;
-const CONFIG = ['debug_file /dev/null', 'user_defined_dpi 300', 'min_characters_to_try 15'].join('\n');
+/** Tesseract's own measure, which is 0 where two scripts have the same number of votes. */
+const MIN_CONFIDENCE = 0.4;
+const CONFIG = ['debug_file /dev/null', 'user_defined_dpi 300'].join('\n');
 /** The worker holds over 100 MiB, and most processes need it for one document at most. */
 const IDLE_MS = 5000;
 
@@ -24,13 +25,13 @@ let idle: NodeJS.Timeout | undefined;
 
 /** Tesseract's name for the script of some lines, such as `Greek`. It knows the shapes of scripts that we have no network for. */
 export async function nameScript(
-  { image, letterHeight }: Scan,
+  picture: GreyImage,
+  { toOriginal, letterHeight }: Scan,
   lines: readonly InkLine[],
 ): Promise<string | undefined> {
-  const { pixels, width, height } = crop(
-    image,
-    clipped(grown(boundsOf(lines.slice(0, SAMPLE_LINES)), letterHeight), image),
-  );
+  // Tesseract tells scripts apart better by its own threshold than from our evened picture.
+  const area = projectRect(toOriginal, grown(boundsOf(lines.slice(0, SAMPLE_LINES)), 2 * letterHeight));
+  const { pixels, width, height } = crop(picture, clipped(area, picture));
   clearTimeout(idle);
   try {
     const engine = await (started ??= start());

@@ -18,6 +18,7 @@ export interface Spelling {
 /** The outputs of the network spell characters along the paths of this tree. Most take one output, Chinese ones several. */
 interface CodeNode {
   text?: string;
+  depth: number;
   next: Map<number, CodeNode>;
 }
 
@@ -56,10 +57,11 @@ const FIRST_CHARACTER = 3;
 
 /** Gives a function that turns a line's probabilities into words, from left to right, each with its likeliest spellings. */
 export function decoderOf({ characters, blank }: TrainedData): (output: LineOutput) => Spelling[][] {
-  const root: CodeNode = { next: new Map() };
+  const root: CodeNode = { depth: 0, next: new Map() };
   for (const { text, codes } of [characters[0]!, ...characters.slice(FIRST_CHARACTER)]) {
     let node = root;
-    for (const code of codes) node = node.next.get(code) ?? node.next.set(code, { next: new Map() }).get(code)!;
+    for (const code of codes)
+      node = node.next.get(code) ?? node.next.set(code, { depth: node.depth + 1, next: new Map() }).get(code)!;
     node.text ??= text;
   }
   const space = characters[0]!.codes[0]!;
@@ -94,13 +96,15 @@ function searchBeam(
       if (confidence < LEAST_PROBABILITY || code === blank) continue;
       for (let index = 0; index < open; index++) {
         const prefix = beam[index]!;
-        const node = (prefix.node.text === undefined ? prefix.node : root).next.get(code);
-        if (!node) continue;
-        let longer = prefix.longer.find((other) => other.code === code);
-        if (!longer) prefix.longer.push((longer = prefixOf(prefix, code, node)));
-        longer.gain = confidence * (code === prefix.code ? prefix.afterBlank : totalOf(prefix));
-        if (longer.gain > totalOf(longer)) [longer.step, longer.confidence] = [step, confidence];
-        if (!beam.includes(longer)) beam.push(longer);
+        // The codes of one Chinese character can be the beginning of another's, so both ways are followed.
+        for (const node of [prefix.node.next.get(code), prefix.node.text && root.next.get(code)]) {
+          if (!node) continue;
+          let longer = prefix.longer.find((other) => other.node === node);
+          if (!longer) prefix.longer.push((longer = prefixOf(prefix, code, node)));
+          longer.gain = confidence * (code === prefix.code ? prefix.afterBlank : totalOf(prefix));
+          if (longer.gain > totalOf(longer)) [longer.step, longer.confidence] = [step, confidence];
+          if (!beam.includes(longer)) beam.push(longer);
+        }
       }
     }
     let best = 0;
@@ -126,9 +130,11 @@ function spellingsOf(beam: readonly Prefix[]): Spelling[] {
   for (const last of beam) {
     if (last.before && last.node.text === undefined) continue;
     const characters: Character[] = [];
+    let endsCharacter = true;
     for (let prefix = last; prefix.before; prefix = prefix.before) {
-      if (prefix.node.text !== undefined)
-        characters.unshift({ text: prefix.node.text, step: prefix.step, confidence: prefix.confidence });
+      if (endsCharacter)
+        characters.unshift({ text: prefix.node.text!, step: prefix.step, confidence: prefix.confidence });
+      endsCharacter = prefix.node.depth === 1;
     }
     const text = characters
       .map((character) => character.text)

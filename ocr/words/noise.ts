@@ -51,6 +51,8 @@ export function withoutNoise(
         ink.rise < 1.4 * other.rise,
     );
     const isInitial = /^\p{Lu}$/u.test(textOf(words)) && solidAt(grown(ink, letterHeight, 0)).length > 1;
+    // A number in a row of text is kept however doubtful it is, since its confidence then says so.
+    if (isInRow && ink.letters.length > 1 && /\d/.test(textOf(words))) return true;
     if ((isInRow || isInitial) && legibilityOf(words) >= LEGIBILITY.inRow) return true;
     return (
       heightOf(ink) >= LOWEST_SCRAP * letterHeight &&

@@ -1,13 +1,12 @@
 import { gapX } from '../../core/geometry.ts';
 import { RIGHT_TO_LEFT_LETTER } from '../../layout/right-to-left.ts';
-import { joined, type OcrWord, type ReadLine } from './word.ts';
+import { confidenceOf, joined, type OcrWord, type ReadLine } from './word.ts';
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}。、《》【】「」]/u;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}。，、；：？！（）《》【】「」]/u;
 /** In heights of the line. A wider gap parts cells or columns. Wide punctuation brings a gap of its own. */
 const WIDEST_GAP = { inText: 0.6, atPunctuation: 1.1 };
-/** Tesseract's data spell Chinese punctuation with these narrow forms. */
-const NARROW_PUNCTUATION = /(?<=\p{sc=Han})[,;:?!)]|[,;:?!(](?=\p{sc=Han})/gu;
-const TO_FULL_WIDTH = 0xfee0;
+/** A run of Chinese holds many words, so its confidence is given for each word of so many characters. */
+const WORD_LENGTH = 2;
 /** Numbers and Latin words keep their direction inside a word that is read from the right. */
 const RUN = /[\p{N}\p{sc=Latin}]+(?:[.,:/-][\p{N}\p{sc=Latin}]+)*|./gsu;
 const MIRRORED = ['()', '[]', '{}', '<>', '«»'].flatMap((pair) => [pair, pair[1]! + pair[0]!]);
@@ -15,23 +14,29 @@ const MIRRORED = ['()', '[]', '{}', '<>', '«»'].flatMap((pair) => [pair, pair[
 /** Closes the spaces that the networks put between Chinese words, and turns Arabic ones into the order in which they are read. */
 export function inOwnScript(line: ReadLine): ReadLine {
   const words: OcrWord[] = [];
-  for (const word of line.words) {
+  for (const word of line.words.map(asShortWords)) {
     const before = words.at(-1);
     const seam = before ? before.text.slice(-1) + word.text[0]! : '';
     const widest =
       (/\p{P}/u.test(seam) ? WIDEST_GAP.atPunctuation : WIDEST_GAP.inText) * (line.ink.rise + line.ink.drop);
-    if (before && UNSPACED.test(seam) && gapX(before, word) < widest) words[words.length - 1] = joined(before, word);
+    if (before && UNSPACED.test(seam) && gapX(before, word) < widest)
+      words[words.length - 1] = { ...joined(before, word), confidence: confidenceOf([before, word]) };
     else words.push(word);
   }
-  const widened = (text: string): string =>
-    text.replace(NARROW_PUNCTUATION, (mark) => String.fromCharCode(mark.charCodeAt(0) + TO_FULL_WIDTH));
-  return { ...line, words: words.map((word) => ({ ...word, text: inLogicalOrder(widened(word.text)) })) };
+  return { ...line, words: words.map((word) => ({ ...word, text: inLogicalOrder(word.text) })) };
 }
 
-/** Takes a word as it stands on the page from left to right. */
+function asShortWords(word: OcrWord): OcrWord {
+  return UNSPACED.test(word.text)
+    ? { ...word, confidence: word.confidence ** Math.min(1, WORD_LENGTH / word.text.length) }
+    : word;
+}
+
+/** Takes a word as it stands on the page from left to right. Tesseract's data spell the Arabic comma as a Latin one. */
 export function inLogicalOrder(text: string): string {
   if (!RIGHT_TO_LEFT_LETTER.test(text)) return text;
   return text
+    .replace(/^,(?=\p{sc=Arabic})/u, '،')
     .match(RUN)!
     .reverse()
     .map((run) => MIRRORED.find((pair) => pair[0] === run)?.[1] ?? run)

@@ -3,6 +3,7 @@ import { boundsOf, overlapX, widthOf } from '../../core/geometry.ts';
 import type { Scan } from '../ink/scan.ts';
 import { wornPrintOf, type Language, type Languages } from '../languages/installed.ts';
 import { PLAIN_VIEW, type View } from '../lines/strips.ts';
+import { MISSHAPEN_AMOUNT } from './amounts.ts';
 import { readPassages, type Passage } from './read-lines.ts';
 import { withPlainQuotes } from './spelling.ts';
 import { confidenceOf, textOf, wordsOf, type OcrWord, type ReadLine } from './word.ts';
@@ -107,7 +108,10 @@ function vote(readings: readonly Reading[]): OcrWord[] {
       .map(({ words, weight }) => {
         const own = words.filter((word) => place.includes(word));
         const unknown = own.some(({ text, isKnown }) => !isKnown && /\p{L}/u.test(text));
-        const sureness = own.length > 0 ? confidenceOf(own) * (unknown ? UNKNOWN_WORD : 1) : NOTHING_THERE;
+        const sureness =
+          own.length > 0
+            ? confidenceOf(own) * (unknown || MISSHAPEN_AMOUNT.test(textOf(own)) ? UNKNOWN_WORD : 1)
+            : NOTHING_THERE;
         return { own, text: textOf(own), support: weight * sureness };
       });
     // The network for worn print knows no accents, so it agrees with a reading that has only these more.

@@ -1,5 +1,6 @@
 import { sum } from '../../core/collections.ts';
 import type { Spelling } from '../network/decode.ts';
+import { MISSHAPEN_AMOUNT } from './amounts.ts';
 
 type HasWord = (word: string) => boolean;
 
@@ -43,6 +44,7 @@ export function withPlainQuotes(text: string): string {
 
 export function isKnown(word: string, hasWord: HasWord): boolean {
   const core = coreOf(word);
+  if (/\p{sc=Han}/u.test(core)) return true;
   return /\p{L}/u.test(core) && core.split(JOINT).every((part) => !part || isListed(part, hasWord));
 }
 
@@ -52,8 +54,10 @@ function coreOf(word: string): string {
 
 function oddsOf(word: string, hasWord: HasWord): number {
   const core = coreOf(word);
+  // Chinese has no spaces that would tell where its words end.
+  if (/\p{sc=Han}/u.test(core)) return ODDS.known;
   if (!/[\p{L}\p{N}]/u.test(core)) return ODDS.symbol;
-  if (NUMBER.test(core)) return ODDS.number;
+  if (NUMBER.test(core)) return MISSHAPEN_AMOUNT.test(core) ? ODDS.jumble : ODDS.number;
   const parts = core.split(JOINT);
   const odds = parts.map((part) => {
     if (!part || NUMBER.test(part) || isListed(part, hasWord)) return ODDS.known;

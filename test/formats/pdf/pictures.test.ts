@@ -137,6 +137,16 @@ describe('a picture on a page with text', () => {
     ]);
   });
 
+  test('gives white words on a grey ground beside black ones', async () => {
+    const diagram = await pictureOf(300, 130, (sheet) => {
+      sheet.page.drawEllipse({ x: 200, y: HEIGHT - 65, xScale: 90, yScale: 55, color: rgb(0.6, 0.6, 0.6) });
+      sheet
+        .text('Orders', 15, 69)
+        .page.drawText('Warehouse', { x: 170, y: HEIGHT - 69, size: 11, font: sheet.fonts.bold, color: rgb(1, 1, 1) });
+    });
+    expect((await withOcr(between(diagram))).content).toMatch(/May\.\s+Orders\s+Warehouse\s+We/);
+  });
+
   test('costs no OCR if it is an ornament', async () => {
     const dots = await pictureOf(300, 40, (sheet) => {
       for (let x = 20; x < 290; x += 14) sheet.page.drawCircle({ x, y: HEIGHT - 20, size: 5, color: rgb(0, 0, 0) });

@@ -1,11 +1,12 @@
 import { count, sum } from '../core/collections.ts';
-import { heightOf, widthOf } from '../core/geometry.ts';
+import { boundsOf, heightOf, mirrored, toBox, widthOf, type Rect } from '../core/geometry.ts';
 import { WHITE, withPixels, type GreyImage } from '../core/grey-image.ts';
+import type { Box } from '../core/page-model.ts';
 import { chainsOf } from './ink/chains.ts';
 import { findMarks, isLetterLike, lettersIn, type Mark } from './ink/marks.ts';
 
 /** The small print of a whole page still falls into letters at this size. */
-const MOST_PIXELS = 2e6;
+export const PROBE_PIXELS = 2e6;
 /** In pixels. */
 const TILE = 32;
 const LOWEST_LETTER = 5;
@@ -17,29 +18,36 @@ const SHORTEST_WORD = 3;
 /** Where less than this share of the marks stand in words, it takes this many letters to rule out chance. */
 const BY_CHANCE = { share: 0.2, letters: 12 };
 
-/** A quick test that keeps photographs and ornaments from OCR. It looks for letters in a row on an even ground. */
-export async function mayHoldText(picture: GreyImage): Promise<boolean> {
-  const image = picture.pixels.length > MOST_PIXELS ? await withPixels(picture, MOST_PIXELS) : picture;
+/** The places of a picture that look like words. */
+export interface WordShapes {
+  words: Box[];
+  letters: number;
+  /** Most of its marks are in no word, as in a photograph. */
+  isMostlyTexture: boolean;
+}
+
+/** A quick test that keeps photographs and ornaments from OCR, by giving nothing for them. It looks for letters in a row on an even ground. */
+export async function findWordShapes(picture: GreyImage): Promise<WordShapes | undefined> {
+  const image = picture.pixels.length > PROBE_PIXELS ? await withPixels(picture, PROBE_PIXELS) : picture;
   const marks = findMarks(standingOut(image)).filter(
     (mark) => Math.max(heightOf(mark), widthOf(mark)) >= LOWEST_LETTER,
   );
-  // The picture may lie on its side, or askew.
-  const sideways = marks.map((mark) => ({
-    ...mark,
-    x0: mark.y0,
-    x1: mark.y1,
-    y0: mark.x0,
-    y1: mark.x1,
-    upright: mark,
-  }));
-  return [marks.map((mark) => ({ ...mark, upright: mark })), sideways].some((all) => {
-    const chains = chainsOf(
-      all.filter((mark) => heightOf(mark) >= LOWEST_LETTER),
-      TILE,
-    );
-    const letters = sum(chains, (chain) => lettersOfWord(chain.map(({ upright }) => upright)));
-    return letters >= BY_CHANCE.letters || letters > BY_CHANCE.share * marks.length;
+  // The picture may lie on its side.
+  const [across, down] = [(rect: Rect): Rect => rect, mirrored].map((seen) => {
+    const letters = marks
+      .map((mark) => ({ ...seen(boundsOf([mark])), mark }))
+      .filter((letter) => heightOf(letter) >= LOWEST_LETTER);
+    const chains = chainsOf(letters, TILE).map((chain) => chain.map(({ mark }) => mark));
+    return chains
+      .map((chain) => ({ box: toBox(boundsOf(chain), image), letters: lettersOfWord(chain) }))
+      .filter(({ letters }) => letters > 0);
   });
+  const words = sum(across!, ({ letters }) => letters) >= sum(down!, ({ letters }) => letters) ? across! : down!;
+  const letters = sum(words, (word) => word.letters);
+  const isMostlyTexture = letters <= BY_CHANCE.share * marks.length;
+  return isMostlyTexture && letters < BY_CHANCE.letters
+    ? undefined
+    : { words: words.map(({ box }) => box), letters, isMostlyTexture };
 }
 
 /** A row of equal dots or bars has no bowls and arches. */
