@@ -17,6 +17,8 @@ const MUTATIONS = 5000;
 const SCANS = { names: /\.(?:png|tif|jpg)$|^scanned/, oneIn: 40 };
 /** One in so many is indexed too, which takes longer than the other steps together. */
 const INDEXED = 7;
+/** One in so many is a mail or an archive, which gives several rows. */
+const CONTAINERS = 13;
 const NUMBERS = ['0', '-1', '65536', '4294967295', '99999999999999999999', '1e308'];
 
 const random = seededRandom(5);
@@ -66,13 +68,17 @@ test(`${MUTATIONS} damaged files each get a row, with no crash and no hang`, asy
   const receipt = sharp(example('receipt.png')).resize(400);
   const fixtures = Object.entries({
     ...Object.fromEntries(readdirSync(packageFile('examples')).map((name) => [name, readFileSync(example(name))])),
-    ...(await sampleContainers()),
     'signed.docx': zip(await signOffice(filesOf(letter), ada)),
     'receipt.tif': await receipt.clone().tiff({ compression: 'lzw' }).toBuffer(),
     'receipt.jpg': await receipt.clone().jpeg().toBuffer(),
   });
+  const containers = Object.entries(await sampleContainers());
   const files = Array.from({ length: MUTATIONS }, (_, index) => {
-    const [name, bytes] = pick(fixtures.filter(([name]) => SCANS.names.test(name) === (index % SCANS.oneIn === 0)));
+    const [name, bytes] = pick(
+      index % CONTAINERS === 1
+        ? containers
+        : fixtures.filter(([name]) => SCANS.names.test(name) === (index % SCANS.oneIn === 0)),
+    );
     return [`in/${index % INDEXED}/${index}-${name}`, mutated(bytes)];
   });
   const options = { cwd: temporaryFolder(Object.fromEntries(files)), env: { DOCAI_PAGE_TIMEOUT: '60' } };
