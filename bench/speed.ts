@@ -105,8 +105,21 @@ function layoutCorpus(): Promise<Measured> {
 function ocrCorpus(): Promise<Measured> {
   return Workbench.use((bench) => {
     bench.addInputs('ocr');
-    const times = { docai: extractionSeconds(bench, 2), Tesseract: seconds(2, tesseract(bench.inputs, 2)) };
-    return { figures: { times_tesseract: times.docai / times.Tesseract }, notes: inSeconds(times) };
+    const timed = (command: Command) => {
+      const started = performance.now();
+      return {
+        cpu: cpuSeconds(['taskset', '--cpu-list', '0,1', ...command]),
+        wall: (performance.now() - started) / 1000,
+      };
+    };
+    const own = timed(
+      docai('ingest', bench.inputs, '--steps', 'text-extraction', '--data-dir', join(bench.folder, 'timed')),
+    );
+    const peer = timed(tesseract(bench.inputs, 2));
+    return {
+      figures: { times_tesseract: own.wall / peer.wall, times_its_cpu: own.cpu / peer.cpu },
+      notes: inSeconds({ docai: own.wall, 'its CPU': own.cpu, Tesseract: peer.wall, "Tesseract's CPU": peer.cpu }),
+    };
   });
 }
 
@@ -182,7 +195,7 @@ async function startUp(): Promise<Measured> {
 await runSuites({
   pdfs: [manyPdfs, { name: 'times_library', atMost: 2.5 }, { name: 'two_cores_gain', atLeast: 1.7 }],
   layout: [layoutCorpus, { name: 'gain_on_markitdown', atLeast: 5 }, { name: 'gain_on_tika', atLeast: 5 }],
-  ocr: [ocrCorpus, { name: 'times_tesseract', atMost: 0.8 }],
+  ocr: [ocrCorpus, { name: 'times_tesseract', atMost: 0.8 }, { name: 'times_its_cpu' }],
   pictures: [picturesOfLayoutCorpus, { name: 'times_no_ocr', atMost: 2.5 }],
   'ocr-memory': [scanMemory, { name: 'mebibytes', atMost: 600 }],
   files: [
