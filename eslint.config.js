@@ -10,7 +10,7 @@ const LEVELS = [
   ['web', 'controller'],
   ['pipeline'],
   ['steps'],
-  ['signatures', 'classifier', 'search'],
+  ['signatures', 'classifier', 'search', 'fields'],
   ['formats', 'store', 'sources'],
   ['ocr'],
   ['layout'],

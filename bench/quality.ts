@@ -7,6 +7,7 @@ import { measurePackets, measureWholeFiles } from './packets.ts';
 import { measureAmounts, measureLanguages } from './ocr/generated.ts';
 import { measureCorpus, measureReceipts } from './ocr/real-scans.ts';
 import { SHIPPED_CODES } from '../ocr/languages/installed.ts';
+import { measureFields, measureSureFields } from './fields.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
 import { measureOtherSources, measureTyped } from './signature-sources.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
@@ -133,6 +134,15 @@ const SUITES: Suites = {
     { name: 'training_seconds', atMost: 30 },
   ],
   'classes-books': [measureBooks, { name: 'pages' }, { name: 'without_class' }, { name: 'after_training' }],
+  'fields-einvoices': [() => measureFields('einvoices'), { name: 'f1', atLeast: 1 }],
+  'fields-invoices': [
+    () => measureFields('invoices'),
+    { name: 'f1_header', atLeast: 0.88 },
+    { name: 'f1_line_items', atLeast: 0.8 },
+  ],
+  'fields-receipts': [() => measureFields('receipts'), { name: 'f1', atLeast: 0.82 }],
+  'fields-contracts': [() => measureFields('contracts'), { name: 'f1', atLeast: 0.82 }],
+  'fields-sure': [measureSureFields, { name: 'right', atLeast: 0.97 }, { name: 'share', atLeast: 0.7 }],
 };
 
 await runSuites(SUITES);

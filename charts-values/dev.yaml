@@ -34,5 +34,7 @@ signatureDetection:
   resources: { requests: { cpu: 50m, memory: 256Mi } }
 stepDefaults:
   resources: { requests: { cpu: 25m, memory: 128Mi } }
+fieldExtraction:
+  resources: { requests: { cpu: 25m, memory: 128Mi } }
 indexing:
   resources: { requests: { cpu: 50m, memory: 256Mi } }

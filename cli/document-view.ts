@@ -1,14 +1,16 @@
+import { groupBy } from '../core/collections.ts';
 import { addressOf, INSIDE } from '../core/document.ts';
 import { standingOf, type DigitalSignature, type HandwrittenSignature } from '../core/signature-report.ts';
 import { formatSize } from '../core/sizes.ts';
 import type { ListedDocument } from '../store/browse.ts';
+import type { ShownField } from '../store/fields.ts';
 import type { StoredDocument } from '../store/reports.ts';
 import { alignColumns, counted, printable } from './terminal.ts';
 
 const LONGEST_RESULT = 200;
 
 /** The facts of one document, then its text. */
-export function describeDocument(document: StoredDocument, members: ListedDocument[]): string {
+export function describeDocument(document: StoredDocument, members: ListedDocument[], fields: ShownField[]): string {
   const { metadata, signature_metadata: signatures } = document;
   const pages = metadata.pages === undefined ? [] : [counted(metadata.pages, 'page')];
   const facts: [label: string, lines: (string | undefined)[]][] = [
@@ -36,6 +38,7 @@ export function describeDocument(document: StoredDocument, members: ListedDocume
     ['Author', [metadata.author]],
     ['Language', [metadata.language?.code]],
     ['Class', [describeClass(document)]],
+    ['Fields', describeFields(fields)],
     [
       'Signature',
       [
@@ -69,6 +72,21 @@ function describeMembers({ file_path: path, metadata }: StoredDocument, members:
   );
   const more = (metadata.members ?? 0) - members.length;
   return more > 0 ? [...lines, `${counted(more, 'file')} not listed here`] : lines;
+}
+
+/** A line for each field, and one for all the fields of a line item. */
+function describeFields(fields: ShownField[]): string[] {
+  const hasParts = new Set(fields.map(({ part }) => part)).size > 1;
+  const headOf = ({ part, name, item }: ShownField): string =>
+    `${hasParts ? `part ${part}, ` : ''}${item === null ? name : `${name.replace(/^(line_items|rent)\..*/, '$1')} ${item}`}`;
+  return Array.from(groupBy(fields, headOf), ([head, some]) => {
+    const values = some.map(({ name, value, source, doubt }) => {
+      const column = /^(?:line_items|rent)\.(.+)/.exec(name)?.[1];
+      const note = source === 'person' ? ' (set by a person)' : doubt && ` (to be reviewed: ${doubt})`;
+      return `${column ? `${column} ` : ''}${value}${note}`;
+    });
+    return `${head}: ${values.join('; ')}`;
+  });
 }
 
 function describeClass({ classes, score, metadata: { classification } }: StoredDocument): string {

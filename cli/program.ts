@@ -49,6 +49,7 @@ const PARSER_FLAGS: SettingFlag[] = [
   ['--no-ocr', 'DOCAI_OCR_ENABLE', 'leave scans unread, and say so'],
 ];
 const LABELS_FLAG: SettingFlag = ['--labels <file>', 'DOCAI_LABELS', 'your own classes, in YAML or JSON'];
+const FIELDS_FLAG: SettingFlag = ['--fields <file>', 'DOCAI_FIELDS', 'your own fields, in YAML or JSON'];
 const BUCKET_OPTION = ['--bucket <name>', 'this bucket only; _local holds the files on disk'] as const;
 const MODEL_FLAG: SettingFlag = [
   '--embedding-model <name>',
@@ -59,6 +60,7 @@ const RUN_FLAGS: SettingFlag[] = [
   ...PARSER_FLAGS,
   MODEL_FLAG,
   LABELS_FLAG,
+  FIELDS_FLAG,
   ...STORE_FLAGS,
   [
     '--trust-store <path>',
@@ -74,7 +76,7 @@ const STEPS_FLAG: SettingFlag = [
 
 export function createProgram(): Command {
   const program = new Command('docai')
-    .description('Turns documents into ClickHouse rows: text, tables, classes and signatures.')
+    .description('Turns documents into ClickHouse rows: text, tables, classes, fields and signatures.')
     .version(packageVersion())
     .showHelpAfterError('(add --help for usage)')
     .addHelpText('after', '\nA path in place of a command is ingested: docai ./invoices')
@@ -177,7 +179,21 @@ export function createProgram(): Command {
     .description('go back to the model before, or to any stored version, or to "shipped"')
     .option(...MODEL_BUCKET);
 
-  command('convert <path...>', [...PARSER_FLAGS, MODEL_FLAG], () => import('./commands/convert.ts'))
+  const fields = program.command('fields').description('correct the fields of documents');
+  command(
+    'set <id-or-path> <name> [value...]',
+    [FIELDS_FLAG, ...STORE_FLAGS],
+    () => import('./commands/fields/set.ts'),
+    fields,
+  )
+    .description('correct a field, and teach where it stands in this layout')
+    .option('--item <index>', 'which line item, from 0')
+    .option('--part <number>', 'which document of a packet')
+    .option('--absent', 'the document has no such field')
+    .option('--clear', 'take the correction back')
+    .option(...BUCKET_OPTION);
+
+  command('convert <path...>', [...PARSER_FLAGS, MODEL_FLAG, FIELDS_FLAG], () => import('./commands/convert.ts'))
     .description('print or save text, blocks, tables or chunks, with no database')
     .option('--to <formats>', 'md, json or chunks, or several such as md,json', 'md')
     .option('--pages <ranges>', 'only these pages, slides or sheets, such as 1-3,7,10-')

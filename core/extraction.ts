@@ -94,6 +94,8 @@ export interface DocumentProperties {
   members?: number;
   encoding?: string;
   trackedChanges?: boolean;
+  /** It is a PDF with form fields. */
+  form?: true;
   hidden?: Hidden[];
   /** Equal for files whose text differs only in case, spacing and markup. */
   fingerprint?: string;

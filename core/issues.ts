@@ -45,6 +45,7 @@ export const DEGRADATION_CODES = [
   'uncertain-encoding',
   'unread-signature',
   'unchecked-page',
+  'no-fields',
   'partly-indexed',
   'no-vectors',
   'not-projected',

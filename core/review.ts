@@ -1,5 +1,7 @@
-/** Why a document waits for a person: a degraded text, no class, or a marginal signature. */
-export const DOUBTS = ['extraction', 'class', 'signature'] as const;
+import type { FieldCorrection } from './fields.ts';
+
+/** Why a document waits for a person: a degraded text, no class, a marginal signature, or a doubtful field. */
+export const DOUBTS = ['extraction', 'class', 'signature', 'fields'] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
 export const PERSONS_VERDICTS = ['signed', 'partly-signed', 'unsigned'] as const;
@@ -10,4 +12,7 @@ export interface Correction {
   verdict?: (typeof PERSONS_VERDICTS)[number] | null;
   /** The text will do, though it is degraded. */
   accepted?: boolean;
+  field?: FieldCorrection;
+  /** The doubtful fields are right as they were found. */
+  fieldsAccepted?: boolean;
 }

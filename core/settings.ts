@@ -37,6 +37,7 @@ const settings = variables.transform((env) => ({
   lane: env.DOCAI_LANE,
   retries: env.DOCAI_RETRIES,
   labelsFile: env.DOCAI_LABELS,
+  fields: { file: env.DOCAI_FIELDS },
   maxFileSize: env.DOCAI_MAX_FILE_SIZE,
   parser: {
     memoryBytes: env.DOCAI_PARSER_MEMORY,

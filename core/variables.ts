@@ -170,12 +170,10 @@ const steps = {
   DOCAI_MAX_PAGES: count
     .default(2000)
     .register(docs, { meaning: 'A file with more pages or slides is refused', helm: ['maxPages'] }),
-  DOCAI_MAX_UNPACKED_SIZE: size
-    .prefault('1GiB')
-    .register(docs, {
-      meaning: 'What an archive, an Office file or an image may unpack to',
-      helm: ['maxUnpackedSize'],
-    }),
+  DOCAI_MAX_UNPACKED_SIZE: size.prefault('1GiB').register(docs, {
+    meaning: 'What an archive, an Office file or an image may unpack to',
+    helm: ['maxUnpackedSize'],
+  }),
   DOCAI_PARSER_MEMORY: size.prefault('2GiB').register(docs, {
     meaning: 'A parser process is killed past it. In the chart, each step has its own `parserMemory`',
     helm: ['textExtraction.parserMemory'],
@@ -201,6 +199,10 @@ const steps = {
   DOCAI_LABELS: path.optional().register(docs, {
     meaning: 'A file of [your own labels](classification.md#your-own-labels)',
     helm: ['textClassification.labels'],
+  }),
+  DOCAI_FIELDS: path.optional().register(docs, {
+    meaning: 'A file of [your own fields](fields.md#your-own-fields)',
+    helm: ['fieldExtraction.fields'],
   }),
   DOCAI_TRUST_STORE: path.optional().register(docs, {
     meaning: 'Certificates that [digital signatures](signatures.md#trust) should lead to',

@@ -93,7 +93,7 @@ function stateOf(
       sha256: '',
       fileType: '',
       holdsFiles: false,
-      correctedAt: { class: 0, signature: 0, extraction: 0 },
+      correctedAt: { class: 0, signature: 0, extraction: 0, fields: 0 },
     },
     ...{ claim: [0, ''], outcomes: {}, attempts: {} },
     ...earlier,

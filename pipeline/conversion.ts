@@ -19,6 +19,8 @@ export interface ConversionRequest extends ConversionOptions {
   fileName: string;
   address: string;
   settings: ExtractionSettings;
+  /** It defines the user's own fields. */
+  fieldsFile?: string;
 }
 
 export interface Conversion {
@@ -32,9 +34,11 @@ type Writer = (extraction: Extraction, request: ConversionRequest, progress: () 
 const WRITERS: Record<OutputFormat, Writer> = {
   md: ({ pages }) => `${contentOf(pages)}\n`,
 
-  json({ fileType, pages, tables, properties, issues }, { address }) {
+  async json(extraction, request, progress) {
+    const { fileType, pages, tables, properties, issues } = extraction;
+    const fields = await (await import('./converted-fields.ts')).fieldsOfConverted(extraction, request, progress);
     const metadata = { status: issues.length > 0 ? 'degraded' : 'complete', issues, ...properties };
-    return `${JSON.stringify({ file_path: address, file_type: fileType, content: contentOf(pages), metadata, pages, tables })}\n`;
+    return `${JSON.stringify({ file_path: request.address, file_type: fileType, content: contentOf(pages), metadata, pages, tables, fields })}\n`;
   },
 
   /** A line of JSON for each chunk, with the names of `documents_chunks`. */

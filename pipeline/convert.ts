@@ -21,6 +21,7 @@ export async function convert(
     fileName,
     address: addressOf(location),
     settings: settings.extraction,
+    fieldsFile: settings.fields.file,
   });
 }
 

@@ -12,6 +12,7 @@ export const BUILT_IN_STEPS: readonly Step[] = [
   (await import('./classification.ts')).classification,
   (await import('./signature-recognition.ts')).signatureRecognition,
   (await import('./indexing.ts')).indexing,
+  (await import('./field-extraction.ts')).fieldExtraction,
 ];
 
 export function builtInStep(name: StepName): Step | undefined {

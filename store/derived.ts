@@ -68,11 +68,17 @@ export const SIGNATURE_METADATA = `if(${HAS_VERDICT},
       ',"correction":', toJSONString(map('at', ${isoTime('signature_correction.1')}, 'found', ${FOUND_VERDICT})), '}')),
     ${FOUND_SIGNATURES})`;
 
+/** The keys of the fields that a person has corrected. */
+export const CORRECTED_FIELDS =
+  "arrayFilter((name, given) -> given.2 != '', mapKeys(field_corrections), mapValues(field_corrections))";
+export const FIELDS_ACCEPTED = 'field_acceptance.2 = 1';
+
 /** What a step was unsure of. */
 export const DOUBTS_FOUND: Record<Doubt, string> = {
   extraction: 'text_facts.5 = 1',
   class: 'found_classes.2 = 1 AND empty(found_classes.3)',
   signature: "found_verdict.3 = 'review'",
+  fields: 'notEmpty(field_set.5)',
 };
 /** What a step was unsure of, and no person has settled. */
 export const DOUBT_CONDITIONS: Record<Doubt, string> = {
@@ -80,6 +86,7 @@ export const DOUBT_CONDITIONS: Record<Doubt, string> = {
   // An archive is no document, so nobody could name its class.
   class: `${DOUBTS_FOUND.class} AND NOT ${IS_CORRECTED} AND ${FILE_TYPE} NOT IN ('ZIP', 'TAR', 'GZIP')`,
   signature: `${DOUBTS_FOUND.signature} AND NOT ${HAS_VERDICT}`,
+  fields: `NOT (${FIELDS_ACCEPTED}) AND NOT hasAll(${CORRECTED_FIELDS}, field_set.5)`,
 };
 export const DOUBT_LIST = `arrayFilter(doubt -> doubt != '', [${DOUBTS.map((doubt) => `if(${DOUBT_CONDITIONS[doubt]}, '${doubt}', '')`).join(', ')}])`;
 

@@ -22,6 +22,10 @@ const SUFFIXES = {
   runs: '_runs',
   catalog: '_catalog',
   chunks: '_chunks',
+  fields: '_fields',
+  invoices: '_invoices',
+  lineItems: '_line_items',
+  contracts: '_contracts',
 };
 
 export type Relation = keyof typeof SUFFIXES;

@@ -16,7 +16,7 @@ export const TABLES_OF_SETS: readonly Relation[] = ['postings', 'entries', 'slic
 export interface ReplacedSets {
   /** Of the search index. */
   entries: string[];
-  /** Page models, and the pages of readings that were under way. */
+  /** Page models, fields, and the pages of readings that were under way. */
   slices: string[];
 }
 
@@ -44,7 +44,7 @@ export async function findReplacedSets(store: Store, bucket: string, ages: Ages)
     const rows = await connection.select<{ name: string }>(
       `SELECT name FROM (${sets}) AS sets
        LEFT JOIN (SELECT id, ${named} FROM ${names.of('store')} WHERE ${inBucket} GROUP BY id) AS documents USING id
-       WHERE set_id != named_set AND last_written <= now() - {settledSeconds:UInt32}
+       WHERE NOT has(named_sets, set_id) AND last_written <= now() - {settledSeconds:UInt32}
          AND (${isReplaced} OR last_written < now() - {abandonedSeconds:UInt32})
        LIMIT ${MOST_AT_ONCE} SETTINGS join_use_nulls = 0`,
       { bucket, ...ages },
@@ -58,13 +58,16 @@ export async function findReplacedSets(store: Store, bucket: string, ages: Ages)
     // The entries of a release before schema 6 have no stamp.
     entries: await find(
       setsOf('entries', 'toString(set_id) AS name'),
-      'max(entry_set).1 AS named_stamp, toUInt64OrZero(max(entry_set).2) AS named_set',
+      'max(entry_set).1 AS named_stamp, [toUInt64OrZero(max(entry_set).2)] AS named_sets',
       'set_stamp > 0 AND set_stamp < named_stamp',
     ),
     slices: await find(
-      setsOf('slices', `${SLICE_SET} AS name, max(kind = 'drafts') AS is_draft`),
-      'max(page_set).1 AS named_stamp, max(page_set).2 AS named_set',
-      'if(is_draft, set_stamp <= named_stamp, set_stamp < named_stamp)',
+      setsOf(
+        'slices',
+        `${SLICE_SET} AS name, max(kind = 'drafts') AS is_draft, max(kind IN ('fields', 'exact')) AS is_fields`,
+      ),
+      '[max(page_set).2, max(field_set).2] AS named_sets, max(page_set).1 AS page_stamp, max(field_set).1 AS field_stamp',
+      'multiIf(is_draft, set_stamp <= page_stamp, is_fields, set_stamp < field_stamp, set_stamp < page_stamp)',
     ),
   };
 }

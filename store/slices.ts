@@ -5,7 +5,7 @@ import type { DocumentKey } from '../core/document.ts';
 import type { CanWait } from './grouped-inserts.ts';
 import type { Store } from './store.ts';
 
-export type SliceKind = 'blocks' | 'words' | 'drafts';
+export type SliceKind = 'blocks' | 'words' | 'drafts' | 'fields' | 'exact';
 
 export interface Slice {
   kind: SliceKind;

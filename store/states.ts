@@ -63,8 +63,9 @@ type StateRow = Omit<DocumentState, 'outcomes' | 'attempts' | 'wanted' | 'origin
 
 const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 AS seenAt, seen.2 AS size, seen.3 AS modifiedAt,
   identity.2 AS fileIdentity, toBool(${IS_CURRENT}) AS isCurrent, sha256, claim, wanted_steps, ${FILE_TYPE} AS fileType,
-  map('class', corrected_classes.1, 'signature', signature_correction.1, 'extraction', acceptance.1) AS correctedAt,
   origin.2 AS originJson, toBool(holds_files) AS holdsFiles,
+  map('class', corrected_classes.1, 'signature', signature_correction.1, 'extraction', acceptance.1,
+    'fields', greatest(field_acceptance.1, arrayMax(given -> given.1, mapValues(field_corrections)))) AS correctedAt,
   arrayMap((step, details) -> (step, details.1, details.2,
              arrayDistinct(arrayMap(issue -> JSONExtractString(issue.2, 'code'), details.3)), details.3[1].2),
            mapKeys(outcome_details), mapValues(outcome_details)) AS outcomeList,

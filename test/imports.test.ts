@@ -22,13 +22,16 @@ test('a cycle is named', () => {
   expect(firstCycle(new Map(Object.entries({ a: ['b'], b: ['c'], c: ['b'] })))).toEqual(['b', 'c', 'b']);
 });
 
-test.each(['core', 'layout', 'formats', 'classifier', 'search', 'signatures'])('%s has no import cycle', (folder) => {
-  const files = readdirSync(packageFile(folder), { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.ts'))
-    .map((name) => join(folder, name));
-  const importsOf = (file: string) =>
-    [...readFileSync(packageFile(file), 'utf8').matchAll(IMPORT)].map(([, path]) => join(dirname(file), path!));
-  const imports = new Map(files.map((file) => [file, importsOf(file)]));
-  expect([...imports.values()].flat().filter((file) => imports.has(file))).not.toEqual([]);
-  expect(firstCycle(imports)).toBeUndefined();
-});
+test.each(['core', 'layout', 'formats', 'classifier', 'fields', 'search', 'signatures'])(
+  '%s has no import cycle',
+  (folder) => {
+    const files = readdirSync(packageFile(folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.ts'))
+      .map((name) => join(folder, name));
+    const importsOf = (file: string) =>
+      [...readFileSync(packageFile(file), 'utf8').matchAll(IMPORT)].map(([, path]) => join(dirname(file), path!));
+    const imports = new Map(files.map((file) => [file, importsOf(file)]));
+    expect([...imports.values()].flat().filter((file) => imports.has(file))).not.toEqual([]);
+    expect(firstCycle(imports)).toBeUndefined();
+  },
+);

@@ -1,4 +1,5 @@
 import { membersOf } from '../../store/browse.ts';
+import { fieldsOf } from '../../store/fields.ts';
 import { findVersion } from '../../store/reports.ts';
 import { describeDocument } from '../document-view.ts';
 import { EXIT } from '../exit.ts';
@@ -9,12 +10,13 @@ import { prepareToRead, withSharedStore } from '../../pipeline/with-store.ts';
 const MEMBERS_LISTED = 50;
 
 export const run: Run<{ bucket?: string; json?: boolean }> = async ([name = ''], { bucket, json }, settings) => {
-  const { document, members } = await withSharedStore(settings, async (store) => {
+  const { document, members, fields } = await withSharedStore(settings, async (store) => {
     await prepareToRead(store, settings);
     const key = await findDocument(store, name, bucket);
     const document = (await findVersion(store, key.id))!;
-    return { document, members: document.metadata.members && !json ? await membersOf(store, key, MEMBERS_LISTED) : [] };
+    const members = document.metadata.members && !json ? await membersOf(store, key, MEMBERS_LISTED) : [];
+    return { document, members, fields: await fieldsOf(store, key) };
   });
-  console.log(json ? JSON.stringify(document) : describeDocument(document, members));
+  console.log(json ? JSON.stringify({ ...document, fields }) : describeDocument(document, members, fields));
   return EXIT.done;
 };

@@ -75,7 +75,7 @@ function add(found: Annotations, document: PdfDocument, annotation: number, view
       found.strikes.push({ ...line, y0: centreY(line), y1: centreY(line) });
   const contents = entryOf(pdfium, annotation, 'Contents');
   let shown = '';
-  if (subtype === SUBTYPE.widget) shown = valueOf(document, annotation);
+  if (subtype === SUBTYPE.widget) shown = widgetValueOf(document, annotation);
   else if (subtype === SUBTYPE.freeText) shown = contents || appearanceOf(pdfium, annotation);
   else {
     if (subtype === SUBTYPE.stamp || subtype === SUBTYPE.watermark) shown = appearanceOf(pdfium, annotation);
@@ -109,7 +109,7 @@ function entryOf(pdfium: Pdfium, annotation: number, key: string): string {
 }
 
 /** The stored value counts, since many programs fill a form without drawing it. */
-function valueOf({ pdfium, form }: PdfDocument, widget: number): string {
+export function widgetValueOf({ pdfium, form }: PdfDocument, widget: number): string {
   const type = pdfium.FPDFAnnot_GetFormFieldType(form, widget);
   const value = () => pdfium.textOf((buffer, size) => pdfium.FPDFAnnot_GetFormFieldValue(form, widget, buffer, size));
   if (type === FIELD.button) return '';

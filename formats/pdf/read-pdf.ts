@@ -72,7 +72,7 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
     delete page.figures;
   }
   const entryOf = (key: string) => pdfium.textOf((buffer, size) => pdfium.FPDF_GetMetaText(handle, key, buffer, size));
-  return { pages, issues, properties: propertiesOf(entryOf, pageCount) };
+  return { pages, issues, properties: { ...propertiesOf(entryOf, pageCount), form: document.form ? true : undefined } };
 }
 
 async function readPage(document: PdfDocument, number: number, context: ReaderContext): Promise<PageDraft> {

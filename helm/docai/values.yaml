@@ -198,6 +198,13 @@ indexing:
   resources:
     requests: { cpu: 500m, memory: 384Mi }
 
+fieldExtraction:
+  enable: true
+  # Your own, such as [{ name: policy_number, type: identifier, labels: [Policy No.] }]. After a change, run "docai backfill field-extraction".
+  fields: []
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+
 # Your own steps by name, each with `source` or `path`, and the `needs` and `after` of its module: see docs/steps.md.
 plugins: {}
 

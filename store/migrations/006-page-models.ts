@@ -23,6 +23,10 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS dropped SimpleAggregateFunction(max, Tuple(UInt64, UInt8)), -- its root no longer unpacks to it
   ADD COLUMN IF NOT EXISTS holds_files SimpleAggregateFunction(max, UInt8), -- it is a root that has had children
   ADD COLUMN IF NOT EXISTS refused_members SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- name, by step and id
+  ADD COLUMN IF NOT EXISTS field_set SimpleAggregateFunction(max, Tuple(UInt64, UInt64, UInt32, UInt32, Array(String), String)), -- id, slices, fields, the doubtful ones, invoice number
+  ADD COLUMN IF NOT EXISTS field_corrections SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- JSON, by part, item and name
+  ADD COLUMN IF NOT EXISTS field_lessons SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- what each of those teaches
+  ADD COLUMN IF NOT EXISTS field_acceptance SimpleAggregateFunction(max, Tuple(UInt64, UInt8)),
   ADD COLUMN IF NOT EXISTS text_facts SimpleAggregateFunction(max, Tuple(UInt64, String, String, UInt8, UInt8)) -- type, language, was read, is degraded
     DEFAULT (properties.1, properties.2, JSONExtractString(properties.3, 'language', 'code'),
       outcomes['text-extraction'].2 = 'Succeeded', outcomes['text-extraction'].2 = 'Succeeded' AND outcomes['text-extraction'].3 = 1),

@@ -3,6 +3,7 @@ import type { Names, Relation } from '../names.ts';
 import { runsQuery } from '../run-records.ts';
 import { catalogQuery, chunksQuery } from './catalog.ts';
 import { documentsQuery, versionsQuery } from './documents.ts';
+import { contractsQuery, fieldsQuery, invoicesQuery, lineItemsQuery } from './fields.ts';
 import { blocksQuery, pagesQuery } from './pages.ts';
 import { partsQuery } from './parts.ts';
 import { cellsQuery } from './tables.ts';
@@ -18,6 +19,10 @@ const QUERIES = {
   runs: runsQuery,
   catalog: catalogQuery,
   chunks: chunksQuery,
+  fields: fieldsQuery,
+  invoices: invoicesQuery,
+  lineItems: lineItemsQuery,
+  contracts: contractsQuery,
 } satisfies Partial<Record<Relation, (names: Names) => string>>;
 
 export const VIEWS = Object.keys(QUERIES) as (keyof typeof QUERIES)[];

@@ -40,13 +40,21 @@ test('the steps and a plugin, one process each, make a complete row and are not 
     'text-classification-state': state,
     'signature-recognition-state': state,
     'indexing-state': state,
+    'field-extraction-state': state,
     'page-count-state': state,
   });
   await step('check-database');
   const { row_id, ...outputs } = await findRow();
   expect(outputs).toEqual({ code: 0, ...states('Pending') });
 
-  for (const name of ['signature-recognition', 'text-extraction', 'classification', 'indexing', 'page-count']) {
+  for (const name of [
+    'signature-recognition',
+    'text-extraction',
+    'classification',
+    'indexing',
+    'field-extraction',
+    'page-count',
+  ]) {
     expect(await step(name, '--row-id', row_id, '--workflow', 'docai-x7k2p', '--retries', '1')).toEqual({ code: 0 });
   }
   expect(await findRow()).toEqual({ code: 0, row_id, ...states('Succeeded') });

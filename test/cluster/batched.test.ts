@@ -35,8 +35,8 @@ test('the sweep gives files from before the install the rows that docai ingest g
 
   const [first, scans, ...others] = await batches();
   expect([tasksRun(first!), tasksRun(scans!), others]).toEqual([
-    ['classification', 'indexing', 'signature-recognition', 'text-extraction'],
-    ['classification', 'indexing', 'text-extraction'],
+    ['classification', 'field-extraction', 'indexing', 'signature-recognition', 'text-extraction'],
+    ['classification', 'field-extraction', 'indexing', 'text-extraction'],
     [],
   ]);
   expect(JSON.stringify(first)).not.toContain('invoice');

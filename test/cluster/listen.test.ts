@@ -123,6 +123,7 @@ describe('with text-extraction alone', () => {
       'textClassification.enable': false,
       'signatureDetection.enable': false,
       'indexing.enable': false,
+      'fieldExtraction.enable': false,
     }),
   );
 

@@ -11,7 +11,11 @@ const release = new Release('operator');
 const [SECOND, NEIGHBOURS] = [`${release.name}-2`, `${release.name}-3`];
 const tls = await servicesOverTls();
 const WAIT = { ...PATIENCE, timeout: 6 * 60_000 };
-const FEW_PODS = { 'textClassification.enable': false, 'signatureDetection.enable': false };
+const FEW_PODS = {
+  'textClassification.enable': false,
+  'signatureDetection.enable': false,
+  'fieldExtraction.enable': false,
+};
 
 const helm = (...words: string[]) => run('helm', [...words, '--namespace', release.name]);
 const completeIn = async (table: string) =>

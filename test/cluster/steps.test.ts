@@ -26,11 +26,16 @@ describe.concurrent('steps and the controller', () => {
 
     await release.submit('contract.pdf');
     expect(tasksRun(await release.ended('contract.pdf'))).toEqual(
-      [...SETUP_TASKS, 'classification', 'indexing', 'text-extraction'].sort(),
+      [...SETUP_TASKS, 'classification', 'field-extraction', 'indexing', 'text-extraction'].sort(),
     );
     const before = (await release.row('contract.pdf'))!;
     expect(before).toMatchObject({ status: 'complete', signature: 0 });
-    expect(Object.keys(before.metadata.steps)).toEqual(['classification', 'indexing', 'text-extraction']);
+    expect(Object.keys(before.metadata.steps)).toEqual([
+      'classification',
+      'field-extraction',
+      'indexing',
+      'text-extraction',
+    ]);
 
     await release.upgrade({ 'signatureDetection.enable': true, ...pageCountValues(PAGE_COUNT) });
     await release.submit('contract.pdf');
@@ -93,6 +98,7 @@ describe.concurrent('steps and the controller', () => {
       'clickhouse.migrate': false,
       'textClassification.enable': false,
       'signatureDetection.enable': false,
+      'fieldExtraction.enable': false,
     };
     const release = await install('verify', values, context);
     await release.put('note.txt', 'Call the landlord.');

@@ -17,6 +17,7 @@ beforeAll(async () => {
     'events.webhook.existingSecret': 'docai-webhook',
     'textClassification.enable': false,
     'signatureDetection.enable': false,
+    'fieldExtraction.enable': false,
   });
   // MinIO refuses a target until its endpoint answers.
   const settings = [`endpoint=${endpoint}`, `auth_token=${WEBHOOK_TOKEN}`];

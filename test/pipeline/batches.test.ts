@@ -86,7 +86,10 @@ test('a scanned PDF is handed on, so that the others are classified first', asyn
   expect(await lane.report('classification')).toMatchObject({ status: 'running', total: 2, processed: 1 });
 
   const scans = await lane.next();
-  expect(scans).toMatchObject({ line: 'backlog-scans', steps: ['text-extraction', 'classification', 'indexing'] });
+  expect(scans).toMatchObject({
+    line: 'backlog-scans',
+    steps: ['text-extraction', 'classification', 'indexing', 'field-extraction'],
+  });
   await runWhole(lane, scans);
   expect((await lane.column('classes'))['scan.pdf']).toBe('["letter"]');
   expect(await lane.report('text-extraction')).toMatchObject({

@@ -28,7 +28,9 @@ test('the same bytes are parsed once, in one run or a later one, and each gets a
   expect(parse.mock.calls.map(([, request]) => (request as { name: string }).name)).toEqual([
     'text-extraction',
     'signature-recognition',
-    ...Array(4).fill('indexing'),
+    'indexing',
+    'field-extraction',
+    ...Array(3).fill('indexing'),
   ]);
   parse.mockRestore();
   const [first, ...others] = Object.values(await column(RESULTS, 'versions'));

@@ -39,7 +39,7 @@ async function pipelineOn(files: Record<string, string | Buffer>) {
   };
 }
 
-const ALL = ['text-extraction', 'classification', 'signature-recognition', 'indexing'];
+const ALL = ['text-extraction', 'classification', 'signature-recognition', 'indexing', 'field-extraction'];
 const CODE = "JSONExtractString(metadata, 'reason', 'code') AS code";
 const ATTEMPTS = "JSONExtractUInt(metadata, 'steps', 'text-extraction', 'attempts') AS attempts";
 

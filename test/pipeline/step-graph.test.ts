@@ -23,7 +23,7 @@ function rowWith(states: Record<string, 'Succeeded' | 'Refused'>, wanted: string
   return {
     isCurrent: true,
     size: 1,
-    correctedAt: { class: 0, signature: 0, extraction: 0 },
+    correctedAt: { class: 0, signature: 0, extraction: 0, fields: 0 },
     wanted,
     outcomes: Object.fromEntries(outcomes),
   } as DocumentState;

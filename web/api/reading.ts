@@ -3,6 +3,7 @@ import { labelsToChoose } from '../../pipeline/corrections.ts';
 import { documentFilter, searchOptions } from '../../search/options.ts';
 import { search } from '../../search/search.ts';
 import { versionsAt } from '../../store/browse.ts';
+import { fieldsOf } from '../../store/fields.ts';
 import { findVersion } from '../../store/reports.ts';
 import { latestRuns, runReports } from '../../store/run-records.ts';
 import type { Env, Services } from '../context.ts';
@@ -62,6 +63,10 @@ export function addReadingRoutes(api: OpenAPIHono<Env>, services: Services): voi
     const { id } = await documentWithId(store, c.req.valid('param').id);
     return c.json((await findVersion(store, id))!.tables, 200);
   });
+
+  api.openapi(get('/documents/{id}/fields', 'Its fields', { params: byId }, z.array(schemas.field)), async (c) =>
+    c.json(await fieldsOf(store, await documentWithId(store, c.req.valid('param').id)), 200),
+  );
 
   const found = z.object({ hits: z.array(schemas.hit), warning: z.string().optional() });
   api.openapi(

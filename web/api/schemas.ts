@@ -33,6 +33,20 @@ export const listedDocument = located
   })
   .openapi('ListedDocument');
 
+export const field = z.object({
+  part: z.int(),
+  kind: z.string(),
+  name: z.string(),
+  item: z.int().nullable(),
+  value: z.string(),
+  text: z.string().describe('As printed'),
+  page: z.int().nullable(),
+  box: z.array(z.number()),
+  confidence: z.number(),
+  source: z.enum(['data', 'page', 'model', 'person']),
+  doubt: z.string().describe('Why it is to be reviewed; empty if it is not'),
+});
+
 export const table = z
   .object({
     page,

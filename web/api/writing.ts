@@ -4,6 +4,7 @@ import { classesOf } from '../../classifier/labels.ts';
 import { FAILURE_CODES } from '../../core/issues.ts';
 import { PERSONS_VERDICTS } from '../../core/review.ts';
 import { labelMeant } from '../../pipeline/corrections.ts';
+import { correctField } from '../../pipeline/field-corrections.ts';
 import { jobsFor, withoutOutcome } from '../../pipeline/plan.ts';
 import { tryToUpdateProjection } from '../../pipeline/projection.ts';
 import { deadLetterJobs } from '../../pipeline/redo.ts';
@@ -19,18 +20,30 @@ import { byId, failure, file, json, listedDocument, located, OTHERWISE } from '.
 
 const flag = z.stringbool().optional();
 
+const index = z.coerce.number().int().min(0).max(1_000_000);
+
 const correction = z
   .strictObject({
     label: z.string().max(200).nullable().describe('"none" says that no label fits'),
     new: z.boolean().describe('The label is a new one'),
     verdict: z.enum(PERSONS_VERDICTS).nullable(),
     accepted: z.boolean().describe('The text will do, though it is degraded'),
+    field: z.string().max(300).describe('The name of the field that "value" is for'),
+    value: z
+      .union([z.string().max(2000), z.array(z.string().max(2000)).max(50)])
+      .nullable()
+      .describe('Empty says that the document has no such field. "party" takes a list'),
+    part: index.describe('Which document of a packet'),
+    item: index.describe('Which line item, from 0'),
+    fieldsAccepted: z.boolean().describe('The doubtful fields are right as they are'),
   })
   .partial()
   .refine(
-    ({ label, verdict, accepted }) => [label, verdict, accepted].some((given) => given !== undefined),
-    'give label, verdict or accepted',
-  );
+    ({ label, verdict, accepted, field, fieldsAccepted }) =>
+      [label, verdict, accepted, field, fieldsAccepted].some((given) => given !== undefined),
+    'give label, verdict, accepted, field or fieldsAccepted',
+  )
+  .refine(({ field, value }) => (field === undefined) === (value === undefined), 'give field and value together');
 
 export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): void {
   const { store, source, settings, worker } = services;
@@ -134,11 +147,21 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
     }),
     async (c) => {
       const document = await currentDocument(store, c.req.valid('param').id);
-      const { label, new: isNew = false, ...rest } = c.req.valid('json');
+      const { label, new: isNew = false, field, value, part, item, ...rest } = c.req.valid('json');
       const classes =
         typeof label === 'string'
           ? classesOf(await labelMeant(label, isNew, { ...services, bucket: document.bucket }))
           : label;
+      if (field !== undefined) {
+        const values =
+          value === null
+            ? null
+            : [value ?? []]
+                .flat()
+                .map((each) => each.trim())
+                .filter(Boolean);
+        await correctField(store, settings, document, { name: field, part, item, values });
+      }
       await store.correct(document, { ...rest, classes });
       return c.json(
         (await listedAt(store, [document])).find(({ id }) => id === document.id)!,

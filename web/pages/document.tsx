@@ -5,11 +5,13 @@ import { addressOf } from '../../core/document.ts';
 import { formatSize } from '../../core/sizes.ts';
 import { labelsToChoose } from '../../pipeline/corrections.ts';
 import { membersOf, versionsAt, type ListedVersion } from '../../store/browse.ts';
+import { fieldsOf } from '../../store/fields.ts';
 import { findVersion, type StoredDocument } from '../../store/reports.ts';
 import type { Env, Services } from '../context.ts';
 import { documentWithId } from '../documents.ts';
 import { mayDelete, shownPath } from '../places.ts';
 import { Issues, Signatures, Timeline } from './facts.tsx';
+import { Fields } from './fields.tsx';
 import { Layout } from './layout.tsx';
 import { Members } from './members.tsx';
 import { Action, Badge, fileNameOf, href, languageName, Time, words } from './parts.tsx';
@@ -33,6 +35,7 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
       metadata.members ? membersOf(store, key, MEMBERS_LISTED) : [],
       mayChange ? labelsToChoose({ ...services, bucket: key.bucket }) : [],
     ]);
+    const fields = (await fieldsOf(store, key)).filter(({ name, doubt }) => doubt || !name.startsWith('line_items.'));
     const linkTo = (page: number) => href(`/documents/${id}`, { page });
     const name = fileNameOf(key.path);
     const about = [
@@ -108,6 +111,12 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
                 </details>
               )}
             </section>
+            {fields.length > 0 && (
+              <section class="card">
+                <h2>Fields</h2>
+                <Fields id={id} fields={fields} linkTo={linkTo} mayChange={mayChange} />
+              </section>
+            )}
             <section class="card">
               <h2>Signatures</h2>
               <p>

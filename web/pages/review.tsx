@@ -2,12 +2,14 @@ import type { Hono } from 'hono';
 import { z } from 'zod';
 import type { Doubt } from '../../core/review.ts';
 import { labelsToChoose } from '../../pipeline/corrections.ts';
+import { fieldsOf, type ShownField } from '../../store/fields.ts';
 import { findVersion, type StoredDocument } from '../../store/reports.ts';
 import type { Env, Services } from '../context.ts';
 import { cursor, cursorOf, pageOfDocuments } from '../documents.ts';
 import { overviewOf } from '../overview.ts';
 import { pageNumber } from './document.tsx';
 import { Issues, Signatures } from './facts.tsx';
+import { Fields } from './fields.tsx';
 import { Empty, Layout } from './layout.tsx';
 import { fileNameOf, filled, href, number } from './parts.tsx';
 import { ClassAnswers, ExtractionAnswers, SignatureAnswers } from './questions.tsx';
@@ -19,13 +21,19 @@ const QUESTIONS: Record<Doubt, string> = {
   extraction: 'Some of this document was not read well. Will the text do?',
   class: 'What kind of document is this?',
   signature: 'Is this document signed?',
+  fields: 'Are these values right?',
 };
 
-function pageInDoubt({ metadata, signature_metadata: found }: StoredDocument, doubt: Doubt): number {
+function pageInDoubt(
+  { metadata, signature_metadata: found }: StoredDocument,
+  doubt: Doubt,
+  fields: ShownField[],
+): number {
   const places = {
     extraction: metadata.issues,
     class: [],
     signature: [...(found.possible ?? []), ...found.handwritten, ...found.digital, ...(found.illegible ?? [])],
+    fields,
   };
   return places[doubt].find(({ page }) => page)?.page ?? 1;
 }
@@ -44,7 +52,7 @@ export function addReviewPage(app: Hono<Env>, services: Services): void {
         <Layout title="Review" section="/review" mayWrite={mayWrite}>
           <h1>Review</h1>
           <Empty title={scope.after ? 'That was the last one' : 'Nothing to review'}>
-            <p>Degraded texts, unsure classes and marginal signatures wait here for a person.</p>
+            <p>Degraded texts, unsure classes, marginal signatures and doubtful fields wait here for a person.</p>
             {scope.after && toReview > 0 && (
               <a href={href('/review', { bucket: scope.bucket })}>Go back to those that you skipped</a>
             )}
@@ -54,10 +62,19 @@ export function addReviewPage(app: Hono<Env>, services: Services): void {
     }
 
     const document = (await findVersion(store, first.id, { brief: true }))!;
-    const view = await pageViewOf(store, document, page ?? pageInDoubt(document, doubt));
+    const fields =
+      doubt === 'fields'
+        ? (await fieldsOf(store, { ...first, path: first.file_path })).filter((field) => field.doubt)
+        : [];
+    const view = await pageViewOf(store, document, page ?? pageInDoubt(document, doubt, fields));
     const linkTo = (place: number) => href('/review', { ...given, page: place });
     const labels = doubt === 'class' ? await labelsToChoose({ ...services, bucket: first.bucket }) : [];
-    const Answers = { extraction: ExtractionAnswers, class: ClassAnswers, signature: SignatureAnswers }[doubt];
+    const Answers = {
+      extraction: ExtractionAnswers,
+      class: ClassAnswers,
+      signature: SignatureAnswers,
+      fields: () => null,
+    }[doubt];
     return c.html(
       <Layout title="Review" section="/review" mayWrite={mayWrite}>
         <div class="heading">
@@ -77,6 +94,7 @@ export function addReviewPage(app: Hono<Env>, services: Services): void {
           <h2>{QUESTIONS[doubt]}</h2>
           {doubt === 'extraction' && <Issues issues={document.metadata.issues} linkTo={linkTo} />}
           {doubt === 'signature' && <Signatures report={document.signature_metadata} linkTo={linkTo} />}
+          {doubt === 'fields' && <Fields id={first.id} fields={fields} linkTo={linkTo} mayChange={mayWrite} />}
           {mayWrite ? (
             <Answers document={document} labels={labels} hasKeys />
           ) : (

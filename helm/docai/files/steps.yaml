@@ -40,3 +40,15 @@
   uses:
     - clickhouse
     - opensearch
+- name: field-extraction
+  needs:
+    - text-extraction
+  after:
+    - classification
+  state: field-extraction-state
+  template: field-extraction-template
+  key: fieldExtraction
+  takesDefaults: false
+  uses:
+    - clickhouse
+    - s3

@@ -93,6 +93,9 @@ capabilities: { drop: [ALL] }
 {{- if .Values.textClassification.labels }}
 - { name: labels, configMap: { name: {{ include "docai.name" . }}-labels } }
 {{- end }}
+{{- if .Values.fieldExtraction.fields }}
+- { name: fields, configMap: { name: {{ include "docai.name" . }}-fields } }
+{{- end }}
 {{- if include "docai.pluginSources" . | fromJson }}
 {{- /* It is optional, so that the Workflows under way can end after the last plugin has been removed. */}}
 - { name: plugins, configMap: { name: {{ include "docai.name" . }}-plugins, optional: true } }
@@ -109,6 +112,9 @@ capabilities: { drop: [ALL] }
 {{- end }}
 {{- if .Values.textClassification.labels }}
 - { name: labels, mountPath: /etc/docai/labels, readOnly: true }
+{{- end }}
+{{- if .Values.fieldExtraction.fields }}
+- { name: fields, mountPath: /etc/docai/fields, readOnly: true }
 {{- end }}
 {{- if include "docai.pluginSources" . | fromJson }}
 - { name: plugins, mountPath: /etc/docai/plugins, readOnly: true }
@@ -142,6 +148,7 @@ capabilities: { drop: [ALL] }
   "DOCAI_INCLUDE_HIDDEN" .Values.includeHidden
   "DOCAI_PAGE_TIMEOUT" .Values.pageTimeoutSeconds
   "DOCAI_LABELS" (ternary "" "/etc/docai/labels/labels.json" (empty .Values.textClassification.labels))
+  "DOCAI_FIELDS" (ternary "" "/etc/docai/fields/fields.json" (empty .Values.fieldExtraction.fields))
   "DOCAI_SIGNATURE_MODEL" .Values.signatureDetection.model
   "DOCAI_SIGNATURE_MAX_PAGES" (.Values.signatureDetection.maxPages | default "")
   "DOCAI_TRUST_STORE" (ternary "" "/etc/docai/trust" (empty .Values.signatureDetection.trustStore.existingSecret))

@@ -1,0 +1,49 @@
+// Which fields a part of a file is read for.
+import type { DocumentProperties, FileType } from '../core/extraction.ts';
+import { TRADE_KINDS, type PartKind } from '../core/fields.ts';
+import type { Page } from '../core/page-model.ts';
+
+/** One document of a file. Without page numbers it is the whole file. */
+export interface Part {
+  part: number;
+  firstPage?: number | null;
+  lastPage?: number | null;
+  /** Empty when the classifier was unsure. */
+  classes: string[];
+}
+
+const CONTRACTS = ['contract', 'lease', 'amendment'];
+
+export const pagesOf = <Each extends Pick<Page, 'number'>>(
+  { firstPage, lastPage }: Part,
+  pages: readonly Each[],
+): Each[] =>
+  pages.filter(({ number }) => number === null || (number >= (firstPage ?? 0) && number <= (lastPage ?? Infinity)));
+
+export function kindOfClasses(classes: readonly string[]): PartKind {
+  return (
+    TRADE_KINDS.findLast((kind) => classes.includes(kind)) ??
+    (classes.some((name) => CONTRACTS.includes(name)) ? 'contract' : 'other')
+  );
+}
+
+interface Classified {
+  classes: string[];
+  parts?: { part: number; firstPage: number | null; lastPage: number | null; class: string }[];
+}
+
+/** Takes what later steps are given of the classification, which is null if that is switched off. */
+export function partsOf(classification: unknown): Part[] {
+  const { classes = [], parts = [] } = (classification ?? {}) as Partial<Classified>;
+  if (parts.length <= 1) return [{ part: 1, classes }];
+  return parts.map(({ part, firstPage, lastPage, class: name }) => ({
+    part,
+    firstPage,
+    lastPage,
+    classes: name ? [name] : [],
+  }));
+}
+
+/** Only then are the file's bytes needed. */
+export const mayHoldExactData = (fileType: FileType, { form, members }: DocumentProperties): boolean =>
+  fileType === 'XML' || (fileType === 'PDF' && Boolean(form || members));
