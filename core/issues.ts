@@ -46,6 +46,7 @@ export const DEGRADATION_CODES = [
   'unread-signature',
   'unchecked-page',
   'no-fields',
+  'no-answer',
   'partly-indexed',
   'no-vectors',
   'not-projected',
@@ -61,7 +62,13 @@ export type IssueCode = RefusalCode | FailureCode | DegradationCode;
 export const PASSING_FAILURES: readonly IssueCode[] = ['source-unavailable', 'store-unavailable', 'abandoned'];
 
 /** What a later run can make up for, with no change to the step's version. */
-export const MENDABLE: readonly IssueCode[] = ['partly-indexed', 'no-vectors', 'not-projected', 'missing-language'];
+export const MENDABLE: readonly IssueCode[] = [
+  'no-answer',
+  'partly-indexed',
+  'no-vectors',
+  'not-projected',
+  'missing-language',
+];
 
 export const ISSUE_CODES: readonly IssueCode[] = [...REFUSAL_CODES, ...FAILURE_CODES, ...DEGRADATION_CODES];
 

@@ -37,7 +37,14 @@ const settings = variables.transform((env) => ({
   lane: env.DOCAI_LANE,
   retries: env.DOCAI_RETRIES,
   labelsFile: env.DOCAI_LABELS,
-  fields: { file: env.DOCAI_FIELDS },
+  fields: {
+    file: env.DOCAI_FIELDS,
+    llm: env.DOCAI_LLM_URL && {
+      url: withoutCredentials(env.DOCAI_LLM_URL),
+      model: env.DOCAI_LLM_MODEL,
+      apiKey: env.DOCAI_LLM_API_KEY,
+    },
+  },
   maxFileSize: env.DOCAI_MAX_FILE_SIZE,
   parser: {
     memoryBytes: env.DOCAI_PARSER_MEMORY,

@@ -200,6 +200,18 @@ const steps = {
     meaning: 'A file of [your own labels](classification.md#your-own-labels)',
     helm: ['textClassification.labels'],
   }),
+  DOCAI_LLM_URL: httpUrl.optional().register(docs, {
+    meaning: 'An OpenAI-compatible server to [ask for fields](fields.md#a-language-model), up to `/v1`',
+    helm: ['fieldExtraction.llm.url'],
+  }),
+  DOCAI_LLM_MODEL: z.string().optional().register(docs, {
+    meaning: 'The model to ask there',
+    helm: ['fieldExtraction.llm.model'],
+  }),
+  DOCAI_LLM_API_KEY: z.string().optional().register(docs, {
+    meaning: "That server's key",
+    helm: ['fieldExtraction.existingSecret'],
+  }),
   DOCAI_FIELDS: path.optional().register(docs, {
     meaning: 'A file of [your own fields](fields.md#your-own-fields)',
     helm: ['fieldExtraction.fields'],

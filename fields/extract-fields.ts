@@ -16,7 +16,7 @@ import { appliesTo, isOnlyDescribed, type Definition } from './definitions.ts';
 import { besidePage } from './exact/beside-page.ts';
 import { labelledForm, readPrintedForm } from './forms.ts';
 import { withLessons } from './lessons.ts';
-import { readOwnField } from './own-fields.ts';
+import { readOwnField, readQuotedField } from './own-fields.ts';
 import { Prose } from './page/prose.ts';
 import { kindOfClasses, pagesOf, type Part } from './parts.ts';
 import { shippedModel } from './ranker.ts';
@@ -88,9 +88,13 @@ function readPart(part: Part, pages: Page[], { exact, definitions = [], lessons 
       };
 
   const own = definitions.filter((definition) => appliesTo(definition, [...part.classes, kind]));
-  const sought = own.filter((definition) => !isOnlyDescribed(definition));
-  const prose = sought.length > 0 ? new Prose(pages) : undefined;
-  let all = [...fields, ...sought.flatMap((definition) => readOwnField(definition, printed(), prose!))];
+  const prose = new Prose(own.length > 0 ? pages : []);
+  const quotes = new Map(Object.entries(part.quotes ?? {}));
+  const readOwn = (definition: Definition): Field[] =>
+    isOnlyDescribed(definition)
+      ? readQuotedField(definition, quotes.get(definition.name) ?? '', prose)
+      : readOwnField(definition, printed(), prose);
+  let all = [...fields, ...own.flatMap(readOwn)];
   const fitting = lessons.filter(({ name }) =>
     builtInType(name) ? kind !== 'other' && !invoice : own.some((definition) => definition.name === name),
   );

@@ -27,7 +27,8 @@ async function load(store: Store, settings: Settings, bucket: string): Promise<K
     readDefinitions(settings.fields.file),
     lessonsOf(store, bucket),
   ]);
-  const all = JSON.stringify([shippedModel().digest, digest, lessons]);
+  const { llm } = settings.fields;
+  const all = JSON.stringify([shippedModel().digest, digest, lessons, Boolean(llm), llm?.model]);
   const version = `${EXACT_VERSION}/${PAGE_VERSION}/${createHash('sha256').update(all).digest('hex').slice(0, 12)}`;
   return { definitions: fields, lessons, version };
 }

@@ -2,12 +2,15 @@
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
 import { ExpiringCache } from '../core/expiring-cache.ts';
+import { contentOf, type ExtractedText } from '../core/extraction.ts';
+import type { Degradation } from '../core/issues.ts';
 import type { Settings } from '../core/settings.ts';
-import type { Definition } from './definitions.ts';
+import { appliesTo, isOnlyDescribed, type Definition } from './definitions.ts';
+import { kindOfClasses, pagesOf, type Part } from './parts.ts';
 
-export type LanguageModel = NonNullable<Settings['fields']['llm']>;
+type LanguageModel = NonNullable<Settings['fields']['llm']>;
 /** The words that a model has quoted, by field. */
-export type Quotes = Record<string, string>;
+type Quotes = Record<string, string>;
 
 /** With the instructions and the answer, it fits a context of 4,096 tokens. */
 const MOST_CHARACTERS = 12_000;
@@ -37,7 +40,7 @@ function requestOf({ model }: LanguageModel, wanted: readonly Definition[], text
 }
 
 /** It never throws. `problem` says why there is no answer, and holds nothing that the server has sent. */
-export async function askForFields(llm: LanguageModel, wanted: readonly Definition[], text: string): Promise<{ quotes: Quotes; problem?: string }> {
+async function askForFields(llm: LanguageModel, wanted: readonly Definition[], text: string): Promise<{ quotes: Quotes; problem?: string }> {
   const outage = outages.get(llm);
   if (outage) return { quotes: {}, problem: outage };
   let body: string;
@@ -63,4 +66,21 @@ export async function askForFields(llm: LanguageModel, wanted: readonly Definiti
   } catch {
     return { quotes: {}, problem: 'its answer was not the JSON that was asked for' };
   }
+}
+
+/** Notes in each part what the model has quoted from it, and gives the issues. */
+export async function addQuotes(llm: LanguageModel, parts: Part[], pages: ExtractedText['pages'], definitions: readonly Definition[]): Promise<Degradation[]> {
+  const problems = new Set<string>();
+  for (const part of parts) {
+    const wanted = definitions.filter((each) => isOnlyDescribed(each) && appliesTo(each, [...part.classes, kindOfClasses(part.classes)]));
+    const text = wanted.length > 0 ? contentOf(pagesOf(part, pages)) : '';
+    if (!text) continue;
+    const { quotes, problem } = await askForFields(llm, wanted, text);
+    part.quotes = quotes;
+    if (problem) problems.add(problem);
+  }
+  return Array.from(problems, (problem) => ({
+    code: 'no-answer',
+    message: `The language model gave no fields, since ${problem}. Check DOCAI_LLM_URL, and run "docai backfill field-extraction".`,
+  }));
 }

@@ -51,3 +51,19 @@ export function readOwnField({ name, type, labels, pattern }: Definition, printe
   const confidence = (doubt ? 0.6 : 0.95) * (legibilityOf([first]) ?? 1);
   return [{ name, value: first.value, ...placeOf([first]), confidence, source: 'page', doubt }];
 }
+
+/** Nothing measures how often a model picks the right words, so its answers go to review. */
+const QUOTED_CONFIDENCE = 0.6;
+
+/** What a language model has quoted counts only if the page has those very words. */
+export function readQuotedField({ name, type }: Definition, quote: string, prose: Prose): Field[] {
+  const words = quote.slice(0, 1000).match(/\S+/g) ?? [];
+  const pattern = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('\\s+');
+  const match = pattern
+    ? new RegExp(`(?<![\\p{L}\\d]|\\d[.,])${pattern}(?![\\p{L}\\d]|[.,]\\d)`, 'iu').exec(prose.text)
+    : null;
+  const [found] = match ? finderFor(type, prose.text)(match[0].replaceAll('\n', ' ')) : [];
+  if (!match || !found) return [];
+  const place = placeOf(prose.stretches(match.index + found.start, match.index + found.end));
+  return [{ name, value: found.value, ...place, confidence: QUOTED_CONFIDENCE, source: 'model' }];
+}

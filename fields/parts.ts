@@ -10,6 +10,8 @@ export interface Part {
   lastPage?: number | null;
   /** Empty when the classifier was unsure. */
   classes: string[];
+  /** The words that a language model has quoted from it, by field. */
+  quotes?: Record<string, string>;
 }
 
 const CONTRACTS = ['contract', 'lease', 'amendment'];

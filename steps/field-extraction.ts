@@ -51,6 +51,8 @@ export const fieldExtraction: Step<FoundFields, Request, Answer> = {
     const { definitions, lessons, version } = await knowledgeOf(input);
     const { fileType, properties, pages, slices } = await input.read(PAGE_MODEL);
     const parts = partsOf(await input.resultOf('classification'));
+    const { llm } = settings.fields;
+    const unanswered = llm ? await (await import('../fields/language-model.ts')).addQuotes(llm, parts, pages, definitions) : [];
     const mayHaveData = mayHoldExactData(fileType, properties);
     const exact = mayHaveData ? await keptExact(input) : undefined;
     const file =
@@ -59,6 +61,6 @@ export const fieldExtraction: Step<FoundFields, Request, Answer> = {
         : undefined;
     const { issues, ...result } = await input.inParser({ pages, slices, parts, definitions, lessons, exact, file });
     const essence = result.fields.map(({ part, name, item, value }) => JSON.stringify([part, name, item, value]));
-    return { result, issues, essence, version };
+    return { result, issues: [...issues, ...unanswered], essence, version };
   },
 };

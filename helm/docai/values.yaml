@@ -202,6 +202,12 @@ fieldExtraction:
   enable: true
   # Your own, such as [{ name: policy_number, type: identifier, labels: [Policy No.] }]. After a change, run "docai backfill field-extraction".
   fields: []
+  llm:
+    # An OpenAI-compatible server, up to /v1. It is sent the text of documents, for the fields that have only a description.
+    url: ''
+    model: ''
+  # A Secret with the key DOCAI_LLM_API_KEY.
+  existingSecret: ''
   resources:
     requests: { cpu: 100m, memory: 256Mi }
 

@@ -19,6 +19,8 @@ export const EVERY_OPTION = [
   'caCertificates.existingSecret=authorities,signatureDetection.trustStore.existingSecret=roots,extraBuckets={second,third}',
   `image.registry=mirror.example.com,image.digest=sha256:${'0'.repeat(64)},image.pullSecrets={pull},workflows.instanceID=blue`,
   'nodeSelector.pool=documents,tolerations[0].operator=Exists,doctor.postSync=true,opensearch.url=https://search:9200',
+  'fieldExtraction.fields[0].name=policy,fieldExtraction.fields[0].labels={Policy},fieldExtraction.existingSecret=llm',
+  'fieldExtraction.llm.url=http://llm:8080/v1,fieldExtraction.llm.model=small',
   'web.enable=true,web.existingSecret=web,web.readTokenKey=read,web.ingress.enable=true,web.ingress.host=docai.example.com',
   'monitoring.serviceMonitor=true,monitoring.alerts=true,monitoring.dashboard=true,monitoring.labels.team=data',
   'plugins.mine.source=export default 1,plugins.mine.needs={classification},plugins.mine.existingSecret=keys',

@@ -149,6 +149,8 @@ capabilities: { drop: [ALL] }
   "DOCAI_PAGE_TIMEOUT" .Values.pageTimeoutSeconds
   "DOCAI_LABELS" (ternary "" "/etc/docai/labels/labels.json" (empty .Values.textClassification.labels))
   "DOCAI_FIELDS" (ternary "" "/etc/docai/fields/fields.json" (empty .Values.fieldExtraction.fields))
+  "DOCAI_LLM_URL" .Values.fieldExtraction.llm.url
+  "DOCAI_LLM_MODEL" .Values.fieldExtraction.llm.model
   "DOCAI_SIGNATURE_MODEL" .Values.signatureDetection.model
   "DOCAI_SIGNATURE_MAX_PAGES" (.Values.signatureDetection.maxPages | default "")
   "DOCAI_TRUST_STORE" (ternary "" "/etc/docai/trust" (empty .Values.signatureDetection.trustStore.existingSecret))

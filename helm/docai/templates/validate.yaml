@@ -7,5 +7,6 @@
 {{- if not (regexMatch "^https?://[^/@]+/?$" .clickhouse.url) }}{{ fail "Set clickhouse.url to a URL such as http://clickhouse.data.svc:8123. Credentials go in clickhouse.existingSecret, and the database in clickhouse.database." }}{{ end -}}
 {{- if not (regexMatch "^[A-Za-z_]\\w{0,99}$" (toString .tableName)) }}{{ fail "tableName must be 1 to 100 letters, digits and underscores, and not start with a digit." }}{{ end -}}
 {{- range .textClassification.labels }}{{ if not (and (kindIs "map" .) .name) }}{{ fail "Each of textClassification.labels needs a name." }}{{ end }}{{ end -}}
+{{- if not (regexMatch "^(https?://[^@]+)?$" .fieldExtraction.llm.url) }}{{ fail "fieldExtraction.llm.url must be a URL. The key goes in fieldExtraction.existingSecret." }}{{ end -}}
 {{- if not (regexMatch "^(https?://[^@]+)?$" .opensearch.url) }}{{ fail "opensearch.url must be a URL. Credentials go in opensearch.existingSecret." }}{{ end -}}
 {{- end -}}
