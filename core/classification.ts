@@ -1,3 +1,5 @@
+import type { FileType } from './extraction.ts';
+
 export interface Classification {
   /** Best first; empty when unsure. */
   classes: string[];
@@ -16,3 +18,9 @@ export interface Classification {
     parts?: { firstPage: number; lastPage: number; class: string; score: number }[];
   };
 }
+
+/** What scanners write. Slides and sheets are never several documents. */
+const PACKET_TYPES: readonly FileType[] = ['PDF', 'TIFF'];
+
+export const mayBePacket = (fileType: FileType, pages: readonly unknown[]): boolean =>
+  pages.length > 1 && PACKET_TYPES.includes(fileType);

@@ -204,14 +204,20 @@ const steps = {
     meaning: 'An OpenAI-compatible server to [ask for fields](fields.md#a-language-model), up to `/v1`',
     helm: ['fieldExtraction.llm.url'],
   }),
-  DOCAI_LLM_MODEL: z.string().optional().register(docs, {
-    meaning: 'The model to ask there',
-    helm: ['fieldExtraction.llm.model'],
-  }),
-  DOCAI_LLM_API_KEY: z.string().optional().register(docs, {
-    meaning: "That server's key",
-    helm: ['fieldExtraction.existingSecret'],
-  }),
+  DOCAI_LLM_MODEL: z
+    .string()
+    .optional()
+    .register(docs, {
+      meaning: 'The model to ask there',
+      helm: ['fieldExtraction.llm.model'],
+    }),
+  DOCAI_LLM_API_KEY: z
+    .string()
+    .optional()
+    .register(docs, {
+      meaning: "That server's key",
+      helm: ['fieldExtraction.existingSecret'],
+    }),
   DOCAI_FIELDS: path.optional().register(docs, {
     meaning: 'A file of [your own fields](fields.md#your-own-fields)',
     helm: ['fieldExtraction.fields'],

@@ -40,7 +40,11 @@ function requestOf({ model }: LanguageModel, wanted: readonly Definition[], text
 }
 
 /** It never throws. `problem` says why there is no answer, and holds nothing that the server has sent. */
-async function askForFields(llm: LanguageModel, wanted: readonly Definition[], text: string): Promise<{ quotes: Quotes; problem?: string }> {
+async function askForFields(
+  llm: LanguageModel,
+  wanted: readonly Definition[],
+  text: string,
+): Promise<{ quotes: Quotes; problem?: string }> {
   const outage = outages.get(llm);
   if (outage) return { quotes: {}, problem: outage };
   let body: string;
@@ -62,17 +66,26 @@ async function askForFields(llm: LanguageModel, wanted: readonly Definition[], t
   try {
     const { content } = completion.parse(JSON.parse(body)).choices[0]!.message;
     const answers = Object.entries(z.record(z.string(), z.unknown()).parse(JSON.parse(content)));
-    return { quotes: Object.fromEntries(answers.filter((answer): answer is [string, string] => typeof answer[1] === 'string')) };
+    return {
+      quotes: Object.fromEntries(answers.filter((answer): answer is [string, string] => typeof answer[1] === 'string')),
+    };
   } catch {
     return { quotes: {}, problem: 'its answer was not the JSON that was asked for' };
   }
 }
 
 /** Notes in each part what the model has quoted from it, and gives the issues. */
-export async function addQuotes(llm: LanguageModel, parts: Part[], pages: ExtractedText['pages'], definitions: readonly Definition[]): Promise<Degradation[]> {
+export async function addQuotes(
+  llm: LanguageModel,
+  parts: Part[],
+  pages: ExtractedText['pages'],
+  definitions: readonly Definition[],
+): Promise<Degradation[]> {
   const problems = new Set<string>();
   for (const part of parts) {
-    const wanted = definitions.filter((each) => isOnlyDescribed(each) && appliesTo(each, [...part.classes, kindOfClasses(part.classes)]));
+    const wanted = definitions.filter(
+      (each) => isOnlyDescribed(each) && appliesTo(each, [...part.classes, kindOfClasses(part.classes)]),
+    );
     const text = wanted.length > 0 ? contentOf(pagesOf(part, pages)) : '';
     if (!text) continue;
     const { quotes, problem } = await askForFields(llm, wanted, text);

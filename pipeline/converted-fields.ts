@@ -1,6 +1,8 @@
 // The fields that `docai convert` gives. With no database there is only the shipped classifier, and no lesson.
 import { classify } from '../classifier/classify.ts';
+import { classifyPacket } from '../classifier/packets/parts.ts';
 import { loadShippedModel } from '../classifier/shipped-model.ts';
+import { mayBePacket } from '../core/classification.ts';
 import { contentOf, type Extraction } from '../core/extraction.ts';
 import type { PartField } from '../core/fields.ts';
 import { readDefinitions } from '../fields/definitions.ts';
@@ -14,7 +16,11 @@ export async function fieldsOfConverted(
   { bytes, fileName, settings, fieldsFile }: ConversionRequest,
   progress: () => void,
 ): Promise<PartField[]> {
-  const parts = partsOf(classify(await loadShippedModel(), contentOf(pages)));
+  const model = await loadShippedModel();
+  const { classes, details } = mayBePacket(fileType, pages)
+    ? classifyPacket(model, pages)
+    : classify(model, contentOf(pages));
+  const parts = partsOf({ classes, parts: details.parts?.map((part, at) => ({ ...part, part: at + 1 })) });
   const exact = mayHoldExactData(fileType, properties)
     ? await readExact({ bytes, fileName, fileType, properties, settings }, progress)
     : undefined;

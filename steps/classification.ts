@@ -1,6 +1,6 @@
 import type { ModelInUse } from '../classifier/model-choice.ts';
-import type { Classification } from '../core/classification.ts';
-import { contentOf, type FileType } from '../core/extraction.ts';
+import { mayBePacket, type Classification } from '../core/classification.ts';
+import { contentOf } from '../core/extraction.ts';
 import { unpackPages } from '../store/packed-pages.ts';
 import { classResult } from '../store/results/class-result.ts';
 import type { Step, StepContext, StepInput } from './step.ts';
@@ -8,8 +8,6 @@ import { PAGE_MODEL, TEXT } from './text/views.ts';
 
 /** Raise it when packets are split in another way. */
 const PACKETS_VERSION = 'parts-1';
-/** What scanners write. Slides and sheets are never several documents. */
-const PACKET_TYPES: readonly FileType[] = ['PDF', 'TIFF'];
 
 async function modelOf({ store, settings, document }: StepContext): Promise<ModelInUse> {
   return (await import('../classifier/model-choice.ts')).modelFor({ store, settings, bucket: document.bucket });
@@ -17,7 +15,7 @@ async function modelOf({ store, settings, document }: StepContext): Promise<Mode
 
 async function classified(input: StepInput): Promise<Classification> {
   const [model, { fileType, pages }] = await Promise.all([modelOf(input), input.read(TEXT)]);
-  if (pages.length < 2 || !PACKET_TYPES.includes(fileType))
+  if (!mayBePacket(fileType, pages))
     return (await import('../classifier/classify.ts')).classify(model, contentOf(pages));
   const { classifyPacket } = await import('../classifier/packets/parts.ts');
   const packed = await input.read(PAGE_MODEL);

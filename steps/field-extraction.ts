@@ -52,7 +52,9 @@ export const fieldExtraction: Step<FoundFields, Request, Answer> = {
     const { fileType, properties, pages, slices } = await input.read(PAGE_MODEL);
     const parts = partsOf(await input.resultOf('classification'));
     const { llm } = settings.fields;
-    const unanswered = llm ? await (await import('../fields/language-model.ts')).addQuotes(llm, parts, pages, definitions) : [];
+    const unanswered = llm
+      ? await (await import('../fields/language-model.ts')).addQuotes(llm, parts, pages, definitions)
+      : [];
     const mayHaveData = mayHoldExactData(fileType, properties);
     const exact = mayHaveData ? await keptExact(input) : undefined;
     const file =

@@ -1,7 +1,16 @@
 import type { Field } from '../../core/fields.ts';
 import type { Page } from '../../core/page-model.ts';
 import { Prose } from '../page/prose.ts';
-import { fieldOf, isLikely,  LEAST_CHANCE, rank, type Candidate, type Candidates, type Chosen, type Model } from '../ranker.ts';
+import {
+  fieldOf,
+  isLikely,
+  LEAST_CHANCE,
+  rank,
+  type Candidate,
+  type Candidates,
+  type Chosen,
+  type Model,
+} from '../ranker.ts';
 import { AMBIGUOUS_DATE, dateOrderOf, findDates } from '../values/dates.ts';
 import { findDurations } from '../values/durations.ts';
 import type { Found } from '../values/found.ts';

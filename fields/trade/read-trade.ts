@@ -3,7 +3,17 @@ import { sum } from '../../core/collections.ts';
 import type { Field, TradeKind } from '../../core/fields.ts';
 import { means } from '../page/concepts.ts';
 import { legibilityOf, placeOf, textOf, type Phrase, type Stretch } from '../page/sheet.ts';
-import { fieldOf, isLikely, LEAST_CHANCE, rank, sameValueKey, type Candidate, type Candidates, type Chosen, type Model } from '../ranker.ts';
+import {
+  fieldOf,
+  isLikely,
+  LEAST_CHANCE,
+  rank,
+  sameValueKey,
+  type Candidate,
+  type Candidates,
+  type Chosen,
+  type Model,
+} from '../ranker.ts';
 import { hasRightCheckDigits } from '../values/codes.ts';
 import { cents } from '../values/numbers.ts';
 import { currencyOf } from './currency.ts';
@@ -26,7 +36,8 @@ export function tradeCandidates(printed: Printed, kind: TradeKind, items = lineI
     const meant = new RegExp(`^(?:left:|above:)?(?:${meanings})$`);
     return identifiers.filter(({ features }) => features.some((feature) => meant.test(feature)));
   };
-  return { invoice_number: kind === 'purchase_order' ? [] : printed.isTill ? labelled('invoice|receipt|number') : identifiers,
+  return {
+    invoice_number: kind === 'purchase_order' ? [] : printed.isTill ? labelled('invoice|receipt|number') : identifiers,
     date: dates,
     due_date: dates,
     order_number: labelled('order|orderLike'),

@@ -50,7 +50,7 @@ export async function* corpusSamples(corpus: string, cache: string): AsyncGenera
   for (const [suite, kind] of Object.entries(KINDS)) {
     for (const labelled of trainingLines<{ file: string }>(join(corpus, suite, 'labels.jsonl'))) {
       const kept = join(cache, `${suite}-${basename(labelled.file)}.json`);
-      
+
       if (!existsSync(kept))
         writeFileSync(
           kept,

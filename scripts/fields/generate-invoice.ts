@@ -10,7 +10,14 @@ type Pair = [label: string, value: string];
 const TRADES = 'Systems|Consulting|Logistics|Studio|Foods|Technik|Services|Media|Bau|Solutions|Group|Design';
 
 class Invoice {
-  readonly truth: Sample['truth'] = { due_date: [], order_number: [], supplier_tax_id: [], subtotal: [], tax: [], total: [] };
+  readonly truth: Sample['truth'] = {
+    due_date: [],
+    order_number: [],
+    supplier_tax_id: [],
+    subtotal: [],
+    tax: [],
+    total: [],
+  };
   readonly canvas = new Canvas(115);
   readonly isOrder: boolean;
   readonly #dice: Dice;

@@ -37,7 +37,9 @@ test('an outage degrades, and an answer counts only when it is on the page', asy
     },
   );
   const select = (condition: string) =>
-    store.connection.select(`SELECT name, value, length(box) AS sides FROM ${store.names.of('fields')} WHERE ${condition} ORDER BY name`);
+    store.connection.select(
+      `SELECT name, value, length(box) AS sides FROM ${store.names.of('fields')} WHERE ${condition} ORDER BY name`,
+    );
   await sync();
   expect(await column(`concat(status, ' ', ${CAUSE})`)).toEqual({ 'a.pdf': 'degraded no-answer' });
   expect(await select("name = 'total'")).toHaveLength(1);
