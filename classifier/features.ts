@@ -1,4 +1,7 @@
+import { countOf } from '../core/collections.ts';
+import { kindOfTitle } from './titles.ts';
 import { tokensOf } from './tokens.ts';
+import { topLinesOf } from './top-lines.ts';
 
 /** A document says what it is near its top, so these spans count again, each under its own mark. */
 const SPANS = [
@@ -6,24 +9,35 @@ const SPANS = [
   { mark: '^', tokens: 60, weight: 0.7 },
   { mark: '^^', tokens: 12, weight: 0.3 },
 ];
+const HEADING = { mark: '#', weight: 0.35 };
+/** The starts of long words, which outlast inflection and an OCR error further on. */
+const STEM = { mark: '*', weight: 0.6, letters: 5 };
+const TITLE = { mark: '##', weight: 0.6 };
 const LENGTH_MARK = '~';
 const LENGTH_WEIGHT = 0.1;
 
 /**
  * The words and word pairs of a text with their logarithmic counts. Each span is scaled to a fixed length, so a long
- * body does not drown the heading, and words that a model does not know weaken those that it does.
+ * body does not drown the heading, and words that a model does not know weaken those that it does. The words of
+ * its first headings count once more, and so does the kind of paper that its title names. A stored model ignores the
+ * features that it does not know, so add new ones under a new mark and leave these as they are.
  */
 export function featuresOf(text: string): Map<string, number> {
   const tokens = tokensOf(text);
   const features = new Map<string, number>();
   if (tokens.length === 0) return features;
-  for (const span of SPANS) {
-    const counts = countTerms(tokens.slice(0, span.tokens));
+  function add(counts: Map<string, number>, { mark, weight }: { mark: string; weight: number }): void {
     let squares = 0;
     for (const count of counts.values()) squares += (1 + Math.log(count)) ** 2;
-    const scale = span.weight / Math.sqrt(squares);
-    for (const [term, count] of counts) features.set(span.mark + term, (1 + Math.log(count)) * scale);
+    const scale = weight / Math.sqrt(squares);
+    for (const [term, count] of counts) features.set(mark + term, (1 + Math.log(count)) * scale);
   }
+  for (const span of SPANS) add(countTerms(tokens.slice(0, span.tokens)), span);
+  add(countOf(tokens.filter((token) => token.length >= STEM.letters).map((token) => token.slice(0, STEM.letters))), STEM);
+  const { headings, shortLines } = topLinesOf(text);
+  add(countOf(tokensOf(headings.join('\n'))), HEADING);
+  const kind = [...headings, ...shortLines].map(kindOfTitle).find(Boolean);
+  if (kind) features.set(TITLE.mark + kind, TITLE.weight);
   return features.set(LENGTH_MARK + Math.floor(Math.log2(tokens.length)), LENGTH_WEIGHT);
 }
 

@@ -12,6 +12,11 @@ type Mix = [baseLabel: number, share: number][];
 
 /** Where the shipped model is the only teacher, it counts in full. Beside examples of its own labels, this is best. */
 const TRUST_BESIDE_EXAMPLES = 0.4;
+/**
+ * Real examples teach their labels all ordinary prose, and users bring none of what fits no label. So what the base
+ * model says for that counts more, by this many times the trust that its other labels lose.
+ */
+const NO_CLASS_GAIN = 2;
 /** A replaced label that holds this share of a user's label is that label under another name. */
 const SAME_LABEL_SHARE = 0.2;
 /** A description is weak evidence, so it must be clearer. */
@@ -72,8 +77,9 @@ export class Inheritance {
       const same = this.#baseLabels.findIndex((base) => this.#renamed.get(base) === label);
       return same >= 0 ? [[same, 1]] : this.#likeness(label, examples);
     });
+    const trusts = this.labels.map((label) => (label === NO_CLASS ? 1 + NO_CLASS_GAIN * (1 - this.trust) : this.trust));
     return (base) =>
-      Float64Array.from(mixes, (mix) => this.trust * mix.reduce((sum, [at, share]) => sum + share * base[at]!, 0));
+      Float64Array.from(mixes, (mix, label) => trusts[label]! * mix.reduce((sum, [at, share]) => sum + share * base[at]!, 0));
   }
 
   rightFor(label: string): number[] {

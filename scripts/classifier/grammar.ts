@@ -10,6 +10,9 @@ export interface Grammar {
 
 const HEADING = /^\[([\w./-]+)(?: (words)| x(\d+))?\]$/;
 const CHOICE = /<([^<>]*\|[^<>]*)>/g;
+const TITLE = /\[\[(.*?)\]\]/g;
+/** Layout misses some titles, and runs them into the text around them. */
+const SET_OFF_TITLES = 0.7;
 const REFERENCE = /\{([\w.-]+)(?:(\?)|\*(\d+)-(\d+))?\}/g;
 
 export function parseGrammar(source: string): Grammar {
@@ -44,5 +47,6 @@ export function compose(pattern: string, grammar: Grammar, random: Random): stri
       const alternatives = grammar.rules.get(name);
       if (!alternatives) throw new Error(`The cue rule [${name}] is not defined.`);
       return Array.from({ length: times }, () => compose(pick(alternatives, random), grammar, random)).join(' ');
-    });
+    })
+    .replace(TITLE, (_, title: string) => (random() < SET_OFF_TITLES ? `\n# ${title.trim()}\n` : title));
 }

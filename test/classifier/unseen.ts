@@ -1,6 +1,26 @@
 // Model-labelled texts that are not in the training set.
 export const UNSEEN: [classes: string, text: string][] = [
   [
+    'bank_statement',
+    'Weir Savings. Statement for May 2024. Opening balance 310.20\n05/02 Transfer from R. Amari 200.00 510.20\n05/09 ATM withdrawal 60.00 450.20\nClosing balance 450.20',
+  ],
+  [
+    'contract amendment',
+    '# SIXTH AMENDMENT TO LEASE\n\nThis is made between Birch Estates LLC ("Landlord") and Tern Labs Inc. ("Tenant"). Landlord leases to Tenant the premises of 4,200 square feet in the Building. Tenant shall pay base rent of $9,100.00 on the first day of each month, and its share of operating expenses. The security deposit stays with Landlord.',
+  ],
+  [
+    'receipt',
+    '# PAYMENT RECEIPT\n\nName: Ida Brandt\n\nAddress: 7 Elm Court\n\nDate: 04/02/2024\n\nReference number: 88213\n\nDescription: Evening course\n\nAmount: $120.00\n\nSignature:',
+  ],
+  [
+    'credit_note',
+    'Tern Labs Inc.\n\n# Credit Note\n\nInvoice No. 5521\n\nBill to: Birch Estates\n\n| Item | Qty | Price | Amount |\n| --- | --- | --- | --- |\n| Filter | 2 | 15.00 | 30.00 |\n\nSubtotal 30.00 Tax 2.40 Total 32.40',
+  ],
+  [
+    'invoice',
+    'Tern Labs Inc.\n\n# Invoice\n\nInvoice No. 5522\n\nBill to: Birch Estates\n\nFilter 2 15.00 30.00\n\nLess credit note 17: 10.00\n\nAmount due 20.00',
+  ],
+  [
     'advertisement',
     'Grand opening this Saturday! The freshest pizza in town, straight from our wood oven. Buy one, get one free with this coupon. Order online today. Offer ends June 30.',
   ],
@@ -117,10 +137,6 @@ export const WITHOUT_LABEL: [what: string, text: string][] = [
     '| x | y | z |\n| --- | --- | --- |\n| 1 | 0.52 | 310 |\n| 2 | 0.57 | 296 |\n| 3 | 0.61 | 288 |\n| 4 | 0.70 | 251 |',
   ],
   ['settings', '{"retries": 3, "timeout": 500, "logging": {"level": "debug", "colour": false}, "plugins": ["search"]}'],
-  [
-    'a bank statement',
-    'Weir Savings. Statement for May 2024. Opening balance 310.20\n05/02 Transfer from R. Amari 200.00 510.20\n05/09 ATM withdrawal 60.00 450.20\nClosing balance 450.20',
-  ],
   [
     'an Italian story',
     'Quella sera il nonno non volle cenare. Era rimasto alla finestra per ore, con gli occhi fissi sul mare che non si vedeva più.',
