@@ -118,7 +118,7 @@ const SUITES: Suites = {
   'whole-files': [measureWholeFiles, { name: 'split_share', atMost: 0.02 }, { name: 'split' }, { name: 'files' }],
   classes: [
     measureShipped,
-    { name: 'accuracy', atLeast: 0.7 },
+    { name: 'accuracy', atLeast: 0.82 },
     { name: 'accuracy_tobacco3482' },
     { name: 'coverage' },
     { name: 'calibration_error' },

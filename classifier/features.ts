@@ -33,7 +33,10 @@ export function featuresOf(text: string): Map<string, number> {
     for (const [term, count] of counts) features.set(mark + term, (1 + Math.log(count)) * scale);
   }
   for (const span of SPANS) add(countTerms(tokens.slice(0, span.tokens)), span);
-  add(countOf(tokens.filter((token) => token.length >= STEM.letters).map((token) => token.slice(0, STEM.letters))), STEM);
+  add(
+    countOf(tokens.filter((token) => token.length >= STEM.letters).map((token) => token.slice(0, STEM.letters))),
+    STEM,
+  );
   const { headings, shortLines } = topLinesOf(text);
   add(countOf(tokensOf(headings.join('\n'))), HEADING);
   const kind = [...headings, ...shortLines].map(kindOfTitle).find(Boolean);

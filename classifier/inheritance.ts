@@ -79,7 +79,10 @@ export class Inheritance {
     });
     const trusts = this.labels.map((label) => (label === NO_CLASS ? 1 + NO_CLASS_GAIN * (1 - this.trust) : this.trust));
     return (base) =>
-      Float64Array.from(mixes, (mix, label) => trusts[label]! * mix.reduce((sum, [at, share]) => sum + share * base[at]!, 0));
+      Float64Array.from(
+        mixes,
+        (mix, label) => trusts[label]! * mix.reduce((sum, [at, share]) => sum + share * base[at]!, 0),
+      );
   }
 
   rightFor(label: string): number[] {
