@@ -1,5 +1,6 @@
 // Measures the built PDF reader: CPU time a page beside liteparse in the same run, and the peak memory of a long file.
-// Usage: npm run bench:pdf-speed [-- folder of PDFs]. The exit code is 1 when a target is missed.
+// Usage: npm run bench:pdf-speed [-- folder of PDFs [built checkout of an earlier release]].
+// The exit code is 1 when a target is missed.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,11 +8,15 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PDFDocument } from '@cantoo/pdf-lib';
 import { LiteParse } from '@llamaindex/liteparse';
+import { groupBy, sum } from '../core/collections.ts';
 import { packageFile } from '../core/package-files.ts';
+import { withDocument } from '../formats/pdf/document.ts';
+import { pictureAreasOf } from '../formats/pdf/picture-areas.ts';
+import { placePage } from '../formats/pdf/place-page.ts';
 import { readContext } from '../test/support/read-context.ts';
 
-/** 40 ms a page on a machine where liteparse takes 10. */
-const MOST_TIMES_PEER = 4;
+/** 25 ms a page on a machine where liteparse takes 9.5. */
+const MOST_TIMES_PEER = 2.63;
 const LONG_FILE_PAGES = 2000;
 const MOST_MEBIBYTES = 1024;
 const WARM_ROUNDS = 3;
@@ -29,12 +34,49 @@ const docai = async (bytes: Buffer) => (await extract(bytes, 'file.pdf', context
 const liteparse = async (bytes: Buffer) =>
   (await new LiteParse({ ocrEnabled: false, quiet: true, outputFormat: 'markdown' }).parse(bytes)).totalPages;
 
-async function millisecondsPerPage(read: (bytes: Buffer) => Promise<number>): Promise<number> {
-  const start = process.cpuUsage();
-  let pages = 0;
-  for (const bytes of files) pages += await read(bytes);
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000 / pages;
+type Read = (bytes: Buffer) => Promise<number>;
+const readers = new Map<string, Read>(Object.entries({ docai, liteparse }));
+if (process.argv[3]) {
+  const built = pathToFileURL(join(process.argv[3], 'dist/formats/extract.js')).href;
+  const release = (await import(built)) as typeof import('../formats/extract.ts');
+  readers.set('the release', async (bytes) => (await release.extract(bytes, 'file.pdf', context)).pages.length);
+}
+
+/** Pictures are drawn and searched for text, which costs more than all the rest. */
+const withPictures = new Set<Buffer>();
+for (const bytes of files) {
+  const page = await withDocument(bytes, (document) => placePage(document, 1));
+  if (page && pictureAreasOf(page).length > 0) withPictures.add(bytes);
+}
+
+interface Timing {
+  reader: string;
+  hasPictures: boolean;
+  pages: number;
+  milliseconds: number;
+}
+
+async function round(): Promise<Timing[]> {
+  const timings: Timing[] = [];
+  for (const [reader, read] of readers) {
+    for (const bytes of files) {
+      const start = process.cpuUsage();
+      const pages = await read(bytes);
+      const { user, system } = process.cpuUsage(start);
+      timings.push({ reader, hasPictures: withPictures.has(bytes), pages, milliseconds: (user + system) / 1000 });
+    }
+  }
+  return timings;
+}
+
+function perPage(timings: Timing[], reader: string): number {
+  const own = timings.filter((timing) => timing.reader === reader);
+  return sum(own, ({ milliseconds }) => milliseconds) / sum(own, ({ pages }) => pages);
+}
+
+function print(name: string, timings: Timing[]): void {
+  const times = [...readers.keys()].map((reader) => `${reader} ${perPage(timings, reader).toFixed(1)}`);
+  console.log(`${name}, in ms a page: ${times.join(', ')}`);
 }
 
 /** The folder's pages over and over, read in a process of its own. */
@@ -62,15 +104,13 @@ async function readLongFile(): Promise<{ pages: number; mebibytes: number; secon
   }
 }
 
-const rounds: { own: number; peer: number }[] = [];
-for (let round = 0; round <= WARM_ROUNDS; round++) {
-  const [own, peer] = [await millisecondsPerPage(docai), await millisecondsPerPage(liteparse)];
-  const name = round === 0 ? 'first round, with loading and compiling' : `round ${round + 1}`;
-  console.log(`${name}: docai ${own.toFixed(1)} ms a page, liteparse ${peer.toFixed(1)}`);
-  rounds.push({ own, peer });
-}
-const total = (side: 'own' | 'peer') => rounds.slice(1).reduce((sum, round) => sum + round[side], 0);
-const ratio = total('own') / total('peer');
+print('first round, with loading and compiling', await round());
+const warm: Timing[] = [];
+for (let index = 0; index < WARM_ROUNDS; index++) warm.push(...(await round()));
+print('warm', warm);
+for (const [hasPictures, own] of groupBy(warm, (timing) => timing.hasPictures))
+  print(`warm, ${hasPictures ? 'with' : 'without'} pictures`, own);
+const ratio = perPage(warm, 'docai') / perPage(warm, 'liteparse');
 console.log(`after the first round: ${ratio.toFixed(2)} times liteparse (target: under ${MOST_TIMES_PEER})`);
 
 const { pages, mebibytes, seconds } = await readLongFile();

@@ -31,10 +31,11 @@ export function countWhile<T>(sorted: ArrayLike<T>, isBefore: (item: T) => boole
 /** Cuts a list wherever two neighbours are apart. */
 export function splitWhere<T>(items: readonly T[], areApart: (previous: T, next: T) => boolean): T[][] {
   const runs: T[][] = [];
-  items.forEach((item, index) => {
-    if (index === 0 || areApart(items[index - 1]!, item)) runs.push([item]);
-    else runs.at(-1)!.push(item);
-  });
+  for (let start = 0, end = 1; end <= items.length; end++) {
+    if (end < items.length && !areApart(items[end - 1]!, items[end]!)) continue;
+    runs.push(items.slice(start, end));
+    start = end;
+  }
   return runs;
 }
 
