@@ -38,6 +38,7 @@ const FEWEST_PIXELS_HIGH = 5;
 // In heights of a line.
 const WIDEST_SPACE = 1.3;
 const TALLEST_LETTER = 1.5;
+const LOWEST_WORD = 0.3;
 const ACCENT = { height: 0.55, above: 0.45, below: 0.35, beside: 1.3 };
 /** How far along a line the letters reach that tell its height at a place, in heights of a letter. */
 const NEIGHBOURHOOD = 4;
@@ -83,7 +84,7 @@ export function findLines(scan: Scan): InkLine[] {
     letterHeight,
   );
   const lines = withSmallMarks(withoutFragments(joined, letterHeight), scan);
-  const placed = new Set(lines.filter(({ letters }) => letters.length > SHORT_LINE).flatMap((line) => line.marks));
+  const placed = new Set(lines.filter(({ letters }) => letters.length >= SHORT_LINE).flatMap((line) => line.marks));
   return lines.filter((line) => !isInPicture(line)).sort((a, b) => a.y0 - b.y0);
 }
 
@@ -157,6 +158,8 @@ function joinChains(chains: Chain[], letterHeight: number): Chain[] {
 }
 
 function continues(row: Chain, chain: Chain): boolean {
+  // A circle that is drawn around a total must not swallow the words beside it.
+  if (chain.letters.length > 1 && chain.height < LOWEST_WORD * row.height) return false;
   const x = Math.min(Math.max(centreX(row), chain.x0), chain.x1);
   const [band, own] = [bandNear(row, x), bandNear(chain, x)];
   const height = Math.max(heightOf(band), heightOf(own));
@@ -234,7 +237,7 @@ function withoutAccentRows(rows: Chain[], letterHeight: number): Chain[] {
 /** Gives each small mark to the nearest line, and shares a mark that spans several lines among them. */
 function withSmallMarks(lines: InkLine[], { marksAt }: Scan): InkLine[] {
   const owners = new Map(lines.flatMap((line) => line.marks.map((mark) => [mark, line] as const)));
-  const claims = new Map<Mark, { line: InkLine; distance: number }>();
+  const claims = new Map<Mark, { line: InkLine; rank: number }>();
   const spanned = new Map<Mark, InkLine[]>();
   for (const line of lines) {
     const height = line.rise + line.drop;
@@ -254,12 +257,10 @@ function withSmallMarks(lines: InkLine[], { marksAt }: Scan): InkLine[] {
       const distance =
         Math.max(above / ACCENT.above, below / ACCENT.below) + Math.max(0, gapX(line, mark) / height) / 4;
       const isBeside = gapX(line, mark) > 0;
-      if (
-        heightOf(mark) < height &&
-        distance < (isBeside ? 0.4 : 1) &&
-        distance < (claims.get(mark)?.distance ?? Infinity)
-      )
-        claims.set(mark, { line, distance });
+      if (heightOf(mark) >= height || distance >= (isBeside ? 0.4 : 1)) continue;
+      // A mark that stands alone, such as a circle around a total, must not take the decimal point of a word.
+      const rank = distance + (line.letters.length === 1 ? 2 : 0);
+      if (rank < (claims.get(mark)?.rank ?? Infinity)) claims.set(mark, { line, rank });
     }
   }
   const added = new Map(lines.map((line) => [line, { marks: [...line.marks], shared: [] as Mark[] }]));

@@ -1,8 +1,10 @@
+import { grayscale } from '@cantoo/pdf-lib';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { toGrey, toSharp } from '../../core/grey-image.ts';
 import { chained, projectImage, shifting } from '../../ocr/ink/projection.ts';
 import { print, scan } from '../formats/ocr/scans.ts';
+import { HEIGHT, scanOf } from '../formats/pdf/make-pdf.ts';
 import { readFile } from '../formats/read-file.ts';
 
 const PROSE =
@@ -43,6 +45,22 @@ test('a faint receipt in narrow, dotted type is read, also upside down', async (
   const faint = await sharp(dots).resize(620, 460, { fit: 'fill', kernel: 'nearest' }).linear(0.4, 153).toBuffer();
   const { content } = await readFile('receipt.jpg', await scan(faint, { skew: 181, blur: 1, noise: 8 }));
   expect(content.match(/[\w.]+/g)).toEqual(lines.join(' ').split(' '));
+});
+
+test('no short number is lost from a tight column, and no word beside a circle that is drawn by hand', async () => {
+  const amounts = ['0.00', '2.94', '1.75', '0.50', '3.10'];
+  const page = await scanOf((sheet) => {
+    amounts.forEach((amount, at) => sheet.text('Tax', 60, 100 + 10 * at).text(amount, 200, 100 + 10 * at));
+    sheet
+      .text('The amounts below were paid in cash', 60, 60)
+      .page.drawCircle({ x: 140, y: HEIGHT - 116, size: 26, borderWidth: 0.8, borderColor: grayscale(0) });
+  });
+  const { content } = await readFile(
+    'scan.png',
+    await sharp(page).extract({ left: 0, top: 0, width: 900, height: 500 }).toBuffer(),
+  );
+  expect(content.match(/\d\.\d\d/g)).toEqual(amounts);
+  expect(content.match(/Tax/g)).toHaveLength(amounts.length);
 });
 
 describe('doubt', async () => {
