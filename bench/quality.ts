@@ -111,6 +111,7 @@ const SUITES: Suites = {
   'signature-time': [
     measureSignatureTimes,
     { name: 'scan_seconds', atMost: 0.25 },
+    { name: 'scan_alone_seconds' },
     { name: 'text_page_ms', atMost: 5 },
     { name: 'text_page_ratio' },
   ],

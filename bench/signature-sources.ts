@@ -93,7 +93,7 @@ export async function measureOtherSources(): Promise<Measured> {
     },
     notes: [
       ...[...groupBy(plain, ({ source }) => source)].map(
-        ([source, own]) => `${source}: F1 ${f1Of(own).toFixed(2)} on ${own.length} pages`,
+        ([source, own]) => `${source}: F1 ${(f1Of(own) || 0).toFixed(2)} on ${own.length} pages`,
       ),
       ...plain
         .filter((page) => page.boxes.length === 0 && isSigned(page))

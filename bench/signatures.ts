@@ -50,7 +50,8 @@ export function measureFalseAlarms(): Promise<Measured> {
 export function measureSignatureTimes(): Promise<Measured> {
   const { extraction, signatures } = readSettings(process.env);
   const context: SignatureContext = { settings: extraction, signatures, progress() {} };
-  const recognise = (file: Buffer) => recogniseSignatures(file, '', context);
+  // As after text-extraction, when the stored text shows no typed signature.
+  const recognise = (file: Buffer) => recogniseSignatures(file, '', { ...context, storedPages: [] });
   return Workbench.use(async (bench) => {
     const [scans = [], pdfs = []] = ['handwritten', 'layout'].map((suite) => {
       bench.addInputs(suite, { folder: join(bench.inputs, suite) });
@@ -69,6 +70,7 @@ export function measureSignatureTimes(): Promise<Measured> {
     return {
       figures: {
         scan_seconds: await cpuSecondsEach(scans, recognise, 0),
+        scan_alone_seconds: await cpuSecondsEach(scans, (scan) => recogniseSignatures(scan, '', context), 0),
         text_page_ms: 1000 * textSeconds,
         text_page_ratio: textSeconds / loadSeconds,
       },

@@ -28,7 +28,7 @@ const NAMES_PARTY = new RegExp(PARTY);
 const NAMES_DETAIL = new RegExp(DETAIL);
 /** "Date of signature" and "Signed at" ask for something else. "Date, signature" asks for both. */
 const ONLY_MENTIONS_SIGNATURE = new RegExp(
-  `${DETAIL} (?:(?:of|de|du|des|der|del|la|the|authori[sz]ed) )*${SIGN}|${SIGN} (?:at|on|in|this|le|a|date|page|block)$`,
+  `${DETAIL} (?:(?:of|de|du|des|der|del|la|the|authori[sz]ed) )*${SIGN}|${SIGN} (?:at|on|in|this|le|a|date|block)$|${SIGN} pages?\\b`,
 );
 const PERSON = /^(?:\p{Lu}[\p{L}'.-]*,? ?){2,5}$/u;
 const MOST_WORDS = 9;
@@ -59,10 +59,12 @@ function folded(caption: string): string {
   return plain.split(' ').length > MOST_WORDS ? '' : plain;
 }
 
-function asksForSignature(caption: string): boolean {
+export function asksForSignature(caption: string): boolean {
   return ASKS_FOR_SIGNATURE.test(folded(caption)) && !ONLY_MENTIONS_SIGNATURE.test(folded(caption));
 }
 
 function namesParty(caption: string): boolean {
+  // A line of prose may mention a party too, but starts in the middle of its sentence.
+  if (/^\p{Ll}+ (?:of|to|by|for|and) /u.test(caption)) return false;
   return caption.split(' ').length <= 4 && NAMES_PARTY.test(folded(caption)) && !NAMES_DETAIL.test(folded(caption));
 }

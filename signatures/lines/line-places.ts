@@ -1,5 +1,6 @@
 import { fromBox, grown, overlapX, overlapY, widthOf, type Rect, type Size } from '../../core/geometry.ts';
 import type { Place } from '../shown-file.ts';
+import { asksForSignature, signatureCaption, type Captions } from './captions.ts';
 
 /** In points of a letter-sized page. */
 export const SHORTEST_LINE = 60;
@@ -9,15 +10,19 @@ const ROOM_ABOVE = 22;
 const ROOM_BELOW = 6;
 /** A signature may hide the start of its line, and leave the rest clear. */
 const REACH = 12;
+/** Of the page's width. A longer rule mostly sets off a header or a section. */
+const LONGEST_LINE = 0.7;
 
 /** The signatures and fields of one page, to which its lines are compared. */
 export class TakenPlaces {
   /** The length of a point, were the page of letter size. */
   readonly point: number;
   readonly #rects: Rect[];
+  readonly #pageWidth: number;
 
   constructor(taken: Place[], page: number, size: Size) {
     this.point = Math.sqrt((size.width * size.height) / (612 * 792));
+    this.#pageWidth = size.width;
     this.#rects = taken.flatMap((place) => (place.page === page && place.box ? [fromBox(place.box, size)] : []));
   }
 
@@ -36,7 +41,14 @@ export class TakenPlaces {
     });
   }
 
-  hasSignedTwin(line: Rect): boolean {
+  /** The line's caption, if it is one to sign on. Under a rule across the page, a name or a party is only a heading. */
+  captionOf(line: Rect, captions: Captions): string | undefined {
+    const caption = signatureCaption(captions, this.#hasSignedTwin(line));
+    const dividesPage = widthOf(line) > LONGEST_LINE * this.#pageWidth && !captions.left;
+    return caption && (!dividesPage || asksForSignature(caption)) ? caption : undefined;
+  }
+
+  #hasSignedTwin(line: Rect): boolean {
     return this.#rects.some(
       (rect) => overlapY(rect, this.roomOf(line)) > 0 || overlapX(rect, line) > widthOf(rect) / 2,
     );

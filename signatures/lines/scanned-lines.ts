@@ -4,7 +4,6 @@ import { clipped, grown, heightOf, scaled, toBox, widthOf, type Rect } from '../
 import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
 import type { SignatureContext } from '../findings.ts';
 import type { Place } from '../shown-file.ts';
-import { signatureCaption } from './captions.ts';
 import { clearRulesOf, INK, type ClearRule } from './clear-rules.ts';
 import { HEADING_HEIGHT, SHORTEST_LINE, TakenPlaces } from './line-places.ts';
 
@@ -41,7 +40,7 @@ export async function blankLinesOfScan(scan: Scan, taken: Place[], context: Sign
   for (const rule of rules) {
     const left = await read(labelBefore(rule, image, places.point));
     const below = left ? undefined : await read(captionUnder(rule, image, places.point));
-    const caption = signatureCaption({ left, below }, places.hasSignedTwin(rule));
+    const caption = places.captionOf(rule, { left, below });
     if (caption) lines.push({ caption, page: scan.page, box: toBox(places.roomOf(rule), image) });
     context.progress();
   }

@@ -17,7 +17,7 @@ import type { PdfDocument } from '../../formats/pdf/document.ts';
 import { placePage } from '../../formats/pdf/place-page.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import type { Place } from '../shown-file.ts';
-import { signatureCaption, TYPED_LINE } from './captions.ts';
+import { TYPED_LINE } from './captions.ts';
 import { HEADING_HEIGHT, SHORTEST_LINE, TakenPlaces } from './line-places.ts';
 
 /** In points. */
@@ -72,7 +72,7 @@ export async function blankLinesOfPdfPage(document: PdfDocument, number: number,
     const below = runsOf(under.filter((word) => centreY(word) < top + 4)).filter((run) => overlapX(run, line) > 0);
     if (!left && isTableRule(line, below.length, linesIn)) return [];
     const caption = (below.length > 0 ? below : [undefined])
-      .map((run) => signatureCaption({ left: left?.text, below: run?.text }, places.hasSignedTwin(line)))
+      .map((run) => places.captionOf(line, { left: left?.text, below: run?.text }))
       .find(Boolean);
     return caption ? [{ caption, page: number, box: turnedBox(toBox(places.roomOf(line), page), page.shownAt) }] : [];
   });

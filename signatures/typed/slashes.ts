@@ -1,10 +1,11 @@
+import { count } from '../../core/collections.ts';
 import { toGrey, toSharp, withPixels, type GreyImage } from '../../core/grey-image.ts';
 import { SEEN_PIXELS } from '../handwritten/detector.ts';
 import { liesSideways } from '../handwritten/page-look.ts';
 import { INK } from '../lines/clear-rules.ts';
 
 /** In pixels, on a page of about 115 dots an inch: the slashes of type from 7 to 20 points. */
-const HEIGHT = { least: 7, most: 26 };
+const HEIGHT = { least: 8, most: 26 };
 /** How far a slash leans for each pixel of its height, from a narrow upright font to an italic or a typewriter's. */
 const SLANTS = [0.22, 0.3, 0.38, 0.47, 0.58];
 /** Of the slash's height. */
@@ -14,6 +15,10 @@ interface Slash {
   x: number;
   y: number;
   height: number;
+  /** It can start a mark: there is a space before it, and no curve goes on from its top as in a C or an O. */
+  opens: boolean;
+  /** It can end one: nothing follows its lower half as closely as the rest of an A or an M would. */
+  closes: boolean;
 }
 
 /**
@@ -32,7 +37,9 @@ function showsSlashPair(image: GreyImage): boolean {
     for (let next = index + 1; next < slashes.length && slashes[next]!.y - first.y <= 2; next++) {
       const { x, height } = slashes[next]!;
       const distance = Math.abs(x - first.x) / height;
-      if (Math.abs(height - first.height) <= 3 && distance >= DISTANCE.least && distance <= DISTANCE.most) return true;
+      const areAlike = Math.abs(height - first.height) <= 2 && distance >= DISTANCE.least && distance <= DISTANCE.most;
+      const [left, right] = x < first.x ? [slashes[next]!, first] : [first, slashes[next]!];
+      if (areAlike && left.opens && right.closes && hasSmallLetterBetween(first, slashes[next]!, image)) return true;
     }
     return false;
   });
@@ -56,14 +63,41 @@ function slashesOf({ pixels, width, height }: GreyImage): Slash[] {
         if (length < HEIGHT.least || length > HEIGHT.most) continue;
         const foot = along(length - 1);
         const endsThere = !isInk(foot + 2 * width) && !isInk(foot + 2 * width - 1);
-        // An upright stem is wide enough for a slanted path too, but it has ink under its top and over its foot.
-        const isBare =
-          !isInk(top + width - 3) && !isInk(foot - (length - 2) * width) && !isInk(top + (length >> 1) * width + 1);
-        if (!endsThere || !isBare) continue;
-        slashes.push({ x, y, height: length });
+        const isInkBeside = (down: number, across: number): boolean => isInk(along(down) + across);
+        if (!endsThere || !isBareSlash(length, isInkBeside)) continue;
+        const rows = Array.from({ length }, (_, down) => down);
+        const opens = !isInkBeside(0, 3) && count(rows, (down) => isInkBeside(down, -3)) <= length / 4;
+        const closes = !rows.slice(length >> 1, -1).some((down) => isInkBeside(down, 3));
+        slashes.push({ x, y, height: length, opens, closes });
         break;
       }
     }
   }
   return slashes;
+}
+
+/** The strokes of letters such as V, y and 7 have more ink beside their top. `isInk` takes an offset from the stroke. */
+function isBareSlash(length: number, isInk: (down: number, across: number) => boolean): boolean {
+  for (let down = 0; down < 2; down++)
+    for (let across = 3; across <= length / 2; across++) if (isInk(down, -across)) return false;
+  // A slanted path also fits inside an upright stem, which then lies left of it at the top and right of it at the foot.
+  return !(isInk(0, -1) && isInk(1, -2)) && !(isInk(length - 2, 2) && isInk(length - 3, 2) && isInk(length >> 1, 1));
+}
+
+/** An "s" has ink at its top, in its middle and at its foot, of which a coarse scan keeps at least two apart. */
+function hasSmallLetterBetween(a: Slash, b: Slash, { pixels, width }: GreyImage): boolean {
+  const darkest = INK * pixels[(a.y - 2) * width + a.x]!;
+  let strokes = 0;
+  // Straight down through the letter's middle.
+  const centre = Math.round((a.x + b.x) / 2 - 0.2 * a.height);
+  for (const x of [centre - 1, centre, centre + 1]) {
+    let [runs, wasInk] = [0, false];
+    for (let y = a.y - 1; y <= a.y + a.height; y++) {
+      const isInk = pixels[y * width + x]! < darkest;
+      if (isInk && !wasInk) runs++;
+      wasInk = isInk;
+    }
+    strokes = Math.max(strokes, runs);
+  }
+  return strokes >= 2;
 }

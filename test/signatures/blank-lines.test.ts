@@ -48,6 +48,14 @@ const PAGES: [string, (sheet: Sheet) => unknown, string[]][] = [
     [],
   ],
   [
+    "a company's name under a rule across the page",
+    (sheet) => {
+      sheet.page.drawLine({ start: { x: 20, y: HEIGHT - 60 }, end: { x: 580, y: HEIGHT - 60 }, thickness: 0.7 });
+      signedLetter(sheet).text('Northwind Traders', 22, 74);
+    },
+    [],
+  ],
+  [
     'a table',
     (sheet) =>
       signedLetter(sheet).table(
@@ -103,6 +111,8 @@ test.each([
   [{ left: 'Date:', below: 'Signature' }, undefined],
   [{ below: 'Signature:' }, undefined],
   [{ below: 'SIGNATURE PAGE' }, undefined],
+  [{ below: 'Please return signature page only to' }, undefined],
+  [{ below: "termination of Employee's" }, undefined],
   [{ below: "Tenant's name" }, undefined],
   [{ left: 'This agreement, of which each party keeps a copy, was signed by' }, undefined],
 ])('the caption of %o is %s', (captions, caption) => {

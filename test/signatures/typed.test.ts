@@ -1,7 +1,10 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { toGrey, withPixels } from '../../core/grey-image.ts';
 import { hasSignature } from '../../core/signature-report.ts';
+import { LINE_SEARCH_PIXELS } from '../../signatures/lines/scanned-lines.ts';
 import { recogniseSignatures } from '../../signatures/recognise-signatures.ts';
+import { mayShowTypedMark } from '../../signatures/typed/slashes.ts';
 import { docx, filesOf, para, zip } from '../formats/office/build.ts';
 import { makePdf, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
 import { readContext } from '../support/read-context.ts';
@@ -91,4 +94,13 @@ describe('the box', async () => {
     const { report } = await recogniseSignatures(scan, 'scan.png', { ...readContext(), signatures: {}, storedPages });
     expect(report.typed).toEqual([{ name: 'Stored Signer', page: 1 }]);
   });
+});
+
+test('a scan is worth reading for a typed signature only if it shows two slashes around a letter', async () => {
+  const isWorthReading = async (line: string) => {
+    const scan = await scanOf((sheet) => letter(sheet).text(line, 70, 400));
+    return mayShowTypedMark(await withPixels(await toGrey(sharp(scan).removeAlpha()), LINE_SEARCH_PIXELS));
+  };
+  expect(await isWorthReading('By: /s/ Helen Abara')).toBe(true);
+  expect(await isWorthReading('CONFIDENTIAL AMENDMENT, PARAGRAPH 7, and/or Wavy Way')).toBe(false);
 });
