@@ -96,11 +96,11 @@ describe('the box', async () => {
   });
 });
 
-test('a scan is worth reading for a typed signature only if it shows two slashes around a letter', async () => {
+test('a signature block on a scan is worth reading with the mark, and not without it', async () => {
   const isWorthReading = async (line: string) => {
-    const scan = await scanOf((sheet) => letter(sheet).text(line, 70, 400));
+    const scan = await scanOf((sheet) => sheet.text('Yours sincerely,', 70, 370).text(line, 70, 400));
     return mayShowTypedMark(await withPixels(await toGrey(sharp(scan).removeAlpha()), LINE_SEARCH_PIXELS));
   };
   expect(await isWorthReading('By: /s/ Helen Abara')).toBe(true);
-  expect(await isWorthReading('CONFIDENTIAL AMENDMENT, PARAGRAPH 7, and/or Wavy Way')).toBe(false);
+  expect(await isWorthReading('By: Helen Abara')).toBe(false);
 });
