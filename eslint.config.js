@@ -49,6 +49,8 @@ export default defineConfig(
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: [...levelZones, stepZone] }],
     },
   },
+  // Naming a key beside a rest element is how an object is copied without that key.
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   {
     files: ['steps/index.ts', 'steps/plugins/*.ts'],
     rules: { 'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: levelZones }] },

@@ -43,7 +43,10 @@ export async function* checkStore(
   });
   yield schema;
   if (schema.level === 'failure' || store.connection.isEmbedded) return;
-  if (schema.level === 'warning') return yield checkMigrationGrants(store, clickhouse.user);
+  if (schema.level === 'warning') {
+    yield checkMigrationGrants(store, clickhouse.user);
+    return;
+  }
 
   yield check('grants', BY_ADMINISTRATOR, async () => {
     const missing = await missingGrants(store, writerGrants(store.names));

@@ -48,7 +48,7 @@ export function chooseSums(ranked: Record<(typeof NAMES)[number], Ranked[]>): Ch
         const addsUp = subtotal && tax && total && gapOf(subtotal.value, tax.value, total.value) <= SLACK;
         if (tax && summed.includes(tax) && !addsUp) continue;
         // A tax of nothing adds up with any amount that is printed twice.
-        const odds = addsUp === undefined ? 1 : !addsUp ? ODDS.doesNot : cents(tax!.value) === 0 ? 3 : ODDS.addsUp;
+        const odds = addsUp === undefined ? 1 : !addsUp ? ODDS.doesNot : cents(tax.value) === 0 ? 3 : ODDS.addsUp;
         const weight = a * b * c * odds;
         all += weight;
         for (const [at, choice] of [subtotal, tax, total].entries())

@@ -31,7 +31,7 @@ const PDF_DATE = /^(?:D:)?(\d{4})(\d\d)?(\d\d)?(?:(\d\d)(\d\d)(\d\d)?(?:(Z)|([+-
 
 export async function withDocument<Result>(
   bytes: Buffer,
-  work: (document: PdfDocument) => Promise<Result>,
+  work: (document: PdfDocument) => Result | Promise<Result>,
 ): Promise<Result> {
   return withPdfium(async (pdfium) => {
     const copy = pdfium.allocate(bytes.length + 1);

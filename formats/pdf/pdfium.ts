@@ -22,7 +22,7 @@ const LARGEST_KEPT_HEAP = 128 * 1024 ** 2;
 
 let shared: Promise<Pdfium> | undefined;
 
-export async function withPdfium<Result>(work: (pdfium: Pdfium) => Promise<Result>): Promise<Result> {
+export async function withPdfium<Result>(work: (pdfium: Pdfium) => Result | Promise<Result>): Promise<Result> {
   const pdfium = await (shared ??= start());
   try {
     return await work(pdfium);

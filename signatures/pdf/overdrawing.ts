@@ -23,7 +23,7 @@ const LOST_SHARE = 0.7;
 export async function coversPrint({ page, box }: ShownWidget, signed: Buffer, current: Buffer): Promise<boolean> {
   if (areaOf(fromBox(box, { width: 1, height: 1 })) > LARGEST_FIELD) return true;
   const draw = (pdf: Buffer): Promise<GreyImage> =>
-    withDocument(pdf, async (document) => render(document, page, PAGE_PIXELS, { withFields: true }));
+    withDocument(pdf, (document) => render(document, page, PAGE_PIXELS, { withFields: true }));
   const [before, after] = [await draw(signed), await draw(current)];
   const area = clipped(fromBox(box, before), before);
   for (let y0 = area.y0; y0 < area.y1; y0 += CELL / 2) {

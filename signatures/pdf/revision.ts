@@ -30,7 +30,7 @@ export async function openRevision(bytes: Buffer): Promise<Revision> {
  * table names. So PDFium, which is a viewer, writes out the objects that it resolves, decrypted, and pdf-lib reads those.
  */
 function asResolved(bytes: Buffer): Promise<Uint8Array> {
-  return withPdfium(async (pdfium) => {
+  return withPdfium((pdfium) => {
     const source = pdfium.allocate(bytes.length + 1);
     pdfium.heap().set(bytes, source);
     const handle = pdfium.FPDF_LoadMemDocument(source, bytes.length, '');
