@@ -107,7 +107,9 @@ describe('a data folder of schema 5', () => {
 
   test('repeats no finished work, and keeps its correction and its model through a backfill', async () => {
     cpSync(join(cwd, 'files'), join(RECORDED_AT, 'files'), { recursive: true, preserveTimestamps: true });
-    const finished = () => sql('SELECT id, finished_at FROM documents ORDER BY id', { cwd });
+    // Only field-extraction, which that release did not have, is left to do.
+    const earlierSteps = `arrayFilter(step -> step.1 != 'field-extraction', JSONExtractKeysAndValuesRaw(metadata, 'steps'))`;
+    const finished = () => sql(`SELECT id, status, ${earlierSteps} AS steps FROM documents ORDER BY id`, { cwd });
     const before = await finished();
     expect((await docai(['sync', join(RECORDED_AT, 'files')], { cwd })).code).toBe(0);
     expect(await finished()).toEqual(before);
