@@ -1,7 +1,10 @@
 import { Refusal } from '../core/errors.ts';
+import type { UnknownFile } from './format.ts';
 import { unknownType } from './unsupported.ts';
 
 export type OfficeType = 'DOCX' | 'XLSX' | 'PPTX';
+export type LegacyType = 'DOC' | 'XLS' | 'PPT';
+export type PackageType = 'ODT' | 'ODS' | 'ODP' | 'EPUB';
 
 const OFFICE_EXTENSIONS: Partial<Record<string, OfficeType>> = { '.docx': 'DOCX', '.xlsx': 'XLSX', '.pptx': 'PPTX' };
 
@@ -19,8 +22,7 @@ const OFFICE_PARTS: [RegExp, OfficeType][] = [
 ];
 const OTHER_PARTS: [RegExp, string, string][] = [
   [/xl\/workbook\.bin/, 'an Excel binary workbook (.xlsb)', 'Save it as .xlsx.'],
-  [/META-INF\/manifest\.xml/, 'an OpenDocument file', 'Save it as .docx, .xlsx, .pptx or PDF.'],
-  [/META-INF\/container\.xml/, 'an EPUB book', 'Convert it to PDF or .docx.'],
+  [/META-INF\/manifest\.xml/, 'an OpenDocument drawing, formula or database', 'Export it as PDF.'],
   [/Index\/Document\.iwa/, 'a Pages, Numbers or Keynote file', 'Export it as .docx, .xlsx, .pptx or PDF.'],
   [/visio\/document\.xml/, 'a Visio drawing', 'Export it as PDF.'],
   [/\.fdseq/, 'an XPS document', 'Convert it to PDF.'],
@@ -42,6 +44,27 @@ export function officeTypeOf(bytes: Buffer, extension: string): OfficeType | und
   if (officeType || OTHER_PARTS.some(([part]) => part.test(names))) return officeType;
   // A package that is cut short or names its parts oddly is for its reader to judge.
   return !directoryOf(bytes) || names.includes('[Content_Types].xml') ? OFFICE_EXTENSIONS[extension] : undefined;
+}
+
+const MEDIA_TYPES: [RegExp, PackageType][] = [
+  [/^application\/vnd\.oasis\.opendocument\.text/, 'ODT'],
+  [/^application\/vnd\.oasis\.opendocument\.spreadsheet/, 'ODS'],
+  [/^application\/vnd\.oasis\.opendocument\.presentation/, 'ODP'],
+  [/^application\/epub/, 'EPUB'],
+];
+const FIRST_PART = { nameAt: 30, extraLengthAt: 28, name: 'mimetype' };
+
+/** These packages start with a part that names their type. One that was zipped again is told by its other parts. */
+export function packageTypeOf({ bytes, head, extension }: UnknownFile): PackageType | undefined {
+  if (head.startsWith(FIRST_PART.name, FIRST_PART.nameAt)) {
+    const stated = head.slice(FIRST_PART.nameAt + FIRST_PART.name.length + bytes.readUInt16LE(FIRST_PART.extraLengthAt));
+    if (stated.startsWith('application/')) return MEDIA_TYPES.find(([mediaType]) => mediaType.test(stated))?.[1];
+  }
+  const names = namesOf(bytes);
+  if (/(?<!\/)META-INF\/container\.xml/.test(names)) return 'EPUB';
+  if (!/(?<!\/)META-INF\/manifest\.xml/.test(names) || !names.includes('content.xml')) return undefined;
+  // The reader goes by what the file holds, whichever of the three it is taken for.
+  return /^\.o[dt]s$/.test(extension) ? 'ODS' : /^\.o[dt]p$/.test(extension) ? 'ODP' : 'ODT';
 }
 
 /** Whether a ZIP file is a document of some program, whose parts would make no sense as files of their own. */
@@ -70,12 +93,25 @@ function directoryOf(bytes: Buffer): Buffer | undefined {
 }
 
 const OLE_ENTRY_LENGTH = 128;
-const LEGACY_STREAMS = [
-  { stream: 'WordDocument', format: 'Word document (.doc)', modern: '.docx' },
-  { stream: 'Workbook', format: 'Excel workbook (.xls)', modern: '.xlsx' },
-  { stream: 'Book', format: 'Excel workbook (.xls)', modern: '.xlsx' },
-  { stream: 'PowerPoint Document', format: 'PowerPoint presentation (.ppt)', modern: '.pptx' },
+const LEGACY_STREAMS: { stream: string; type: LegacyType }[] = [
+  { stream: 'WordDocument', type: 'DOC' },
+  { stream: 'Workbook', type: 'XLS' },
+  { stream: 'Book', type: 'XLS' },
+  { stream: 'PowerPoint Document', type: 'PPT' },
 ];
+
+/** By the streams at the top of the file, since those of an embedded workbook may be stored before a document's own. */
+export async function legacyTypeOf({ bytes, head, extension }: UnknownFile): Promise<LegacyType | undefined> {
+  if (!isContainer(head) || isZip(head)) return undefined;
+  const { CompoundFile } = await import('./legacy/compound-file.ts');
+  try {
+    const file = new CompoundFile(bytes);
+    return LEGACY_STREAMS.find(({ stream }) => file.has(stream))?.type;
+  } catch {
+    // The reader of the type that the name suggests says what is damaged.
+    return LEGACY_STREAMS.find(({ type }) => extension.startsWith(`.${type.toLowerCase()}`))?.type;
+  }
+}
 
 /** A message may hold an Office file, and the other way round. The streams of an embedded object come after the file's own. */
 export function isOutlookMessage(bytes: Buffer, head: string): boolean {
@@ -85,25 +121,15 @@ export function isOutlookMessage(bytes: Buffer, head: string): boolean {
   return first(['__properties_version1.0', '__nameid_version1.0']) < first(LEGACY_STREAMS.map(({ stream }) => stream));
 }
 
-/** No OLE compound file is read. The names of its streams tell what to advise. */
+/** For an OLE compound file that no format reads. */
 export function refusalOfOle(bytes: Buffer, extension: string): Refusal {
   if (entryOffset(bytes, 'EncryptedPackage') !== undefined) {
     const message = 'The Office file is encrypted. Open it with its password and save a copy without one.';
     return Object.assign(new Refusal('needs-password', message), { fileType: OFFICE_EXTENSIONS[extension] });
   }
-  // The streams of an embedded object come after the file's own.
-  const [legacy] = LEGACY_STREAMS.flatMap((kind) => {
-    const offset = entryOffset(bytes, kind.stream);
-    return offset === undefined ? [] : [{ ...kind, offset }];
-  }).sort((a, b) => a.offset - b.offset);
-  if (!legacy && !/^\.(?:doc|xls|ppt)x?$/.test(extension)) {
-    return unknownType('an OLE compound file, such as a Visio or Publisher one', 'Export it as PDF.');
-  }
-  const { format, modern } = legacy ?? { format: 'Office file', modern: '.docx, .xlsx or .pptx' };
-  return new Refusal(
-    'legacy-format',
-    `The file is a legacy ${format}. Open it in Office or LibreOffice and save it as ${modern}; renaming it is not enough.`,
-  );
+  return /^\.(?:doc|xls|ppt)x?$/.test(extension)
+    ? new Refusal('corrupt', 'The Office file is damaged (it holds no document). Export or upload it again.')
+    : unknownType('an OLE compound file, such as a Visio or Publisher one', 'Export it as PDF.');
 }
 
 /** A directory entry starts with its name, on a boundary of its own length. */

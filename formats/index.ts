@@ -1,11 +1,16 @@
 import { createHash } from 'node:crypto';
 import { gzip, tar, zip } from './archive/format.ts';
+import { epub } from './epub/format.ts';
 import type { Format } from './format.ts';
-import { bmp, jpeg, png, tiff } from './image/format.ts';
+import { html, mht } from './html/format.ts';
+import { avif, bmp, gif, heic, jpeg, png, tiff, webp } from './image/format.ts';
+import { doc, ppt, xls } from './legacy/format.ts';
 import { eml, msg } from './mail/format.ts';
 import { OCR_VERSION } from './ocr/version.ts';
 import { docx, pptx, xlsx } from './office/format.ts';
+import { odp, ods, odt } from './open-document/format.ts';
 import { pdf } from './pdf/format.ts';
+import { rtf } from './rtf/format.ts';
 import { asciiDoc, csv, json, markdown, plainText, xml } from './text/format.ts';
 
 /** The first format that recognises a file reads it. A PDF may start with other bytes, and text with any, so they come last. */
@@ -14,6 +19,14 @@ export const FORMATS = [
   png,
   tiff,
   bmp,
+  webp,
+  gif,
+  avif,
+  heic,
+  odt,
+  ods,
+  odp,
+  epub,
   docx,
   xlsx,
   pptx,
@@ -21,8 +34,14 @@ export const FORMATS = [
   tar,
   gzip,
   msg,
+  doc,
+  xls,
+  ppt,
+  rtf,
   pdf,
+  mht,
   eml,
+  html,
   markdown,
   asciiDoc,
   csv,

@@ -15,9 +15,9 @@ export function unknownType(seemsToBe: string, advice: string): Refusal {
 
 export function unknownBinary(mediaType: string | null): Refusal {
   const [, kind, advice] = ADVICE_BY_MEDIA_TYPE.find(([pattern]) => pattern.test(mediaType ?? '')) ?? [];
-  // Text that starts like a binary format, or has many control characters, is told from one only by the mark.
+  // Text that has many control characters is told from binary data only by the mark.
   const ifText = 'If it is text, save it as UTF-8 with a byte-order mark.';
   return kind && advice
-    ? unknownType(`${kind} (${mediaType})`, `${advice} ${ifText}`)
+    ? unknownType(`${kind} (${mediaType})`, advice)
     : unknownType('binary data of no known type', `Convert it to PDF, or to an Office, image or text file. ${ifText}`);
 }

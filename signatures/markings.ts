@@ -43,6 +43,10 @@ const VIEWERS: Partial<Record<FileType, () => Promise<ShowFile>>> = {
   PNG: image,
   TIFF: image,
   BMP: image,
+  WEBP: image,
+  GIF: image,
+  AVIF: image,
+  HEIC: image,
 };
 const WHOLE_PAGE = { width: 1, height: 1 };
 

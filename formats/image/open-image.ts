@@ -34,7 +34,7 @@ export async function openImage(bytes: Buffer, settings: ExtractionSettings): Pr
     const openSingle = bytes.toString('latin1', 0, 2) === 'BM' ? openBmp : openPicture;
     const { pages, cutShort } = isTiff(bytes)
       ? openTiff(bytes, settings)
-      : { pages: [await openSingle(bytes, settings)], cutShort: false };
+      : { pages: isHeic(bytes) ? await openHeic(bytes, settings) : [await openSingle(bytes, settings)], cutShort: false };
     return {
       pages: pages.map((page) => (maxPixels) => refusingDamage(async () => toGrey(await page(maxPixels)))),
       pictureOf: async (index, maxPixels) => pages[index]!(maxPixels),
@@ -48,6 +48,27 @@ async function openPicture(bytes: Buffer, settings: ExtractionSettings): Promise
   const { width, height } = autoOrient;
   checkSize(width, height, channels * (BYTES_PER_SAMPLE[depth] ?? 1), settings);
   return (maxPixels) => fitted(load(bytes), width, height, maxPixels);
+}
+
+function isHeic(bytes: Buffer): boolean {
+  const brands = bytes.toString('latin1', 4, 40);
+  return brands.startsWith('ftyp') && !/avi[fs]/.test(brands);
+}
+
+async function openHeic(bytes: Buffer, settings: ExtractionSettings): Promise<OpenPage[]> {
+  const images = await (await import('./heic.ts')).heicImagesOf(bytes);
+  checkPageCount(images.length, settings);
+  return images.map((image) => {
+    const { width, height } = image;
+    checkSize(width, height, 4, settings);
+    const raw = { width, height, channels: 4 as const };
+    return async (maxPixels) => fitted(sharp(await image.pixels(), { raw, limitInputPixels: false }), width, height, maxPixels);
+  });
+}
+
+function checkPageCount(count: number, { maxPages }: ExtractionSettings): void {
+  if (count <= maxPages) return;
+  throw new Refusal('too-many-pages', `The image has more than ${maxPages} pages. Split the file, or raise the page limit.`);
 }
 
 async function openBmp(bytes: Buffer, settings: ExtractionSettings): Promise<OpenPage> {
@@ -68,12 +89,7 @@ async function openBmp(bytes: Buffer, settings: ExtractionSettings): Promise<Ope
 function openTiff(bytes: Buffer, settings: ExtractionSettings): { pages: OpenPage[]; cutShort: boolean } {
   const { pages, mended } = readTiffDirectory(bytes, settings.maxPages);
   if (pages.length === 0) throw new Error('its list of pages is missing');
-  if (pages.length > settings.maxPages) {
-    throw new Refusal(
-      'too-many-pages',
-      `The image has more than ${settings.maxPages} pages. Split the file, or raise the page limit.`,
-    );
-  }
+  checkPageCount(pages.length, settings);
   for (const page of pages) checkSize(page.width, page.height, page.bytesPerPixel, settings);
   const openPage = async (page: TiffPage, maxPixels?: number): Promise<Sharp> => {
     const picture = load(mended ?? bytes, page.index);

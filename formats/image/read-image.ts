@@ -15,7 +15,7 @@ const NEEDS_OCR: Degradation = {
   message: 'The page is an image, and OCR is turned off. Set ocr.enable to read it.',
 };
 
-/** Reads a JPEG, PNG, BMP or TIFF file by OCR. */
+/** Reads an image by OCR. Of an animation, that is its first frame. */
 export async function readImage(bytes: Buffer, context: ReaderContext): Promise<ReadDocument | undefined> {
   const file = await openImage(bytes, context.settings);
   const drafts = await context.pages.readEach(file.pages.length, (number) =>

@@ -23,7 +23,6 @@ export class Unopenable extends Error {
 }
 
 const ERROR = { password: 4, securityHandler: 5 };
-const DYNAMIC_XFA_FORM = 2;
 const MOST_NAMES_LISTED = 5;
 /** Acrobat Distiller attaches its own settings. */
 const NOT_CONTENT = /\.joboptions$/i;
@@ -116,10 +115,6 @@ function isoDate(text: string): string | undefined {
 /** Content that is in the file but on none of its pages. */
 export function unreadPartsOf({ pdfium, handle, bytes }: PdfDocument): Degradation[] {
   const messages: string[] = [];
-  if (pdfium.FPDF_GetFormType(handle) === DYNAMIC_XFA_FORM)
-    messages.push(
-      'The PDF is a dynamic XFA form, whose content is not on its pages. Print it to a new PDF from Adobe Reader.',
-    );
   const names = listOf(pdfium.FPDFDoc_GetAttachmentCount(handle), (index) =>
     pdfium.FPDFDoc_GetAttachment(handle, index),
   )

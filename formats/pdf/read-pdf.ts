@@ -22,6 +22,7 @@ import { withPageLinks } from './page-links.ts';
 import { isCrash } from './pdfium.ts';
 import { placePage } from './place-page.ts';
 import { UNKNOWN } from './spelling.ts';
+import { addXfaForm } from './xfa-pages.ts';
 
 const DAMAGED_PAGE: PageReading = {
   blocks: [],
@@ -71,6 +72,7 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
     page.blocks = withFigures(page.blocks.map(withoutPlace), page.figures);
     delete page.figures;
   }
+  issues.push(...(await addXfaForm(document, pages)));
   const entryOf = (key: string) => pdfium.textOf((buffer, size) => pdfium.FPDF_GetMetaText(handle, key, buffer, size));
   return { pages, issues, properties: { ...propertiesOf(entryOf, pageCount), form: document.form ? true : undefined } };
 }

@@ -2,7 +2,7 @@ import { isContainer } from '../container-type.ts';
 import type { UnknownFile } from '../format.ts';
 import { unknownType } from '../unsupported.ts';
 
-export type TextType = 'TXT' | 'MD' | 'ADOC' | 'CSV' | 'XML' | 'JSON';
+export type TextType = 'TXT' | 'MD' | 'ADOC' | 'CSV' | 'XML' | 'JSON' | 'HTML';
 
 const TEXT_SAMPLE_LENGTH = 16 * 1024;
 
@@ -24,12 +24,7 @@ const TEXT_EXTENSIONS: Partial<Record<string, TextType>> = {
   '.ndjson': 'JSON',
 };
 
-/** Text that is mostly markup or encoded data: read as plain text, it would pass for a result. */
-const UNSUPPORTED_TEXT: [RegExp, string, string][] = [
-  [/^\{\\rtf/, 'a Rich Text (RTF) document', 'Save it as .docx or PDF.'],
-  [/^%!PS/, 'a PostScript file', 'Convert it to PDF.'],
-];
-const WEB_PAGE = /^(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|table)[\s>]/i;
+const WEB_PAGE = /^(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|table|meta|title|div|style|h1|p)[\s>]/i;
 
 /** Every text format asks about the same file, which is decoded only once. */
 const starts = new WeakMap<UnknownFile, string>();
@@ -44,14 +39,12 @@ export async function textTypeOf(file: UnknownFile): Promise<TextType | undefine
 }
 
 function typeOfText(start: string, extension: string): TextType {
-  const [, seemsToBe, advice] = UNSUPPORTED_TEXT.find(([pattern]) => pattern.test(start)) ?? [];
-  if (seemsToBe && advice) throw unknownType(seemsToBe, advice);
+  // Read as plain text, its program would pass for a result.
+  if (start.startsWith('%!PS')) throw unknownType('a PostScript file', 'Convert it to PDF.');
   const named = TEXT_EXTENSIONS[extension];
   // Prose may quote any markup, but one kind of data does not start like another.
   if (named === 'TXT' || named === 'MD' || named === 'ADOC') return named;
-  if (/^\.x?html?$/.test(extension) || (named !== 'XML' && WEB_PAGE.test(start))) {
-    throw unknownType('a web page (HTML)', 'Save it as PDF or .docx.');
-  }
+  if (/^\.x?html?$/.test(extension) || (named !== 'XML' && WEB_PAGE.test(start))) return 'HTML';
   if (/^<(?:\?xml|[\w:.-]+\s+xmlns)/.test(start)) return 'XML';
   if (/^[[\s]*\{\s*"/.test(start)) return 'JSON';
   if (named) return named;
