@@ -41,7 +41,7 @@ export async function readEpub(bytes: Buffer, context: ReaderContext): Promise<R
         return book.has(name) ? reading.addPicture({ name, bytes: () => book.bytes(name), area: 0 }) : [];
       },
     });
-    reading.countHidden(hidden);
+    reading.noteHidden(hidden);
     context.progress();
     return blocks;
   };

@@ -1,7 +1,6 @@
 import { Refusal } from '../../core/errors.ts';
 import type { HiddenKind } from '../../core/extraction.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
-import { hiddenText, type FoundHidden } from '../hidden.ts';
 import { append, comment, labelled, plainText, withRole } from '../office/blocks.ts';
 import { LARGEST_LOGO, recognise } from '../office/drawing/picture.ts';
 import { Reading } from '../office/reading.ts';
@@ -21,18 +20,14 @@ const ONLY_PAGE_WORDS = /^[^\p{L}\d]*(?:(?:page|seite|página|pagina|of|von|de|s
 /** One pass over a file, which also gathers what belongs to the current page but not to the flow of its text. */
 export class FlowReading extends Reading {
   #hidden = new Map<HiddenKind, string>();
-  #counted: FoundHidden[] = [];
   #margins = { header: new Map<string, FoundBlock>(), footer: new Map<string, FoundBlock>() };
   #notes: FoundBlock[] = [];
   #noteCount = 0;
   #pictures = new Map<FoundBlock, Picture>();
 
+  /** For text that comes in many small pieces, which are given as one. */
   hideText(text: string, kind: HiddenKind = 'hidden-run'): void {
     this.#hidden.set(kind, (this.#hidden.get(kind) ?? '') + text);
-  }
-
-  countHidden(found: readonly FoundHidden[]): void {
-    append(this.#counted, found);
   }
 
   /** Sections often repeat a header, which is kept once. */
@@ -66,15 +61,13 @@ export class FlowReading extends Reading {
   async finishPage(number: number | null, read: () => FoundBlock[] | Promise<FoundBlock[]>): Promise<ReadPage> {
     const page = await this.page(number, async () => {
       const body = await this.#withPictures(await read());
+      for (const [kind, text] of this.#hidden) this.hide(kind, text);
       return [...this.#margins.header.values(), ...body, ...this.#notes, ...this.#margins.footer.values()];
     });
-    const texts = [...this.#hidden].map(([kind, text]) => hiddenText(kind, text, this.context.settings));
-    const hidden = [...this.#counted, ...texts];
     this.#hidden = new Map();
-    this.#counted = [];
     this.#notes = [];
     this.#margins = { header: new Map(), footer: new Map() };
-    return hidden.length > 0 ? { ...page, hidden } : page;
+    return page;
   }
 
   /** The text of a picture in a cell, a note or a header follows the page's own. */

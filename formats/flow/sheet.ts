@@ -3,6 +3,7 @@ import type { Cell } from '../../core/extraction.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import type { Shown } from '../office/number-format.ts';
 import { cellsIn, without, type Range } from '../office/sheet/grid.ts';
+import { markHiddenCells, type ColumnRange } from '../office/sheet/hidden-cells.ts';
 import { layOutSheet } from '../office/sheet/layout.ts';
 import type { FlowReading } from './reading.ts';
 
@@ -10,7 +11,7 @@ import type { FlowReading } from './reading.ts';
 export class SheetGrid {
   readonly merges: Range[] = [];
   readonly hiddenRows = new Set<number>();
-  readonly hiddenColumns = new Set<number>();
+  readonly hiddenColumns: ColumnRange[] = [];
   readonly #cells: Cell[] = [];
   readonly #plainRows = new Set<number>();
 
@@ -20,21 +21,8 @@ export class SheetGrid {
     if (!isBold) this.#plainRows.add(row);
   }
 
-  /** Hidden sheets, rows and columns are data. Their cells stay, and are marked and counted. */
   blocks(name: string, isHidden: boolean, reading: FlowReading): FoundBlock[] {
     const cells = this.#cells.sort((a, b) => a.row - b.row || a.col - b.col);
-    const [hiddenRows, hiddenColumns] = [new Set<number>(), new Set<number>()];
-    for (const cell of cells) {
-      if (this.hiddenRows.has(cell.row)) hiddenRows.add(cell.row);
-      if (this.hiddenColumns.has(cell.col)) hiddenColumns.add(cell.col);
-      if (isHidden || hiddenRows.has(cell.row) || hiddenColumns.has(cell.col)) cell.hidden = true;
-    }
-    reading.countHidden([
-      { kind: 'sheet', count: Number(isHidden) },
-      { kind: 'row', count: hiddenRows.size },
-      { kind: 'column', count: hiddenColumns.size },
-    ]);
-
     const all = splitWhere(cells, (a, b) => a.row !== b.row);
     const covered = new Set<Cell>();
     for (const range of this.merges) {
@@ -48,6 +36,8 @@ export class SheetGrid {
     }
     const rows = without(all, (cell) => covered.has(cell));
     const boldRows = new Set(rows.map(([cell]) => cell!.row).filter((row) => !this.#plainRows.has(row)));
-    return layOutSheet({ name, rows, boldRows, declared: [] });
+    const notes = markHiddenCells(rows, { isHidden, hiddenRows: this.hiddenRows, hiddenColumns: this.hiddenColumns }, reading);
+    const blocks = layOutSheet({ name, rows, boldRows, declared: [], targets: new Map() });
+    return isHidden ? [...notes, ...blocks] : [...blocks, ...notes];
   }
 }

@@ -27,7 +27,7 @@ export async function readPages(
     picture: (address) => pictureAt(address, stored, reading),
   };
   const parts = sources.map(({ text }) => blocksOfHtml(text, context.settings, resources));
-  for (const { hidden } of parts) reading.countHidden(hidden);
+  for (const { hidden } of parts) reading.noteHidden(hidden);
   const page = await reading.finishPage(null, () => parts.flatMap(({ blocks }) => blocks));
   return {
     pages: [page],

@@ -7,7 +7,8 @@ export interface HeicImage {
   pixels(): Promise<Uint8ClampedArray>;
 }
 
-type Opened = Awaited<ReturnType<typeof decode.all>> & { dispose(): void };
+/** The package's own types lack the sizes and `dispose`. */
+type Opened = (Awaited<ReturnType<typeof decode.all>>[number] & { width: number; height: number })[] & { dispose(): void };
 
 /** The pictures of a HEIC file, without their thumbnails. The build of libvips in sharp has no decoder for them. */
 export async function heicImagesOf(bytes: Buffer): Promise<HeicImage[]> {

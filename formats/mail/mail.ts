@@ -1,11 +1,11 @@
 // What EML and MSG have in common, once they are opened.
 import { Refusal } from '../../core/errors.ts';
-import type { Correspondent, MailFacts } from '../../core/extraction.ts';
+import type { Correspondent, ExtractionSettings, MailFacts } from '../../core/extraction.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { cleanText, oneLine } from '../clean-text.ts';
 import type { Member } from '../members/member.ts';
-import type { ReadDocument } from '../reader.ts';
+import type { ReadDocument, ReadPage } from '../reader.ts';
 
 export interface OpenedMail {
   facts: MailFacts;
@@ -31,7 +31,7 @@ const shown = ({ name, address }: Correspondent): string =>
   name && address ? `${name} <${address}>` : (name ?? address!);
 
 /** The headers that a mail program shows, and then the body. */
-export async function mailDocument({ facts, html, text, issues = [] }: OpenedMail): Promise<ReadDocument> {
+export async function mailDocument({ facts, html, text, issues = [] }: OpenedMail, settings: ExtractionSettings): Promise<ReadDocument> {
   const mail = { ...facts, subject: tidy(facts.subject) };
   const headers = Object.entries({
     From: mail.from && shown(mail.from),
@@ -42,15 +42,16 @@ export async function mailDocument({ facts, html, text, issues = [] }: OpenedMai
     Subject: mail.subject,
   }).flatMap(([label, value]): FoundBlock[] => (value ? [{ kind: 'paragraph', text: `${label}: ${value}` }] : []));
   const author = mail.from?.name ?? mail.from?.address;
+  const { blocks, hidden } = await bodyOf(html, text, settings);
   return {
-    pages: [{ number: null, method: 'text', blocks: headers.concat(await bodyOf(html, text)) }],
+    pages: [{ number: null, method: 'text', blocks: headers.concat(blocks), hidden }],
     properties: { title: mail.subject, author, createdAt: mail.date, mail },
     issues,
   };
 }
 
 /** The HTML is what the recipient sees, and it has the tables. The plain text may be no more than a stub. */
-async function bodyOf(html: string | undefined, text: string | undefined): Promise<FoundBlock[]> {
-  const blocks = html ? (await import('../text/html-blocks.ts')).htmlBlocks(html) : [];
-  return blocks.length > 0 || !text?.trim() ? blocks : [{ kind: 'verbatim', text: text.replace(/\r\n?/g, '\n') }];
+async function bodyOf(html: string | undefined, text: string | undefined, settings: ExtractionSettings): Promise<Pick<ReadPage, 'blocks' | 'hidden'>> {
+  const body = html ? (await import('../html/blocks.ts')).blocksOfHtml(html, settings) : { blocks: [] };
+  return body.blocks.length > 0 || !text?.trim() ? body : { blocks: [{ kind: 'verbatim', text: text.replace(/\r\n?/g, '\n') }] };
 }

@@ -10,7 +10,7 @@ import { printedMargins, readComments, readDrawings } from './sheet/annotations.
 import { SheetCells } from './sheet/cells.ts';
 import type { DeclaredTable } from './sheet/declared-tables.ts';
 import { cellsIn, parseRange, referenceOf, type Range, type Row } from './sheet/grid.ts';
-import { markHiddenCells } from './sheet/hidden-cells.ts';
+import { hiddenColumnsOf, markHiddenCells } from './sheet/hidden-cells.ts';
 import { layOutSheet } from './sheet/layout.ts';
 import { readWorkbook, storedText, type Workbook } from './sheet/workbook.ts';
 import { attribute, child, children, numberAttribute } from './xml.ts';
@@ -65,7 +65,7 @@ async function readSheet(
   const { rows, hidden } = cells.finish(merges);
   const declared =
     (await reading.attempt('The ranges of tables', () => readDeclaredTables(part, reading.office))) ?? [];
-  const notes = markHiddenCells(rows, { root: sheet, isHidden, hiddenRows: cells.hiddenRows }, reading);
+  const notes = markHiddenCells(rows, { hiddenColumns: hiddenColumnsOf(sheet), isHidden, hiddenRows: cells.hiddenRows }, reading);
   const targets = await targetsOfCells(rows, links, part, reading.office);
   const blocks = layOutSheet({ name, rows, boldRows: cells.boldRows, declared, targets });
   return [

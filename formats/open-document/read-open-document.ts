@@ -25,7 +25,10 @@ export async function readOpenDocument(bytes: Buffer, context: ReaderContext): P
     office.has(part) ? reading.attempt(what, () => office.xml(part, undefined, MIXED)) : undefined;
   const objects = new Map<string, XmlElement>();
   for (const [, folder = ''] of manifest.matchAll(EMBEDDED_CONTENT)) {
-    const object = await optional(`${folder}/content.xml`, 'An embedded object');
+    // An object that cannot be read is named where the text shows it.
+    const object = await office.xml(`${folder}/content.xml`, undefined, MIXED).catch((error: unknown) => {
+      if (!(error instanceof Damage)) throw error;
+    });
     if (object) objects.set(folder, object);
   }
   const stylesPart = await optional('styles.xml', 'The styles, headers and footers');

@@ -60,7 +60,7 @@ export class OpenSheet {
     for (const column of descendants(table, 'table:table-column')) {
       const end = Math.min(col + countOf(column, 'table:number-columns-repeated', MOST_COLUMNS), MOST_COLUMNS);
       if ((attribute(column, 'table:visibility') ?? 'visible') !== 'visible')
-        for (let at = col; at < end; at++) this.#grid.hiddenColumns.add(at);
+        this.#grid.hiddenColumns.push({ first: col, last: end - 1 });
       col = end;
     }
     if (this.#hasUncalculated) {

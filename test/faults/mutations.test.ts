@@ -14,11 +14,14 @@ import { temporaryFolder } from '../support/folders.ts';
 
 const MUTATIONS = 5000;
 /** One in so many. OCR takes a second for each of these. */
-const SCANS = { names: /\.(?:png|tif|jpg)$|^scanned/, oneIn: 40 };
+const SCANS = { names: /\.(?:png|tif|jpg|webp|gif|avif|heic)$|^scanned/, oneIn: 40 };
 /** One in so many is indexed too, which takes longer than the other steps together. */
 const INDEXED = 7;
 /** One in so many is a mail or an archive, which gives several rows. */
 const CONTAINERS = 13;
+const OTHER_FORMATS = readdirSync(packageFile('test/golden/fixtures')).filter((name) =>
+  /\.(?:html|mht|doc|xls|ppt|rtf|od[tsp]|epub|webp|gif|avif|heic)$/.test(name),
+);
 const NUMBERS = ['0', '-1', '65536', '4294967295', '99999999999999999999', '1e308'];
 
 const random = seededRandom(5);
@@ -68,6 +71,8 @@ test(`${MUTATIONS} damaged files each get a row, with no crash and no hang`, asy
   const receipt = sharp(example('receipt.png')).resize(400);
   const fixtures = Object.entries({
     ...Object.fromEntries(readdirSync(packageFile('examples')).map((name) => [name, readFileSync(example(name))])),
+    ...(await sampleContainers()),
+    ...Object.fromEntries(OTHER_FORMATS.map((name) => [name, readFileSync(packageFile(`test/golden/fixtures/${name}`))])),
     'signed.docx': zip(await signOffice(filesOf(letter), ada)),
     'receipt.tif': await receipt.clone().tiff({ compression: 'lzw' }).toBuffer(),
     'receipt.jpg': await receipt.clone().jpeg().toBuffer(),

@@ -1,5 +1,9 @@
 // Makes the binary files of fixtures/: `npx tsx test/golden/make-fixtures.ts [name...]`. The text files there are their own source.
-import { writeFile } from 'node:fs/promises';
+// Some need LibreOffice's `soffice`, which writes the files of sources/ in other formats, or libheif's `heif-enc`.
+import { execFileSync } from 'node:child_process';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { degrees } from '@cantoo/pdf-lib';
 import * as bmp from 'bmp-ts';
@@ -32,7 +36,41 @@ const DUES = [
 const newsletterPage = (number: number, draw: (sheet: Sheet) => unknown) => (sheet: Sheet) =>
   draw(sheet.text('Harbour News, spring issue', 60, 40, { size: 9 }).text(String(number), 296, 770, { size: 9 }));
 
+async function madeInFolder(name: string, make: (folder: string) => unknown) {
+  const folder = await mkdtemp(join(tmpdir(), 'docai-fixture-'));
+  try {
+    await make(folder);
+    return await readFile(join(folder, name));
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+function savedAs(source: string, ...types: string[]) {
+  const path = packageFile(`test/golden/sources/${source}`);
+  return Object.fromEntries(
+    types.map((type) => {
+      const name = source.replace(extname(source), `.${type}`);
+      const save = (folder: string) => execFileSync('soffice', ['--headless', '--convert-to', type, '--outdir', folder, path]);
+      return [name, () => madeInFolder(name, save)];
+    }),
+  );
+}
+
+const sign = async () => sharp(await print('Deliver to the harbour office', { paper: [200, 60], dpi: 110 }));
+
 const MAKERS: Record<string, () => Buffer | Promise<Buffer>> = {
+  ...savedAs('berth.fodt', 'doc', 'rtf', 'odt', 'epub'),
+  ...savedAs('dues.fods', 'xls', 'ods'),
+  ...savedAs('plans.fodp', 'ppt', 'odp'),
+  'sign.webp': async () => (await sign()).webp().toBuffer(),
+  'sign.gif': async () => (await sign()).gif().toBuffer(),
+  'sign.avif': async () => (await sign()).avif().toBuffer(),
+  'sign.heic': () =>
+    madeInFolder('sign.heic', async (folder) => {
+      await (await sign()).toColourspace('srgb').toFile(join(folder, 'sign.png'));
+      execFileSync('heif-enc', ['-o', 'sign.heic', 'sign.png'], { cwd: folder });
+    }),
   'newsletter.pdf': () =>
     makePdf(
       newsletterPage(1, (sheet) =>

@@ -10,7 +10,6 @@ const ERRORS: Partial<Record<number, string>> = { 0: '#NULL!', 7: '#DIV/0!', 15:
 const NO_NUMBER = 0xffff;
 const RESULT = { text: 0, truth: 1, error: 2 };
 const HIDDEN = { row: 0x20, column: 1 };
-const LAST_COLUMN = 255;
 
 /** Collects the cells of a sheet from its records. */
 export class ExcelCells {
@@ -62,8 +61,7 @@ export class ExcelCells {
         return;
       case RECORD.columns:
         if (data.readUInt8(8) & HIDDEN.column)
-          for (let col = data.readUInt16LE(0); col <= Math.min(data.readUInt16LE(2), LAST_COLUMN); col++)
-            this.grid.hiddenColumns.add(col);
+          this.grid.hiddenColumns.push({ first: data.readUInt16LE(0), last: data.readUInt16LE(2) });
         return;
       case RECORD.merges:
         for (let at = 2; at + 8 <= data.length; at += 8) {

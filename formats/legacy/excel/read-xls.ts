@@ -89,10 +89,11 @@ class Annotations {
   blocks(pictures: PictureStore): FoundBlock[] {
     // The codes in a header are those of the newer format.
     const margins = { name: 'x:headerFooter', attributes: {}, children: this.#margins, text: '' };
+    for (const block of printedMargins({ ...margins, name: 'x:worksheet', children: [margins] }))
+      this.#reading.addMargin(block.role === 'header' ? 'header' : 'footer', [block]);
     return [
       ...this.#texts,
       ...findRecords(Buffer.concat(this.#drawing), DRAWING.shape).flatMap((shape) => pictures.blocksOf(shape)),
-      ...printedMargins({ ...margins, name: 'x:worksheet', children: [margins] }),
     ];
   }
 }

@@ -55,7 +55,7 @@ export class WordObjects {
     const { header, content } = stored;
     const side = (size: number, scale: number): number => (header.readInt16LE(size) * header.readUInt16LE(scale)) / 1000;
     const area = (side(PICTURE.width, PICTURE.widthScale) * side(PICTURE.height, PICTURE.heightScale)) / SQUARE_TWIPS_PER_INCH;
-    return new PictureStore(content, this.#file.main, this.#reading).picture(1, `at byte ${offset}`, area);
+    return new PictureStore(content, this.#file.main, this.#reading).picture(1, `at byte ${offset} of its data`, area);
   }
 
   /** The state of a check box, or the chosen entry of a list. A text field shows its own result. */

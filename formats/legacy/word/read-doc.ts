@@ -161,7 +161,9 @@ class WordText {
       } else if (text === MARK.fieldResult) {
         if (field) field.hasResult = true;
       } else if (text === MARK.picture && run.isFormField) {
-        if (!run.isDeleted && !run.isHidden) flow.line.add(this.#objects.formFieldAt(run.dataAt ?? 0));
+        // A link keeps data in the same way.
+        const isChoice = /^\s*FORM(?:CHECKBOX|DROPDOWN)/.test(field?.instruction ?? '');
+        if (isChoice && !run.isDeleted && !run.isHidden) flow.line.add(this.#objects.formFieldAt(run.dataAt ?? 0));
       } else if (fields.some(({ hasResult }) => !hasResult)) {
         if (field && !field.hasResult) field.instruction += text;
       } else if (run.isDeleted || run.isHidden) {

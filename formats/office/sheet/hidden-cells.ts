@@ -1,31 +1,40 @@
 import { countWhile, splitWhere } from '../../../core/collections.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
 import { paragraph } from '../blocks.ts';
-import type { OfficeReading } from '../reading.ts';
+import type { Reading } from '../reading.ts';
 import { attribute, child, children, isTrue, numberAttribute, type XmlElement } from '../xml.ts';
 import { referenceOf, topOf, type Row } from './grid.ts';
 
 const MOST_RANGES_NAMED = 10;
 
+/** From 0, both ends included. */
+export interface ColumnRange {
+  first: number;
+  last: number;
+}
+
 export interface HiddenOfSheet {
-  root: XmlElement;
+  hiddenColumns: ColumnRange[];
   isHidden: boolean;
   hiddenRows: ReadonlySet<number>;
+}
+
+export function hiddenColumnsOf(root: XmlElement): ColumnRange[] {
+  return children(child(root, 'x:cols'), 'x:col')
+    .filter((range) => isTrue(attribute(range, 'hidden')))
+    .map((range) => ({
+      first: (numberAttribute(range, 'min') ?? 0) - 1,
+      last: (numberAttribute(range, 'max') ?? 0) - 1,
+    }));
 }
 
 /** Hidden sheets, rows and columns are data, and stay. This marks and counts their cells, and gives the notes that name them. */
 export function markHiddenCells(
   rows: readonly Row[],
-  { root, isHidden, hiddenRows }: HiddenOfSheet,
-  reading: OfficeReading,
+  { hiddenColumns, isHidden, hiddenRows }: HiddenOfSheet,
+  reading: Reading,
 ): FoundBlock[] {
-  const ranges = children(child(root, 'x:cols'), 'x:col')
-    .filter((range) => isTrue(attribute(range, 'hidden')))
-    .map((range) => ({
-      first: (numberAttribute(range, 'min') ?? 0) - 1,
-      last: (numberAttribute(range, 'max') ?? 0) - 1,
-    }))
-    .sort((a, b) => a.first - b.first);
+  const ranges = hiddenColumns.toSorted((a, b) => a.first - b.first);
   if (!isHidden && hiddenRows.size === 0 && ranges.length === 0) return [];
 
   const columns = new Set<number>();

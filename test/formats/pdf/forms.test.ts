@@ -86,7 +86,7 @@ test('attached files are counted, and a reader of the text alone is told that th
   expect([properties.members, issues]).toMatchObject([1, [{ code: 'unread-member' }]]);
 });
 
-test('a form whose content is only in XFA says so', async () => {
+test('a dynamic XFA form whose XML holds no form says so', async () => {
   const { issues } = await read(
     makePdf((sheet, { catalog, context }) => {
       sheet.text('Please wait...', 60, 200);
