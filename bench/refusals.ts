@@ -19,7 +19,7 @@ const hugeImage = { width: 20_000, height: 20_000, channels: 3, background: 'whi
 const CASES: [code: string, name: string, make: () => Promise<Buffer> | Buffer | string][] = [
   ['empty', 'empty.pdf', () => ''],
   ['unknown-type', 'noise.bin', () => noise('')],
-  ['legacy-format', 'renamed.docx', () => noise(Buffer.from('d0cf11e0a1b11ae1', 'hex'))],
+  ['corrupt', 'renamed.docx', () => noise(Buffer.from('d0cf11e0a1b11ae1', 'hex'))],
   ['needs-password', 'locked.pdf', () => makePdf((_, document) => document.encrypt({ userPassword: 'secret' }))],
   ['corrupt', 'noise.pdf', () => noise('%PDF-1.7\n')],
   ['corrupt', 'cut.pdf', () => noise('%PDF-1.7\n1 0 obj 0 endobj\n2 0 obj <<>> stream\n').subarray(0, 20 * MEBIBYTE)],

@@ -57,7 +57,9 @@ const FIRST_PART = { nameAt: 30, extraLengthAt: 28, name: 'mimetype' };
 /** These packages start with a part that names their type. One that was zipped again is told by its other parts. */
 export function packageTypeOf({ bytes, head, extension }: UnknownFile): PackageType | undefined {
   if (head.startsWith(FIRST_PART.name, FIRST_PART.nameAt)) {
-    const stated = head.slice(FIRST_PART.nameAt + FIRST_PART.name.length + bytes.readUInt16LE(FIRST_PART.extraLengthAt));
+    const stated = head.slice(
+      FIRST_PART.nameAt + FIRST_PART.name.length + bytes.readUInt16LE(FIRST_PART.extraLengthAt),
+    );
     if (stated.startsWith('application/')) return MEDIA_TYPES.find(([mediaType]) => mediaType.test(stated))?.[1];
   }
   const names = namesOf(bytes);

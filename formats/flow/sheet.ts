@@ -36,7 +36,11 @@ export class SheetGrid {
     }
     const rows = without(all, (cell) => covered.has(cell));
     const boldRows = new Set(rows.map(([cell]) => cell!.row).filter((row) => !this.#plainRows.has(row)));
-    const notes = markHiddenCells(rows, { isHidden, hiddenRows: this.hiddenRows, hiddenColumns: this.hiddenColumns }, reading);
+    const notes = markHiddenCells(
+      rows,
+      { isHidden, hiddenRows: this.hiddenRows, hiddenColumns: this.hiddenColumns },
+      reading,
+    );
     const blocks = layOutSheet({ name, rows, boldRows, declared: [], targets: new Map() });
     return isHidden ? [...notes, ...blocks] : [...blocks, ...notes];
   }

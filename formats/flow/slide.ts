@@ -12,12 +12,18 @@ export interface SlideShape {
 }
 
 /** The title, the other shapes as a person reads them, and then the speaker's notes. */
-export function slideBlocks(shapes: readonly SlideShape[], notes: readonly SlideShape[], reading: FlowReading): FoundBlock[] {
+export function slideBlocks(
+  shapes: readonly SlideShape[],
+  notes: readonly SlideShape[],
+  reading: FlowReading,
+): FoundBlock[] {
   const titles: FoundBlock[] = [];
   const bodyOf = (all: readonly SlideShape[]): FoundBlock[] => {
     const body = all.flatMap((shape) => {
       const { role, blocks } = shape;
-      const text = plainText(blocks.map((block) => (block.kind === 'list-item' ? { ...block, kind: 'paragraph' } : block)));
+      const text = plainText(
+        blocks.map((block) => (block.kind === 'list-item' ? { ...block, kind: 'paragraph' } : block)),
+      );
       if (role === 'title') titles.push({ kind: 'heading', level: 2, text });
       else if (role === 'header' || role === 'footer') reading.addMargin(role, blocks);
       else if (role === 'hidden') reading.hideText(text);

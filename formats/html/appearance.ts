@@ -50,7 +50,8 @@ export function whyHidden({ removed, isInvisible, hasNoSize, colour, background 
 }
 
 function whyRemoved({ name, attribs }: Element, style: Style): HiddenKind | undefined {
-  const isClosed = ('hidden' in attribs && attribs.hidden !== 'until-found') || (name === 'dialog' && !('open' in attribs));
+  const isClosed =
+    ('hidden' in attribs && attribs.hidden !== 'until-found') || (name === 'dialog' && !('open' in attribs));
   if (style.display ? style.display === 'none' : isClosed) return 'hidden-run';
   // In a style sheet, no opacity is mostly where an animation starts.
   if (style.opacity === '0' && /opacity/i.test(attribs.style ?? '')) return 'hidden-run';

@@ -30,7 +30,11 @@ export async function readMht(bytes: Buffer, context: ReaderContext): Promise<Re
     parts.flatMap(({ addresses, bytes }) => addresses.map((address) => [posix.basename(address), bytes] as const)),
   );
   for (const part of parts) for (const address of part.addresses) stored.set(address, part.bytes);
-  const document = await readPages([page, ...frames], (at) => stored.get(at) ?? stored.get(posix.basename(at)), context);
+  const document = await readPages(
+    [page, ...frames],
+    (at) => stored.get(at) ?? stored.get(posix.basename(at)),
+    context,
+  );
   const boundary = parameterOf(text.slice(0, text.search(/\n\r?\n/)), 'boundary');
   if (boundary && !text.includes(`--${boundary}--`)) {
     const message = 'The file is cut short, so the end of the page may be missing. Save the page again.';

@@ -100,7 +100,8 @@ function weightOf(token: Selector): number {
 
 function appliesOnScreen(media: string): boolean {
   const holds = (condition: string): boolean => {
-    const [, bound, size, unit] = /^\(\s*(min|max)-(?:device-)?width\s*:\s*([\d.]+)(px|r?em)\s*\)$/.exec(condition) ?? [];
+    const [, bound, size, unit] =
+      /^\(\s*(min|max)-(?:device-)?width\s*:\s*([\d.]+)(px|r?em)\s*\)$/.exec(condition) ?? [];
     if (!bound) return /^(?:only )?(?:screen|all)$|^$/.test(condition);
     const width = Number(size) * (unit === 'px' ? 1 : PIXELS_PER_EM);
     return bound === 'min' ? WINDOW_WIDTH >= width : WINDOW_WIDTH <= width;

@@ -8,7 +8,7 @@ export type Element = Extract<Node, { attribs: unknown }>;
 const MOST_ELEMENTS = 1_000_000;
 /** Browsers too put an element beside its parent, and not into it, from about this depth on. */
 const DEEPEST_KEPT = 256;
-const DEEPEST_NESTING = 50_000;
+const DEEPEST_NESTING = 10_000;
 
 class LimitedTree extends DomHandler {
   #count = 0;

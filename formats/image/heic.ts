@@ -8,7 +8,9 @@ export interface HeicImage {
 }
 
 /** The package's own types lack the sizes and `dispose`. */
-type Opened = (Awaited<ReturnType<typeof decode.all>>[number] & { width: number; height: number })[] & { dispose(): void };
+type Opened = (Awaited<ReturnType<typeof decode.all>>[number] & { width: number; height: number })[] & {
+  dispose(): void;
+};
 
 /** The pictures of a HEIC file, without their thumbnails. The build of libvips in sharp has no decoder for them. */
 export async function heicImagesOf(bytes: Buffer): Promise<HeicImage[]> {

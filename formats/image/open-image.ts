@@ -34,7 +34,10 @@ export async function openImage(bytes: Buffer, settings: ExtractionSettings): Pr
     const openSingle = bytes.toString('latin1', 0, 2) === 'BM' ? openBmp : openPicture;
     const { pages, cutShort } = isTiff(bytes)
       ? openTiff(bytes, settings)
-      : { pages: isHeic(bytes) ? await openHeic(bytes, settings) : [await openSingle(bytes, settings)], cutShort: false };
+      : {
+          pages: isHeic(bytes) ? await openHeic(bytes, settings) : [await openSingle(bytes, settings)],
+          cutShort: false,
+        };
     return {
       pages: pages.map((page) => (maxPixels) => refusingDamage(async () => toGrey(await page(maxPixels)))),
       pictureOf: async (index, maxPixels) => pages[index]!(maxPixels),
@@ -62,13 +65,17 @@ async function openHeic(bytes: Buffer, settings: ExtractionSettings): Promise<Op
     const { width, height } = image;
     checkSize(width, height, 4, settings);
     const raw = { width, height, channels: 4 as const };
-    return async (maxPixels) => fitted(sharp(await image.pixels(), { raw, limitInputPixels: false }), width, height, maxPixels);
+    return async (maxPixels) =>
+      fitted(sharp(await image.pixels(), { raw, limitInputPixels: false }), width, height, maxPixels);
   });
 }
 
 function checkPageCount(count: number, { maxPages }: ExtractionSettings): void {
   if (count <= maxPages) return;
-  throw new Refusal('too-many-pages', `The image has more than ${maxPages} pages. Split the file, or raise the page limit.`);
+  throw new Refusal(
+    'too-many-pages',
+    `The image has more than ${maxPages} pages. Split the file, or raise the page limit.`,
+  );
 }
 
 async function openBmp(bytes: Buffer, settings: ExtractionSettings): Promise<OpenPage> {

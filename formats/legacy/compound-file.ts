@@ -54,7 +54,7 @@ export class CompoundFile {
   #readTable(): Buffer {
     const numbers = numbersIn(this.#bytes.subarray(HEADER.tableSectors, HEADER.length));
     const most = Math.ceil(this.#bytes.length / this.#sectorLength / (this.#sectorLength / 4));
-    for (let next = this.#bytes.readInt32LE(HEADER.moreTableSectors); next >= 0 && numbers.length < most; ) {
+    for (let next = this.#bytes.readInt32LE(HEADER.moreTableSectors); next >= 0 && numbers.length < most;) {
       const more = numbersIn(this.#sector(next));
       next = more.length > 1 ? more.pop()! : -1;
       numbers.push(...more);
@@ -89,7 +89,10 @@ export function numbersIn(bytes: Buffer): number[] {
 }
 
 export function needsPassword(): Refusal {
-  return new Refusal('needs-password', 'The Office file is encrypted. Open it with its password and save a copy without one.');
+  return new Refusal(
+    'needs-password',
+    'The Office file is encrypted. Open it with its password and save a copy without one.',
+  );
 }
 
 export function tooOld(program: string, modern: string): Refusal {
@@ -100,11 +103,15 @@ export function tooOld(program: string, modern: string): Refusal {
 }
 
 /** A damaged offset or length shows as a read outside the stream, whose own message would mean nothing to a user. */
-export async function withCompoundFile<Result>(bytes: Buffer, read: (file: CompoundFile) => Promise<Result>): Promise<Result> {
+export async function withCompoundFile<Result>(
+  bytes: Buffer,
+  read: (file: CompoundFile) => Promise<Result>,
+): Promise<Result> {
   try {
     return await read(new CompoundFile(bytes));
   } catch (error) {
-    const isOutside = error instanceof RangeError && /^ERR_(?:BUFFER_)?OUT_OF/.test((error as { code?: string }).code ?? '');
+    const isOutside =
+      error instanceof RangeError && /^ERR_(?:BUFFER_)?OUT_OF/.test((error as { code?: string }).code ?? '');
     throw isOutside ? new Damage('it is cut short, or a record points outside it', error) : error;
   }
 }

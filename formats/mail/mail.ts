@@ -31,7 +31,10 @@ const shown = ({ name, address }: Correspondent): string =>
   name && address ? `${name} <${address}>` : (name ?? address!);
 
 /** The headers that a mail program shows, and then the body. */
-export async function mailDocument({ facts, html, text, issues = [] }: OpenedMail, settings: ExtractionSettings): Promise<ReadDocument> {
+export async function mailDocument(
+  { facts, html, text, issues = [] }: OpenedMail,
+  settings: ExtractionSettings,
+): Promise<ReadDocument> {
   const mail = { ...facts, subject: tidy(facts.subject) };
   const headers = Object.entries({
     From: mail.from && shown(mail.from),
@@ -51,7 +54,13 @@ export async function mailDocument({ facts, html, text, issues = [] }: OpenedMai
 }
 
 /** The HTML is what the recipient sees, and it has the tables. The plain text may be no more than a stub. */
-async function bodyOf(html: string | undefined, text: string | undefined, settings: ExtractionSettings): Promise<Pick<ReadPage, 'blocks' | 'hidden'>> {
+async function bodyOf(
+  html: string | undefined,
+  text: string | undefined,
+  settings: ExtractionSettings,
+): Promise<Pick<ReadPage, 'blocks' | 'hidden'>> {
   const body = html ? (await import('../html/blocks.ts')).blocksOfHtml(html, settings) : { blocks: [] };
-  return body.blocks.length > 0 || !text?.trim() ? body : { blocks: [{ kind: 'verbatim', text: text.replace(/\r\n?/g, '\n') }] };
+  return body.blocks.length > 0 || !text?.trim()
+    ? body
+    : { blocks: [{ kind: 'verbatim', text: text.replace(/\r\n?/g, '\n') }] };
 }

@@ -65,7 +65,11 @@ async function readSheet(
   const { rows, hidden } = cells.finish(merges);
   const declared =
     (await reading.attempt('The ranges of tables', () => readDeclaredTables(part, reading.office))) ?? [];
-  const notes = markHiddenCells(rows, { hiddenColumns: hiddenColumnsOf(sheet), isHidden, hiddenRows: cells.hiddenRows }, reading);
+  const notes = markHiddenCells(
+    rows,
+    { hiddenColumns: hiddenColumnsOf(sheet), isHidden, hiddenRows: cells.hiddenRows },
+    reading,
+  );
   const targets = await targetsOfCells(rows, links, part, reading.office);
   const blocks = layOutSheet({ name, rows, boldRows: cells.boldRows, declared, targets });
   return [

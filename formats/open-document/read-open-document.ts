@@ -18,7 +18,10 @@ export async function readOpenDocument(bytes: Buffer, context: ReaderContext): P
   const office = await OfficePackage.open(bytes, context);
   const manifest = office.has(MANIFEST) ? (await office.bytes(MANIFEST)).toString() : '';
   if (manifest.includes(':encryption-data'))
-    throw new Refusal('needs-password', 'The file is encrypted. Open it with its password and save a copy without one.');
+    throw new Refusal(
+      'needs-password',
+      'The file is encrypted. Open it with its password and save a copy without one.',
+    );
 
   const reading = new FlowReading(context);
   const optional = async (part: string, what: string): Promise<XmlElement | undefined> =>
@@ -59,12 +62,15 @@ export async function readOpenDocument(bytes: Buffer, context: ReaderContext): P
   if (!body) throw new Damage('content.xml has no body');
 
   const margins = new OpenText(common, office, reading, objects);
-  const masters = new Map(descendants(stylesPart, 'style:master-page').map((each) => [attribute(each, 'style:name'), each]));
+  const masters = new Map(
+    descendants(stylesPart, 'style:master-page').map((each) => [attribute(each, 'style:name'), each]),
+  );
   const masterOf = (family: string, name: string | undefined): string | undefined =>
     styles.lineage(family, name).flatMap((style) => attribute(style, 'style:master-page-name') || [])[0];
   const addMargins = (names: (string | undefined)[]): void => {
     const next = names.map((name) => attribute(masters.get(name), 'style:next-style-name'));
-    for (const name of new Set([...names, ...next])) if (name && masters.has(name)) margins.addMargins(masters.get(name)!);
+    for (const name of new Set([...names, ...next]))
+      if (name && masters.has(name)) margins.addMargins(masters.get(name)!);
   };
 
   const pages: ReadPage[] = [];
@@ -73,7 +79,9 @@ export async function readOpenDocument(bytes: Buffer, context: ReaderContext): P
     const slides = children(presentation, 'draw:page');
     checkPageCount(slides.length, 'slides', context.settings.maxPages);
     for (const slide of slides)
-      pages.push(await reading.finishPage(pages.length + 1, () => readSlide(slide, presentation, { text, styles, reading })));
+      pages.push(
+        await reading.finishPage(pages.length + 1, () => readSlide(slide, presentation, { text, styles, reading })),
+      );
   } else if (sheets.length > 0) {
     for (const { table, sheet } of sheets) {
       const page = await reading.finishPage(pages.length + 1, () => {

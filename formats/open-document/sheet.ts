@@ -30,7 +30,8 @@ export class OpenSheet {
       const lines: FoundBlock[] = [];
       for (const inner of cell.children) {
         if (inner.name === 'text:p') append(lines, text.blocksOf(inner));
-        else if (inner.name !== '#text') this.#extras.push({ element: inner, cell: referenceOf({ row: this.#row, col }) });
+        else if (inner.name !== '#text')
+          this.#extras.push({ element: inner, cell: referenceOf({ row: this.#row, col }) });
       }
       const value = valueOf(cell);
       const isShown = cell.children.some(({ name }) => name === 'text:p');
@@ -40,10 +41,16 @@ export class OpenSheet {
       const shown = { text: isShown ? plainText(lines) : formula ? formula.replace(/^\w+:/, '') : stored, value };
       const { rowSpan, colSpan } = spansOf(cell);
       if (rowSpan * colSpan > 1)
-        this.#grid.merges.push({ top: this.#row, left: col, bottom: this.#row + rowSpan - 1, right: col + colSpan - 1 });
+        this.#grid.merges.push({
+          top: this.#row,
+          left: col,
+          bottom: this.#row + rowSpan - 1,
+          right: col + colSpan - 1,
+        });
       if (shown.text !== '') {
         office.countUnpacked((rows * columns - 1) * (BYTES_PER_CELL + shown.text.length));
-        const isBold = styles.property('table-cell', attribute(cell, 'table:style-name'), 'text', 'fo:font-weight') === 'bold';
+        const isBold =
+          styles.property('table-cell', attribute(cell, 'table:style-name'), 'text', 'fo:font-weight') === 'bold';
         for (let row = this.#row; row < this.#row + rows; row++) {
           if (isHidden) this.#grid.hiddenRows.add(row);
           for (let at = col; at < col + columns; at++) this.#grid.add(row, at, shown, isBold);
@@ -67,7 +74,8 @@ export class OpenSheet {
       const what = 'A formula has no stored result, and is given as written.';
       reading.report('unread-part', `${what} Open the file in LibreOffice and save it again.`);
     }
-    const isHidden = styles.property('table', attribute(table, 'table:style-name'), 'table', 'table:display') === 'false';
+    const isHidden =
+      styles.property('table', attribute(table, 'table:style-name'), 'table', 'table:display') === 'false';
     return [
       ...this.#grid.blocks(attribute(table, 'table:name') ?? '', isHidden, reading),
       ...children(table, 'table:shapes').flatMap((shapes) => text.blocksIn(shapes)),

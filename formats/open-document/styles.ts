@@ -39,13 +39,17 @@ export class Styles {
 
   /** `group` is the kind of properties, such as `text`. */
   property(family: string, name: string | undefined, group: string, property: string): string | undefined {
-    const values = this.lineage(family, name).map((style) => attribute(child(style, `style:${group}-properties`), property));
+    const values = this.lineage(family, name).map((style) =>
+      attribute(child(style, `style:${group}-properties`), property),
+    );
     return values.find((value) => value !== undefined);
   }
 
   /** Without a name, that of the headings. `depth` counts from 0. */
   listLevel(name: string | undefined, depth: number): XmlElement | undefined {
-    const level = this.#lists.get(name ?? OUTLINE)?.children.find((each) => numberAttribute(each, 'text:level') === depth + 1);
+    const level = this.#lists
+      .get(name ?? OUTLINE)
+      ?.children.find((each) => numberAttribute(each, 'text:level') === depth + 1);
     return level ?? this.#common?.listLevel(name, depth);
   }
 

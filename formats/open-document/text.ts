@@ -82,7 +82,9 @@ export class OpenText {
     const anchored: FoundBlock[] = [];
     this.#addRuns(element, this.#runOf('paragraph', style, {}), line, anchored);
     if (element.name === 'text:p') {
-      const isTitle = this.#styles.lineage('paragraph', style).some((each) => attribute(each, 'style:name') === 'Title');
+      const isTitle = this.#styles
+        .lineage('paragraph', style)
+        .some((each) => attribute(each, 'style:name') === 'Title');
       return line.take(isTitle ? { level: 1 } : item).concat(anchored);
     }
     const level = Math.min(Math.max(Math.trunc(numberAttribute(element, 'text:outline-level') ?? 1), 1), DEEPEST_LIST);
@@ -127,7 +129,8 @@ export class OpenText {
 
   #list(list: XmlElement, outerStyle: string | undefined, depth: number, outerCounts: number[]): FoundBlock[] {
     const style = attribute(list, 'text:style-name') ?? outerStyle ?? 'none';
-    const goesOn = attribute(list, 'text:continue-numbering') === 'true' ? style : attribute(list, 'text:continue-list');
+    const goesOn =
+      attribute(list, 'text:continue-numbering') === 'true' ? style : attribute(list, 'text:continue-list');
     const counts = depth > 0 ? outerCounts : ((goesOn ? this.#listCounts.get(goesOn) : undefined) ?? []);
     if (depth === 0) this.#listCounts.set(style, counts).set(attribute(list, 'xml:id'), counts);
     return list.children.flatMap((item) => {
@@ -137,7 +140,9 @@ export class OpenText {
         if (!isFirst || !/^text:[ph]$/.test(element.name)) return this.blocksOf(element);
         isFirst = false;
         const marker = this.#styles.nextMarker(style, counts, depth, numberAttribute(item, 'text:start-value'));
-        return this.#paragraph(element, { depth, marker });
+        // Programs wrap plain paragraphs in a list whose numbers have no form.
+        const isPlain = attribute(this.#styles.listLevel(style, depth), 'style:num-format') === '';
+        return this.#paragraph(element, isPlain ? {} : { depth, marker });
       });
     });
   }
@@ -157,7 +162,8 @@ export class OpenText {
         col += repeats;
       }
       const repeats = countOf(element, 'table:number-rows-repeated', MOST_REPEATS);
-      if (repeats > 1 || cells.length > element.children.length) this.#office.countUnpacked(BYTES_PER_CELL * repeats * cells.length);
+      if (repeats > 1 || cells.length > element.children.length)
+        this.#office.countUnpacked(BYTES_PER_CELL * repeats * cells.length);
       for (const end = row + repeats; row < end; row++) for (const cell of cells) placed.push({ ...cell, row });
     }
     return tableOf(placed, children(child(table, 'table:table-header-rows'), 'table:table-row').length);
@@ -165,7 +171,9 @@ export class OpenText {
 
   /** A frame may hold one thing in several forms, such as a table and a picture of it. The first counts. */
   #frame(frame: XmlElement): FoundBlock[] {
-    const content = frame.children.find(({ name }) => /^(?:draw:(?:text-box|image|object(?:-ole)?)|table:table)$/.test(name));
+    const content = frame.children.find(({ name }) =>
+      /^(?:draw:(?:text-box|image|object(?:-ole)?)|table:table)$/.test(name),
+    );
     const name = attribute(content, 'xlink:href')?.replace(/^\.\/|\/$/g, '');
     if (!content || !name) return content ? this.blocksOf(content) : [];
     const area = inchesOf(frame, 'svg:width') * inchesOf(frame, 'svg:height');
@@ -175,7 +183,8 @@ export class OpenText {
       return [...this.#reading.addPicture({ name, area, bytes }), ...this.blocksIn(content)];
     }
     const object = this.#objects.get(name);
-    if (object?.name.endsWith('math')) return descendants(object, 'annotation', 'math:annotation').map(textIn).map(paragraph);
+    if (object?.name.endsWith('math'))
+      return descendants(object, 'annotation', 'math:annotation').map(textIn).map(paragraph);
     const chart = child(object, 'office:body', 'office:chart');
     if (chart) return this.#reading.isNewPicture(name) ? this.blocksIn(chart) : [];
     this.#reading.report('unread-part', `The embedded object ${name} was not read. Export the file as PDF to read it.`);
@@ -187,11 +196,14 @@ export class OpenText {
     for (const control of descendants(forms, 'form:form').flatMap((form) => form.children)) {
       const own = (name: string): string | undefined => attribute(control, `form:${name}`);
       const isTicked = own('current-state') === 'checked' || own('current-selected') === 'true';
-      const chosen = children(control, 'form:option').filter((each) => attribute(each, 'form:current-selected') === 'true');
+      const chosen = children(control, 'form:option').filter(
+        (each) => attribute(each, 'form:current-selected') === 'true',
+      );
       const shown = /^form:(?:checkbox|radio)$/.test(control.name)
         ? [isTicked ? TICKED : EMPTY, own('label')]
         : [own('current-value') ?? own('label'), ...chosen.map((each) => attribute(each, 'form:label'))];
-      if (control.name !== 'form:password') this.#controls.set(own('id') ?? attribute(control, 'xml:id'), shown.join(' ').trim());
+      if (control.name !== 'form:password')
+        this.#controls.set(own('id') ?? attribute(control, 'xml:id'), shown.join(' ').trim());
     }
     return [];
   }

@@ -56,18 +56,23 @@ class FilledForm {
   #partsIn(group: Element, outer: Scope): FoundBlock[][] {
     return inReadingOrder(group).flatMap((part): FoundBlock[][] => {
       const name = nameOf(part);
-      const scope = { ...outer, isHidden: outer.isHidden || /hidden|invisible|inactive/.test(part.attribs.presence ?? '') };
+      const scope = {
+        ...outer,
+        isHidden: outer.isHidden || /hidden|invisible|inactive/.test(part.attribs.presence ?? ''),
+      };
       if (name === 'draw') return [scope.isHidden ? [] : lines(valueOf(part))];
       if (name === 'field' || name === 'exclGroup') return [lines(this.#field(part, scope))];
       if (!GROUPS.test(name)) return [];
-      if (part.attribs.layout === 'table') return [this.#instancesOf(part, scope).map((each) => this.#table(part, each))];
+      if (part.attribs.layout === 'table')
+        return [this.#instancesOf(part, scope).map((each) => this.#table(part, each))];
       return [this.#instancesOf(part, scope).flatMap((each) => this.blocksIn(part, each))];
     });
   }
 
   /** A part of the form is repeated for each group of data with its name. */
   #instancesOf(group: Element, scope: Scope): Scope[] {
-    const found = nameOf(group) === 'subform' ? this.#dataFor(group, scope).filter((each) => !this.#used.has(each)) : [];
+    const found =
+      nameOf(group) === 'subform' ? this.#dataFor(group, scope).filter((each) => !this.#used.has(each)) : [];
     const most = Number(named(group, 'occur')[0]?.attribs.max ?? 1);
     const taken = most < 0 ? found : found.slice(0, Math.max(most, 1));
     for (const data of taken) this.#used.add(data);
@@ -81,7 +86,9 @@ class FilledForm {
           nameOf(row) === 'subformSet' ? rowsIn(row, each) : [this.#partsIn(row, { ...each, inRow: true })],
         ),
       );
-    const cells = rowsIn(table, scope).flatMap((parts, row) => parts.map((blocks, col) => ({ row, col, rowSpan: 1, colSpan: 1, blocks })));
+    const cells = rowsIn(table, scope).flatMap((parts, row) =>
+      parts.map((blocks, col) => ({ row, col, rowSpan: 1, colSpan: 1, blocks })),
+    );
     return tableOf(cells, 0);
   }
 
@@ -95,7 +102,8 @@ class FilledForm {
     if (scope.isHidden && (!data || value === '')) return '';
 
     const captionOf = (each: Element): string => valueOf(named(each, 'caption')[0]);
-    const box = (each: Element): string => `${value === (itemsOf(each)[0]?.[0] ?? '1') ? TICKED : EMPTY} ${captionOf(each)}`;
+    const box = (each: Element): string =>
+      `${value === (itemsOf(each)[0]?.[0] ?? '1') ? TICKED : EMPTY} ${captionOf(each)}`;
     if (nameOf(field) === 'exclGroup') return named(field, 'field').map(box).join(' ');
     if (control === 'checkButton') return box(field);
     const [shown = [], stored = shown] = itemsOf(field);
@@ -111,10 +119,15 @@ class FilledForm {
     if (match !== 'dataRef') {
       const { name = '' } = part.attribs;
       const own = named(data, name);
-      return own.length > 0 || match !== 'global' ? own : DomUtils.findAll((each) => nameOf(each) === name, this.#record?.children ?? []);
+      return own.length > 0 || match !== 'global'
+        ? own
+        : DomUtils.findAll((each) => nameOf(each) === name, this.#record?.children ?? []);
     }
     let found = [ref.startsWith('$record') ? this.#record : data].filter((each) => each !== undefined);
-    for (const step of ref.replace(/^\$(?:record)?\.?/, '').split('.').filter(Boolean)) {
+    for (const step of ref
+      .replace(/^\$(?:record)?\.?/, '')
+      .split('.')
+      .filter(Boolean)) {
       const [, name = step, index] = /^(.*)\[(\d+|\*)\]$/.exec(step) ?? [];
       const all = named(found[0], name);
       found = index && index !== '*' ? all.slice(Number(index), Number(index) + 1) : all;

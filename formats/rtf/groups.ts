@@ -75,7 +75,9 @@ export function isWord(item: Group['items'][number]): item is Word {
 
 /** The groups of a name at any depth. A match is not searched further. */
 export function groupsNamed(group: Group | undefined, name: string): Group[] {
-  return (group?.items ?? []).filter(isGroup).flatMap((inner) => (inner.name === name ? inner : groupsNamed(inner, name)));
+  return (group?.items ?? [])
+    .filter(isGroup)
+    .flatMap((inner) => (inner.name === name ? inner : groupsNamed(inner, name)));
 }
 
 /** The number of a control word in the group itself. A word without a number has 1. */

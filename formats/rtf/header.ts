@@ -64,7 +64,8 @@ function fontsOf(root: Group, codePage: number): Map<number, Font> {
   const declare = ({ word, value = 0 }: Word): void => {
     if (word === 'f') fonts.set(value, (font = { name: '' }));
     // Programs that write another code page often leave their fonts marked as Western.
-    else if (word === 'fcharset') font.codePage = value === 0 && codePage > 1200 && codePage < 1260 ? codePage : CODE_PAGES[value];
+    else if (word === 'fcharset')
+      font.codePage = value === 0 && codePage > 1200 && codePage < 1260 ? codePage : CODE_PAGES[value];
     else if (word === 'cpg') font.codePage ??= value > 42 ? value : undefined;
   };
   const visit = ({ items }: Group): void => {

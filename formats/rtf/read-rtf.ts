@@ -14,7 +14,8 @@ export async function readRtf(bytes: Buffer, context: ReaderContext): Promise<Re
   const page = await reading.finishPage(null, () => new RtfText(file).read(root));
 
   const [info] = groupsNamed(root, 'info');
-  const text = (name: string): string => plainText(groupsNamed(info, name).flatMap((each) => new RtfText(file).read(each)));
+  const text = (name: string): string =>
+    plainText(groupsNamed(info, name).flatMap((each) => new RtfText(file).read(each)));
   const properties = {
     title: text('title'),
     author: text('author'),

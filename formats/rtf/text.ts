@@ -138,7 +138,10 @@ export class RtfText {
     const instruction = groupsNamed(field, 'fldinst').slice(0, 1).map(instructionOf).join('');
     if (this.#isMargin && isPageNumber(instruction)) return;
     const [form] = groupsNamed(field, 'formfield');
-    const settings = form && { ...form, items: form.items.flatMap((item) => (isGroup(item) ? [item, ...item.items] : item)) };
+    const settings = form && {
+      ...form,
+      items: form.items.flatMap((item) => (isGroup(item) ? [item, ...item.items] : item)),
+    };
     const stated = valueOf(settings, 'ffres') ?? UNSET;
     const choice = stated === UNSET ? (valueOf(settings, 'ffdefres') ?? 0) : stated;
     if (/^\s*FORMCHECKBOX/.test(instruction)) return this.#write(choice ? TICKED : EMPTY, state);
@@ -150,7 +153,8 @@ export class RtfText {
   }
 
   #addPicture(picture: Group): void {
-    const size = (goal: string, scale: string): number => ((valueOf(picture, goal) ?? 0) * (valueOf(picture, scale) ?? 100)) / 100;
+    const size = (goal: string, scale: string): number =>
+      ((valueOf(picture, goal) ?? 0) * (valueOf(picture, scale) ?? 100)) / 100;
     const hasPixels = valueOf(picture, 'pngblip') ?? valueOf(picture, 'jpegblip');
     const bytes = (): Buffer =>
       picture.items.find((item) => Buffer.isBuffer(item)) ?? Buffer.from(rawTextOf(picture).replace(/\s/g, ''), 'hex');
@@ -278,7 +282,10 @@ export class RtfText {
 
   #endParagraph({ level, listDepth = 0, tableDepth }: State): void {
     const label = this.#listLabel;
-    const blocks = this.#line.take({ level, ...(label !== undefined && { depth: listDepth, marker: markerOf(label) }) });
+    const blocks = this.#line.take({
+      level,
+      ...(label !== undefined && { depth: listDepth, marker: markerOf(label) }),
+    });
     this.#story.add(blocks.concat(this.#anchored), tableDepth);
     this.#anchored = [];
     this.#listLabel = undefined;

@@ -24,7 +24,8 @@ const TEXT_EXTENSIONS: Partial<Record<string, TextType>> = {
   '.ndjson': 'JSON',
 };
 
-const WEB_PAGE = /^(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|table|meta|title|div|style|h1|p)[\s>]/i;
+const WEB_PAGE =
+  /^(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|table|meta|title|div|style|h1|p)[\s>]/i;
 
 /** Every text format asks about the same file, which is decoded only once. */
 const starts = new WeakMap<UnknownFile, string>();

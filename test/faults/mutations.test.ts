@@ -72,7 +72,9 @@ test(`${MUTATIONS} damaged files each get a row, with no crash and no hang`, asy
   const fixtures = Object.entries({
     ...Object.fromEntries(readdirSync(packageFile('examples')).map((name) => [name, readFileSync(example(name))])),
     ...(await sampleContainers()),
-    ...Object.fromEntries(OTHER_FORMATS.map((name) => [name, readFileSync(packageFile(`test/golden/fixtures/${name}`))])),
+    ...Object.fromEntries(
+      OTHER_FORMATS.map((name) => [name, readFileSync(packageFile(`test/golden/fixtures/${name}`))]),
+    ),
     'signed.docx': zip(await signOffice(filesOf(letter), ada)),
     'receipt.tif': await receipt.clone().tiff({ compression: 'lzw' }).toBuffer(),
     'receipt.jpg': await receipt.clone().jpeg().toBuffer(),

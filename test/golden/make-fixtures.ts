@@ -7,6 +7,7 @@ import { extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { degrees } from '@cantoo/pdf-lib';
 import * as bmp from 'bmp-ts';
+import CFB from 'cfb';
 import sharp from 'sharp';
 import { packageFile } from '../../core/package-files.ts';
 import { print, scan } from '../formats/ocr/scans.ts';
@@ -51,7 +52,8 @@ function savedAs(source: string, ...types: string[]) {
   return Object.fromEntries(
     types.map((type) => {
       const name = source.replace(extname(source), `.${type}`);
-      const save = (folder: string) => execFileSync('soffice', ['--headless', '--convert-to', type, '--outdir', folder, path]);
+      const save = (folder: string) =>
+        execFileSync('soffice', ['--headless', '--convert-to', type, '--outdir', folder, path]);
       return [name, () => madeInFolder(name, save)];
     }),
   );
@@ -62,7 +64,13 @@ const sign = async () => sharp(await print('Deliver to the harbour office', { pa
 const MAKERS: Record<string, () => Buffer | Promise<Buffer>> = {
   ...savedAs('berth.fodt', 'doc', 'rtf', 'odt', 'epub'),
   ...savedAs('dues.fods', 'xls', 'ods'),
-  ...savedAs('plans.fodp', 'ppt', 'odp'),
+  ...savedAs('plans.fodp', 'odp'),
+  'plans.ppt': async () => {
+    // The summary holds a preview that is thirty times as large as the slides.
+    const file = CFB.read(await savedAs('plans.fodp', 'ppt')['plans.ppt']!(), { type: 'buffer' });
+    CFB.utils.cfb_del(file, '/\x05SummaryInformation');
+    return CFB.write(file, { type: 'buffer' }) as Buffer;
+  },
   'sign.webp': async () => (await sign()).webp().toBuffer(),
   'sign.gif': async () => (await sign()).gif().toBuffer(),
   'sign.avif': async () => (await sign()).avif().toBuffer(),

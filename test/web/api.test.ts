@@ -89,7 +89,7 @@ test('a form uploads one file, and is turned away whole if it has two', async ()
 test('what is turned away leaves nothing behind', async () => {
   const before = filesIn('uploads');
   expect(await problemOf(server.send('big.txt', 'x'.repeat(2 ** 20 + 1)))).toMatchObject({ status: 413 });
-  expect(await problemOf(server.send('page.html', '<!doctype html><p>Hi'))).toMatchObject({
+  expect(await problemOf(server.send('page.ps', '%!PS-Adobe-3.0'))).toMatchObject({
     status: 415,
     code: 'unknown-type',
   });

@@ -5,7 +5,14 @@ import { RECORD, TextCursor, type SheetRecord } from './records.ts';
 import type { Workbook } from './workbook.ts';
 
 const PLAIN = { format: numberFormat('General', false), isBold: false };
-const ERRORS: Partial<Record<number, string>> = { 0: '#NULL!', 7: '#DIV/0!', 15: '#VALUE!', 23: '#REF!', 29: '#NAME?', 36: '#NUM!' };
+const ERRORS: Partial<Record<number, string>> = {
+  0: '#NULL!',
+  7: '#DIV/0!',
+  15: '#VALUE!',
+  23: '#REF!',
+  29: '#NAME?',
+  36: '#NUM!',
+};
 /** A formula's result that ends in these bytes is no number, and its first byte says what it is. */
 const NO_NUMBER = 0xffff;
 const RESULT = { text: 0, truth: 1, error: 2 };

@@ -64,7 +64,8 @@ class Annotations {
   add(record: SheetRecord): void {
     const { type, data, more, depth } = record;
     const isOld = this.#codePage !== undefined;
-    const textAt = (at: number, lengthBytes: 1 | 2): string => new TextCursor(record, at, this.#codePage).text(lengthBytes);
+    const textAt = (at: number, lengthBytes: 1 | 2): string =>
+      new TextCursor(record, at, this.#codePage).text(lengthBytes);
     if (type === RECORD.object) {
       this.#object = data;
     } else if (type === RECORD.drawing && depth === 1) {
@@ -76,10 +77,16 @@ class Annotations {
       if (this.#object?.readUInt16LE(4) === NOTE_OBJECT) this.#notes.set(this.#object.readUInt16LE(6), text);
       else this.#texts.push(paragraph(text));
     } else if (type === RECORD.note) {
-      const [author, text = ''] = isOld ? [undefined, textAt(4, 2)] : [textAt(8, 2), this.#notes.get(data.readUInt16LE(6))];
+      const [author, text = ''] = isOld
+        ? [undefined, textAt(4, 2)]
+        : [textAt(8, 2), this.#notes.get(data.readUInt16LE(6))];
       // Excel starts a note with its author's name.
       const words = author && text.startsWith(`${author}:`) ? text.slice(author.length + 1) : text;
-      this.#reading.addComment(author, [paragraph(words)], referenceOf({ row: data.readUInt16LE(0), col: data.readUInt16LE(2) }));
+      this.#reading.addComment(
+        author,
+        [paragraph(words)],
+        referenceOf({ row: data.readUInt16LE(0), col: data.readUInt16LE(2) }),
+      );
     } else if ((type === RECORD.header || type === RECORD.footer) && data.length > 0 && depth === 1) {
       const name = type === RECORD.header ? 'x:oddHeader' : 'x:oddFooter';
       this.#margins.push({ name, attributes: {}, children: [], text: textAt(0, isOld ? 1 : 2) });

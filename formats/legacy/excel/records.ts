@@ -51,7 +51,7 @@ const TEXT_FLAG = { wide: 1, phonetic: 4, rich: 8 };
 export function* recordsFrom(stream: Buffer, offset: number): Generator<SheetRecord> {
   const dataAt = (at: number): Buffer => stream.subarray(at + 4, at + 4 + stream.readUInt16LE(at + 2));
   let depth = 0;
-  for (let at = offset; at + 4 <= stream.length; ) {
+  for (let at = offset; at + 4 <= stream.length;) {
     const [type, data] = [stream.readUInt16LE(at), dataAt(at)];
     if (type === RECORD.start) depth++;
     if (depth === 0) break;
@@ -92,7 +92,8 @@ export class TextCursor {
   characters(count: number): string {
     if (count === 0 && this.isAtEnd) return '';
     let flags = this.#number(1);
-    const skipped = (flags & TEXT_FLAG.rich ? 4 * this.#number(2) : 0) + (flags & TEXT_FLAG.phonetic ? this.#number(4) : 0);
+    const skipped =
+      (flags & TEXT_FLAG.rich ? 4 * this.#number(2) : 0) + (flags & TEXT_FLAG.phonetic ? this.#number(4) : 0);
     let text = '';
     while (text.length < count) {
       // Each record says anew whether its characters take one byte or two.

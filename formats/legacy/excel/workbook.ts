@@ -20,20 +20,23 @@ const MACRO_MODULE = 6;
 const MISSING_FONT = 4;
 
 export function readWorkbook(stream: Buffer): Workbook {
-  if (stream[0] === (RECORD.start & 0xff) && stream.readUInt16LE(0) !== RECORD.start) throw tooOld('Excel 4 or earlier', '.xlsx');
+  if (stream[0] === (RECORD.start & 0xff) && stream.readUInt16LE(0) !== RECORD.start)
+    throw tooOld('Excel 4 or earlier', '.xlsx');
   const workbook: Workbook = { sheets: [], texts: [], styles: [], pictures: Buffer.alloc(0) };
   const codes = new Map<number, string>();
   const [boldFonts, styles, pictures]: [boolean[], Buffer[], Buffer[]] = [[], [], []];
   let date1904 = false;
   for (const record of recordsFrom(stream, 0)) {
     const { type, data } = record;
-    const textAt = (at: number, lengthBytes: 1 | 2): string => new TextCursor(record, at, workbook.codePage).text(lengthBytes);
+    const textAt = (at: number, lengthBytes: 1 | 2): string =>
+      new TextCursor(record, at, workbook.codePage).text(lengthBytes);
     if (type === RECORD.password) throw needsPassword();
     if (type === RECORD.start && data.readUInt16LE(0) < EXCEL_97) workbook.codePage = 0;
     else if (type === RECORD.codePage && workbook.codePage !== undefined) workbook.codePage = data.readUInt16LE(0);
     else if (type === RECORD.date1904) date1904 = data[0] === 1;
     else if (type === RECORD.font) boldFonts.push(data.readUInt16LE(6) >= BOLD);
-    else if (type === RECORD.numberFormat) codes.set(data.readUInt16LE(0), textAt(2, workbook.codePage === undefined ? 2 : 1));
+    else if (type === RECORD.numberFormat)
+      codes.set(data.readUInt16LE(0), textAt(2, workbook.codePage === undefined ? 2 : 1));
     else if (type === RECORD.cellStyle) styles.push(data);
     else if (type === RECORD.pictures) pictures.push(Buffer.concat([data, ...record.more]));
     else if (type === RECORD.sheet && data[5] !== MACRO_MODULE)

@@ -49,7 +49,10 @@ export function readPpt(bytes: Buffer, context: ReaderContext): Promise<ReadDocu
     const { document, objectOf } = latestEdit(file.stream('PowerPoint Document'), user.readUInt32LE(16));
     const parts = recordsIn(document.data);
     const listed = (instance: number, type: number): ListedSlide[] =>
-      slidesIn(parts.find((part) => part.type === RECORD.list && part.instance === instance), (id) => objectOf(id, type));
+      slidesIn(
+        parts.find((part) => part.type === RECORD.list && part.instance === instance),
+        (id) => objectOf(id, type),
+      );
     const slides = listed(LIST.slides, RECORD.slide);
     checkPageCount(slides.length, 'slides', context.settings.maxPages);
     const notes = new Map(listed(LIST.notes, RECORD.notes).map((each) => [each.id, each]));
@@ -80,9 +83,12 @@ export function readPpt(bytes: Buffer, context: ReaderContext): Promise<ReadDocu
 }
 
 /** A quick save adds to the file and leaves the old slides in it. Each edit lists where its objects are. */
-function latestEdit(stream: Buffer, offset: number): { document: DrawingRecord; objectOf: (id: number, type: number) => DrawingRecord } {
+function latestEdit(
+  stream: Buffer,
+  offset: number,
+): { document: DrawingRecord; objectOf: (id: number, type: number) => DrawingRecord } {
   const offsets = new Map<number, number>();
-  for (let at = offset, before = Infinity; at > 0 && at < before; ) {
+  for (let at = offset, before = Infinity; at > 0 && at < before;) {
     const edit = recordAt(stream, at);
     if (edit.type !== RECORD.edit) throw new Damage('the list of its slides is missing');
     const { data } = recordAt(stream, edit.data.readUInt32LE(12));
@@ -112,5 +118,9 @@ function slidesIn(list: DrawingRecord | undefined, recordOf: (id: number) => Dra
 }
 
 function textIn(container: DrawingRecord | undefined, which: number): string {
-  return findRecords(container?.data, RECORD.text).find(({ instance }) => instance === which)?.data.toString('utf16le') ?? '';
+  return (
+    findRecords(container?.data, RECORD.text)
+      .find(({ instance }) => instance === which)
+      ?.data.toString('utf16le') ?? ''
+  );
 }

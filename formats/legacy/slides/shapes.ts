@@ -34,10 +34,13 @@ function membersOf(group: DrawingRecord, sources: ShapeSources, depth: number): 
       if (record.type !== DRAWING.group) return [shapeOf(record, sources)].filter(({ role }) => role !== 'furniture');
       const [own] = recordsIn(record.data);
       if (!own) return [];
-      if (depth >= DEEPEST_GROUP) return findRecords(record.data, DRAWING.shape).map((shape) => shapeOf(shape, sources));
+      if (depth >= DEEPEST_GROUP)
+        return findRecords(record.data, DRAWING.shape).map((shape) => shapeOf(shape, sources));
       const members = membersOf(record, sources, depth + 1);
       const hidden = members.filter(({ role }) => role === 'hidden');
-      const shown = members.filter(({ role }) => role !== 'hidden').sort((a, b) => a.rect.y0 - b.rect.y0 || a.rect.x0 - b.rect.x0);
+      const shown = members
+        .filter(({ role }) => role !== 'hidden')
+        .sort((a, b) => a.rect.y0 - b.rect.y0 || a.rect.x0 - b.rect.x0);
       const blocks = optionsOf(own).get(OPTION.table) ? [tableOfShapes(shown)] : shown.flatMap((each) => each.blocks);
       return [{ ...shapeOf(own, sources), blocks }, ...hidden];
     });
@@ -65,12 +68,26 @@ function rectOf(onSlide: Buffer | undefined, inGroup: Buffer | undefined): Rect 
 
 function tableOfShapes(shapes: readonly SlideShape[]): FoundBlock {
   // A table's borders are shapes too.
-  const cells = shapes.filter(({ rect, blocks }) => blocks.length > 0 || Math.min(rect.x1 - rect.x0, rect.y1 - rect.y0) > SAME_EDGE);
-  const columnOf = gridLines(cells.flatMap(({ rect }) => [rect.x0, rect.x1]), SAME_EDGE);
-  const rowOf = gridLines(cells.flatMap(({ rect }) => [rect.y0, rect.y1]), SAME_EDGE);
+  const cells = shapes.filter(
+    ({ rect, blocks }) => blocks.length > 0 || Math.min(rect.x1 - rect.x0, rect.y1 - rect.y0) > SAME_EDGE,
+  );
+  const columnOf = gridLines(
+    cells.flatMap(({ rect }) => [rect.x0, rect.x1]),
+    SAME_EDGE,
+  );
+  const rowOf = gridLines(
+    cells.flatMap(({ rect }) => [rect.y0, rect.y1]),
+    SAME_EDGE,
+  );
   const placed = cells.map(({ rect, blocks }) => {
     const [row, col] = [rowOf(rect.y0), columnOf(rect.x0)];
-    return { row, col, rowSpan: Math.max(rowOf(rect.y1) - row, 1), colSpan: Math.max(columnOf(rect.x1) - col, 1), blocks };
+    return {
+      row,
+      col,
+      rowSpan: Math.max(rowOf(rect.y1) - row, 1),
+      colSpan: Math.max(columnOf(rect.x1) - col, 1),
+      blocks,
+    };
   });
   return tableOf(placed, 0);
 }

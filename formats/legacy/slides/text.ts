@@ -51,16 +51,20 @@ function stylesIn(data: Buffer, length: number): Styles {
   const sizeOf = (fields: readonly number[], mask: number): number => 2 * fields.filter((field) => mask & field).length;
   const shortAt = (offset: number): number => (offset + 2 <= data.length ? data.readInt16LE(offset) : 0);
   let at = 0;
-  for (let end = 0; end <= length && at + 10 <= data.length; ) {
+  for (let end = 0; end <= length && at + 10 <= data.length;) {
     end += data.readUInt32LE(at);
     const [depth, mask] = [Math.min(data.readUInt16LE(at + 4), 8), data.readUInt32LE(at + 6)];
     at += 10;
-    styles.paragraphs.push({ end, depth, hasBullet: mask & PARAGRAPH_MASK.hasBullet ? (shortAt(at) & 1) > 0 : undefined });
+    styles.paragraphs.push({
+      end,
+      depth,
+      hasBullet: mask & PARAGRAPH_MASK.hasBullet ? (shortAt(at) & 1) > 0 : undefined,
+    });
     at += sizeOf([PARAGRAPH_MASK.bulletFlags, ...BEFORE_TABS], mask) + (mask & PARAGRAPH_MASK.bulletColour ? 4 : 0);
     if (mask & PARAGRAPH_MASK.tabs) at += 2 + 4 * Math.abs(shortAt(at));
     at += sizeOf(AFTER_TABS, mask);
   }
-  for (let start = 0; start <= length && at + 8 <= data.length; ) {
+  for (let start = 0; start <= length && at + 8 <= data.length;) {
     const [end, mask] = [start + data.readUInt32LE(at), data.readUInt32LE(at + 4)];
     at += 8 + sizeOf(BEFORE_COLOUR, mask) + (mask & RUN_MASK.colour ? 4 : 0);
     if (mask & RUN_MASK.position && shortAt(at) > 0) styles.raised.push({ start, end });

@@ -26,7 +26,16 @@ const TABLES = {
   listUses: 74,
 };
 /** The texts of a file follow each other in this order. */
-const STORIES = ['body', 'footnotes', 'margins', 'macros', 'comments', 'endnotes', 'textBoxes', 'marginTextBoxes'] as const;
+const STORIES = [
+  'body',
+  'footnotes',
+  'margins',
+  'macros',
+  'comments',
+  'endnotes',
+  'textBoxes',
+  'marginTextBoxes',
+] as const;
 const AT = { version: 2, flags: 10, storyLengths: 76, tables: 154 };
 const FLAG = { encrypted: 0x100, secondTable: 0x200 };
 const WORD_97 = 0xc0;
@@ -92,7 +101,8 @@ export class WordFile {
     const lengths = STORIES.map((_, index) => this.main.readUInt32LE(AT.storyLengths + index * 4));
     const index = STORIES.indexOf(name);
     const start = lengths.slice(0, index).reduce((sum, length) => sum + length, 0);
-    if (lengths[index]! > 0 && start + lengths[index]! > this.text.length) throw new Damage('a part of its text is missing');
+    if (lengths[index]! > 0 && start + lengths[index]! > this.text.length)
+      throw new Damage('a part of its text is missing');
     return { start, end: start + lengths[index]! };
   }
 
@@ -149,7 +159,13 @@ export class WordFile {
 }
 
 /** A piece may hold one change in two bytes. These are the ones that decide what is shown, by their short numbers. */
-const SHORT_CHANGES: Partial<Record<number, number>> = { 0x18: 0x2416, 0x19: 0x2417, 0x41: 0x0800, 0x57: 0x0837, 0x5c: 0x083c };
+const SHORT_CHANGES: Partial<Record<number, number>> = {
+  0x18: 0x2416,
+  0x19: 0x2417,
+  0x41: 0x0800,
+  0x57: 0x0837,
+  0x5c: 0x083c,
+};
 
 function shortChange(change: number): Buffer {
   const code = SHORT_CHANGES[(change >> 1) & 0x7f];
@@ -166,7 +182,9 @@ function positionsIn(table: Buffer, itemLength: number): { positions: number[]; 
   const start = (count + 1) * 4;
   return {
     positions: numbersIn(table.subarray(0, start)),
-    items: Array.from({ length: count }, (_, at) => table.subarray(start + at * itemLength, start + (at + 1) * itemLength)),
+    items: Array.from({ length: count }, (_, at) =>
+      table.subarray(start + at * itemLength, start + (at + 1) * itemLength),
+    ),
   };
 }
 

@@ -108,7 +108,11 @@ export class WordFormatting {
   /** The furthest first. */
   #lineage(number: number | undefined): Style[] {
     const lineage: Style[] = [];
-    for (let style = this.#styles[number ?? -1]; style && lineage.length < LONGEST_LINEAGE; style = this.#styles[style.base])
+    for (
+      let style = this.#styles[number ?? -1];
+      style && lineage.length < LONGEST_LINEAGE;
+      style = this.#styles[style.base]
+    )
       lineage.unshift(style);
     return lineage;
   }
@@ -127,7 +131,8 @@ export class WordFormatting {
       else if (code === CHANGE.formField) run.isFormField = toggled();
       else if (code === CHANGE.dataAt) run.dataAt = operand.readUInt32LE(0);
       else if (code === CHANGE.font) run.font = this.#fonts[operand.readUInt16LE(0)];
-      else if (code === CHANGE.symbol) run.symbol = inFont(operand.toString('utf16le', 2), this.#fonts[operand.readUInt16LE(0)]);
+      else if (code === CHANGE.symbol)
+        run.symbol = inFont(operand.toString('utf16le', 2), this.#fonts[operand.readUInt16LE(0)]);
     }
   }
 
@@ -143,7 +148,8 @@ export class WordFormatting {
       else if (code === CHANGE.outlineLevel) paragraph.level = value < DEEPEST_HEADING ? value + 1 : undefined;
       else if (code === CHANGE.headerRow) paragraph.row.isHeader = value === 1;
       else if (code === CHANGE.cells) paragraph.row.cells = cellsIn(operand);
-      else if (code === CHANGE.joinsAbove && paragraph.row.cells[value]) paragraph.row.cells[value].joinsAbove = operand[1] === 1;
+      else if (code === CHANGE.joinsAbove && paragraph.row.cells[value])
+        paragraph.row.cells[value].joinsAbove = operand[1] === 1;
       else if (code === CHANGE.moreInData && mayRefer) {
         const more = this.#file.data.subarray(operand.readUInt32LE(0));
         this.#changeParagraph(paragraph, more.subarray(2, 2 + more.readUInt16LE(0)), false);
@@ -153,11 +159,12 @@ export class WordFormatting {
 }
 
 function* changesIn(bytes: Buffer | undefined): Generator<[code: number, operand: Buffer]> {
-  for (let at = 0; bytes && at + 3 <= bytes.length; ) {
+  for (let at = 0; bytes && at + 3 <= bytes.length;) {
     const code = bytes.readUInt16LE(at);
     at += 2;
     let length = OPERAND_LENGTHS[code >> 13]!;
-    if (code === CHANGE.cells && at + 2 <= bytes.length) [length, at] = [Math.max(bytes.readUInt16LE(at) - 1, 0), at + 2];
+    if (code === CHANGE.cells && at + 2 <= bytes.length)
+      [length, at] = [Math.max(bytes.readUInt16LE(at) - 1, 0), at + 2];
     else length ||= bytes[at++]!;
     if (at + length > bytes.length) return;
     yield [code, bytes.subarray(at, (at += length))];
@@ -168,7 +175,11 @@ function cellsIn(operand: Buffer): RowShape['cells'] {
   const count = operand[0] ?? 0;
   return Array.from({ length: count }, (_, index) => {
     const flags = operand[1 + (count + 1) * 2 + index * CELL_LENGTH] ?? 0;
-    return { right: operand.readInt16LE(3 + index * 2), joinsLeft: (flags & 3) === 2, joinsAbove: ((flags >> 5) & 3) === 1 };
+    return {
+      right: operand.readInt16LE(3 + index * 2),
+      joinsLeft: (flags & 3) === 2,
+      joinsAbove: ((flags >> 5) & 3) === 1,
+    };
   });
 }
 
@@ -176,7 +187,7 @@ function stylesIn(table: Buffer): (Style | undefined)[] {
   if (table.length === 0) return [];
   const [count, nameAt] = [table.readUInt16LE(2), table.readUInt16LE(4)];
   const styles: (Style | undefined)[] = [];
-  for (let at = 2 + table.readUInt16LE(0); styles.length < count && at + 2 <= table.length; ) {
+  for (let at = 2 + table.readUInt16LE(0); styles.length < count && at + 2 <= table.length;) {
     const style = table.subarray(at + 2, (at += 2 + table.readUInt16LE(at)));
     styles.push(style.length > nameAt ? styleIn(style, nameAt) : undefined);
   }

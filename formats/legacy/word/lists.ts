@@ -19,7 +19,16 @@ interface List {
   restarts: Map<number, number>;
 }
 
-const STYLES = ['decimal', 'upperRoman', 'lowerRoman', 'upperLetter', 'lowerLetter', 'ordinal', 'cardinalText', 'ordinalText'];
+const STYLES = [
+  'decimal',
+  'upperRoman',
+  'lowerRoman',
+  'upperLetter',
+  'lowerLetter',
+  'ordinal',
+  'cardinalText',
+  'ordinalText',
+];
 const OTHER_STYLES: Partial<Record<number, string>> = { 22: 'decimalZero', 23: 'bullet', 255: 'none' };
 const [LIST_LENGTH, LEVEL_LENGTH, USE_LENGTH] = [28, 28, 16];
 const OVERRIDE = { start: 0x10, level: 0x20 };
@@ -68,7 +77,8 @@ export class WordLists {
     counts[depth] = restarts.get(depth) ?? (last === undefined ? level.start : last + 1);
     restarts.delete(depth);
     if (level.style === 'bullet') return { depth };
-    const shown = (at: number): string => formatCount(counts[at] ?? 1, level.isLegal ? 'decimal' : (levels[at]?.style ?? ''));
+    const shown = (at: number): string =>
+      formatCount(counts[at] ?? 1, level.isLegal ? 'decimal' : (levels[at]?.style ?? ''));
     const label = [...level.pattern].map((each) => (each < '\t' ? shown(each.charCodeAt(0)) : each)).join('');
     return label.trim() ? { depth, marker: markerOf(label) } : undefined;
   }

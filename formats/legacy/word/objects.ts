@@ -28,7 +28,11 @@ export class WordObjects {
     const shared = drawings.length > 0 ? recordAt(drawings, 0).data : undefined;
     this.#store = new PictureStore(shared, file.main, reading);
     // The drawings of the body and of the headers follow, each after one byte that says which it is.
-    for (let at = 8 + (shared?.length ?? 0) + 1; at + 8 < drawings.length; at += 8 + recordAt(drawings, at).data.length + 1) {
+    for (
+      let at = 8 + (shared?.length ?? 0) + 1;
+      at + 8 < drawings.length;
+      at += 8 + recordAt(drawings, at).data.length + 1
+    ) {
       for (const record of recordsIn(findRecords(recordAt(drawings, at).data, DRAWING.group)[0]?.data)) {
         const shapes = record.type === DRAWING.group ? findRecords(record.data, DRAWING.shape) : [record];
         const [id] = findRecords(shapes[0]?.data, SHAPE_ID);
@@ -53,8 +57,10 @@ export class WordObjects {
     const stored = this.#storedAt(offset);
     if (!stored) return [];
     const { header, content } = stored;
-    const side = (size: number, scale: number): number => (header.readInt16LE(size) * header.readUInt16LE(scale)) / 1000;
-    const area = (side(PICTURE.width, PICTURE.widthScale) * side(PICTURE.height, PICTURE.heightScale)) / SQUARE_TWIPS_PER_INCH;
+    const side = (size: number, scale: number): number =>
+      (header.readInt16LE(size) * header.readUInt16LE(scale)) / 1000;
+    const area =
+      (side(PICTURE.width, PICTURE.widthScale) * side(PICTURE.height, PICTURE.heightScale)) / SQUARE_TWIPS_PER_INCH;
     return new PictureStore(content, this.#file.main, this.#reading).picture(1, `at byte ${offset} of its data`, area);
   }
 

@@ -80,7 +80,8 @@ class WordText {
     for (const [marks, name] of NOTES) {
       const { positions } = file.positions(marks, 2);
       this.#stretches(name, 0).forEach((stretch, index) => {
-        if (index < positions.length - 1) this.#notes.set(positions[index]!, () => reading.addNote(this.#read(name, stretch)));
+        if (index < positions.length - 1)
+          this.#notes.set(positions[index]!, () => reading.addNote(this.#read(name, stretch)));
       });
     }
   }
@@ -89,9 +90,11 @@ class WordText {
     const body = this.#read('body', this.#file.story('body'));
     for (const stretch of this.#unreadTextBoxes.values()) append(body, this.#read('textBoxes', stretch));
     this.#stretches('margins', 0).forEach((stretch, index) => {
-      if (index >= MARGINS.length) this.#reading.addMargin(MARGINS[index % MARGINS.length]!, this.#read('margins', stretch));
+      if (index >= MARGINS.length)
+        this.#reading.addMargin(MARGINS[index % MARGINS.length]!, this.#read('margins', stretch));
     });
-    for (const stretch of this.#textBoxes('marginTextBoxes')) this.#reading.addMargin('header', this.#read('margins', stretch));
+    for (const stretch of this.#textBoxes('marginTextBoxes'))
+      this.#reading.addMargin('header', this.#read('margins', stretch));
     this.#addComments();
     return body;
   }
@@ -141,7 +144,10 @@ class WordText {
         story.endRow(depth, paragraph.row);
         continue;
       }
-      const blocks = flow.line.take({ ...this.#lists.next(paragraph.list, paragraph.listDepth), level: paragraph.level });
+      const blocks = flow.line.take({
+        ...this.#lists.next(paragraph.list, paragraph.listDepth),
+        level: paragraph.level,
+      });
       story.add(blocks.concat(flow.anchored.splice(0)), depth);
       if (endsCell) story.endCell(depth);
     }
@@ -167,10 +173,16 @@ class WordText {
       } else if (fields.some(({ hasResult }) => !hasResult)) {
         if (field && !field.hasResult) field.instruction += text;
       } else if (run.isDeleted || run.isHidden) {
-        if (text === MARK.shape) this.#objects.shapeAt(position, (number) => (this.#unreadTextBoxes.delete(number), []));
+        if (text === MARK.shape)
+          this.#objects.shapeAt(position, (number) => (this.#unreadTextBoxes.delete(number), []));
         if (!run.isDeleted && text >= ' ') this.#reading.hideText(text);
       } else if (flow.name !== 'margins' || !isPageNumber(field?.instruction ?? '')) {
-        this.#addShown(text, position, { ...run, link: fields.flatMap((each) => addressOf(each.instruction) ?? [])[0] }, flow);
+        this.#addShown(
+          text,
+          position,
+          { ...run, link: fields.flatMap((each) => addressOf(each.instruction) ?? [])[0] },
+          flow,
+        );
       }
     }
   }

@@ -96,3 +96,33 @@ test('a dynamic XFA form whose XML holds no form says so', async () => {
   );
   expect(issues).toEqual([{ code: 'unread-part', message: expect.stringContaining('XFA') }]);
 });
+
+test('a dynamic XFA form gives its filled values in place of its placeholder page', async () => {
+  const text = (words: string) => `<value><text>${words}</text></value>`;
+  const xml = `<xdp:xdp><template><subform name="order" layout="tb">
+    <draw>${text('Berth request')}</draw>
+    <field name="vessel"><caption>${text('Vessel:')}</caption></field>
+    <field name="quay"><items><text>North</text></items><items save="1"><text>N</text></items></field>
+    <field name="power"><ui><checkButton/></ui><caption>${text('Needs power')}</caption></field>
+    <draw presence="hidden">${text('For the office')}</draw>
+    <subform layout="table"><subform layout="row"><draw>${text('Day')}</draw><draw>${text('Fee')}</draw></subform>
+    <subform name="stay" layout="row"><occur max="-1"/><field name="day"/><field name="fee"/></subform></subform>
+    </subform></template><xfa:datasets><xfa:data><order><vessel>Żuraw</vessel><quay>N</quay><power>1</power>
+    <stay><day>Mon</day><fee>40</fee></stay><stay><day>Tue</day><fee>45</fee></stay></order></xfa:data></xfa:datasets></xdp:xdp>`;
+  const { pages, issues } = await read(
+    makePdf((sheet, { catalog, context }) => {
+      sheet.text('Please wait...', 60, 200);
+      const XFA = context.register(context.flateStream(Buffer.from(xml)));
+      catalog.set(PDFName.of('AcroForm'), context.obj({ Fields: [], XFA }));
+      catalog.set(PDFName.of('NeedsRendering'), context.obj(true));
+    }),
+  );
+  expect(pages[0]!.blocks.map(({ text }) => text)).toEqual([
+    'Berth request',
+    'Vessel: Żuraw',
+    'quay: North',
+    '☒ Needs power',
+    'Day\tFee\nMon\t40\nTue\t45',
+  ]);
+  expect(issues).toEqual([]);
+});
