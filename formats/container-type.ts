@@ -110,6 +110,7 @@ export async function legacyTypeOf({ bytes, head, extension }: UnknownFile): Pro
     const file = new CompoundFile(bytes);
     return LEGACY_STREAMS.find(({ stream }) => file.has(stream))?.type;
   } catch {
+    if (entryOffset(bytes, 'EncryptedPackage') !== undefined) return undefined;
     // The reader of the type that the name suggests says what is damaged.
     return LEGACY_STREAMS.find(({ type }) => extension.startsWith(`.${type.toLowerCase()}`))?.type;
   }

@@ -13,11 +13,11 @@ export function unknownType(seemsToBe: string, advice: string): Refusal {
   return new Refusal('unknown-type', `The file seems to be ${seemsToBe}, which is not supported. ${advice}`);
 }
 
-export function unknownBinary(mediaType: string | null): Refusal {
+export function unknownBinary(mediaType: string | null, mayBeText: boolean): Refusal {
   const [, kind, advice] = ADVICE_BY_MEDIA_TYPE.find(([pattern]) => pattern.test(mediaType ?? '')) ?? [];
-  // Text that has many control characters is told from binary data only by the mark.
+  // Text that starts like a binary format, or has many control characters, is told from one only by the mark.
   const ifText = 'If it is text, save it as UTF-8 with a byte-order mark.';
   return kind && advice
-    ? unknownType(`${kind} (${mediaType})`, advice)
+    ? unknownType(`${kind} (${mediaType})`, mayBeText ? `${advice} ${ifText}` : advice)
     : unknownType('binary data of no known type', `Convert it to PDF, or to an Office, image or text file. ${ifText}`);
 }

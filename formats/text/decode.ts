@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
 import { Refusal } from '../../core/errors.ts';
@@ -31,7 +32,7 @@ const VISIBLE = /[^\s\p{Cc}\p{Cf}]/u;
 export function decodeBytes(bytes: Buffer): DecodedText {
   const sample = withoutTerminalCodes(bytes);
   const detected = chardet.detect(sample, { ...CANDIDATES, maxBytes: sample.length, preferSuperset: true });
-  if (!detected.encoding) throw unknownBinary(detected.mimeType);
+  if (!detected.encoding) throw unknownBinary(detected.mimeType, isUtf8(bytes) && !bytes.includes(0));
   const encoding = detected.encoding.toLowerCase().replace(/-sig$/, '');
   if (!iconv.encodingExists(encoding)) throw unknownType(`text in ${detected.encoding}`, 'Save it as UTF-8.');
 

@@ -46,7 +46,6 @@ test.each([
   ['a.xml', '[{"a":1}]', 'JSON'],
   ['a.md', '<table><tr><td>a</table>', 'MD'],
   ['a.png', gif.toString('latin1'), 'GIF'],
-  ['a.txt', 'GIF89a is a format of pictures.', 'TXT'],
   ['a.doc', '{\\rtf1 text}', 'RTF'],
   ['a.pdf', '<!DOCTYPE html><html>Not found</html>', 'HTML'],
   ['a.xls', '<table><tr><td>a</table>', 'HTML'],
@@ -69,6 +68,7 @@ test.each([
   ['a.odt', zipFile('META-INF/manifest.xml'), 'unknown-type', /OpenDocument/],
   ['a.png', `8BPS\0\x01${'\0'.repeat(40)}`, 'unknown-type', /an image.*Convert it to PNG, JPEG or TIFF\.$/],
   ['a.doc', oleFile('WordDocument'), 'corrupt', /damaged/],
+  ['a.txt', 'GIF89a is a format of pictures.', 'unknown-type', /If it is text/],
   ['a.vsd', oleFile('VisioDocument'), 'unknown-type', /Export it as PDF/],
   ['a.txt', Buffer.from(Array.from({ length: 999 }, (_, index) => index * 37)), 'unknown-type', /binary data/],
 ])('refuses %s (%#) with the cause and what to do', async (name, data, code, message) => {

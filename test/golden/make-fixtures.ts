@@ -68,8 +68,10 @@ const MAKERS: Record<string, () => Buffer | Promise<Buffer>> = {
   'plans.ppt': async () => {
     // The summary holds a preview that is thirty times as large as the slides.
     const file = CFB.read(await savedAs('plans.fodp', 'ppt')['plans.ppt']!(), { type: 'buffer' });
-    CFB.utils.cfb_del(file, '/\x05SummaryInformation');
-    return CFB.write(file, { type: 'buffer' }) as Buffer;
+    const smaller = CFB.utils.cfb_new();
+    for (const name of ['Current User', 'PowerPoint Document'])
+      CFB.utils.cfb_add(smaller, name, CFB.find(file, name)!.content);
+    return CFB.write(smaller, { type: 'buffer' }) as Buffer;
   },
   'sign.webp': async () => (await sign()).webp().toBuffer(),
   'sign.gif': async () => (await sign()).gif().toBuffer(),
