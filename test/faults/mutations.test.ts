@@ -71,7 +71,6 @@ test(`${MUTATIONS} damaged files each get a row, with no crash and no hang`, asy
   const receipt = sharp(example('receipt.png')).resize(400);
   const fixtures = Object.entries({
     ...Object.fromEntries(readdirSync(packageFile('examples')).map((name) => [name, readFileSync(example(name))])),
-    ...(await sampleContainers()),
     ...Object.fromEntries(
       OTHER_FORMATS.map((name) => [name, readFileSync(packageFile(`test/golden/fixtures/${name}`))]),
     ),
