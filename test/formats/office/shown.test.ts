@@ -82,6 +82,21 @@ describe('Word', () => {
     expect(await read(docx(body, { styles }))).toMatchObject({ content, issues: [] });
   });
 
+  const HTML = '<html><meta charset="utf-8"><p>Tetto riparato<span style="display:none"> forse</span>.</p></html>';
+  test.each([
+    ['part.html', HTML],
+    [
+      'part.mht',
+      `MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary=b\r\n\r\n--b\r\nContent-Type: text/html\r\n\r\n${HTML}\r\n--b--`,
+    ],
+    ['part.dat', '{\\rtf1\\ansi Tetto riparato.\\par}'],
+    ['part.txt', 'Tetto riparato.'],
+  ])('reads the imported %s in its place', async (name, content) => {
+    const chunk = { name: `word/${name}`, type: 'aFChunk', content };
+    const result = await read(docx(`${para('Prima')}<w:altChunk r:id="chunk"/>${para('Dopo')}`, { chunk }));
+    expect(result).toMatchObject({ content: 'Prima\n\nTetto riparato.\n\nDopo', issues: [] });
+  });
+
   test('a struck price is no part of a value', async () => {
     const price = cell(para(run('90', '<w:strike/>') + run('75 €')));
     const { tables } = await read(docx(table([cell('Item'), cell('Price')], [cell('Desk'), price])));
