@@ -7,6 +7,7 @@ import { forgetLessons } from '../fields/knowledge.ts';
 import { lessonFrom } from '../fields/lessons.ts';
 import { pagesOf, partsOf } from '../fields/parts.ts';
 import { printedOn } from '../fields/trade/printed.ts';
+import { classification } from '../steps/classification.ts';
 import { fieldsOf } from '../store/fields.ts';
 import { unpackPages } from '../store/packed-pages.ts';
 import { classResult } from '../store/results/class-result.ts';
@@ -44,7 +45,7 @@ export async function correctField(
   given: FieldGiven,
 ): Promise<void> {
   const { name, item, values } = given;
-  const parts = partsOf(await shownResult(store, document, 'classification', classResult));
+  const parts = partsOf(await shownResult(store, document, classification.name, classResult));
   const part =
     given.part === undefined && parts.length === 1 ? parts[0] : parts.find((each) => each.part === given.part);
   if (!part) throw new UsageError(`Say which part of the file is meant: ${parts.map((each) => each.part).join(', ')}.`);
