@@ -25,7 +25,7 @@ function mailFormat<Type extends string>(
     sniff,
     read: asOnePage(async () => {
       const { mailDocument } = await import('./mail.ts');
-      return async (bytes, { settings }) => mailDocument(await openOnce(bytes), settings);
+      return async (bytes, context) => mailDocument(await openOnce(bytes), context);
     }),
     members: async (bytes) => (await openOnce(bytes)).attachments,
   };

@@ -1,19 +1,18 @@
 // What EML and MSG have in common, once they are opened.
 import { Refusal } from '../../core/errors.ts';
 import type { Correspondent, ExtractionSettings, MailFacts } from '../../core/extraction.ts';
-import type { Degradation } from '../../core/issues.ts';
 import type { FoundBlock } from '../../layout/found-blocks.ts';
 import { cleanText, oneLine } from '../clean-text.ts';
 import type { Member } from '../members/member.ts';
-import type { ReadDocument, ReadPage } from '../reader.ts';
+import type { ReaderContext, ReadDocument, ReadPage } from '../reader.ts';
 
 export interface OpenedMail {
   facts: MailFacts;
-  /** The same body in two forms. Either may be missing. */
+  /** The same body in several forms. Any of them may be missing. */
   html?: string;
   text?: string;
+  rtf?: Buffer;
   attachments: Member[];
-  issues?: Degradation[];
 }
 
 export function encryptedMail(): Refusal {
@@ -32,8 +31,8 @@ const shown = ({ name, address }: Correspondent): string =>
 
 /** The headers that a mail program shows, and then the body. */
 export async function mailDocument(
-  { facts, html, text, issues = [] }: OpenedMail,
-  settings: ExtractionSettings,
+  { facts, html, text, rtf }: OpenedMail,
+  context: ReaderContext,
 ): Promise<ReadDocument> {
   const mail = { ...facts, subject: tidy(facts.subject) };
   const headers = Object.entries({
@@ -45,11 +44,12 @@ export async function mailDocument(
     Subject: mail.subject,
   }).flatMap(([label, value]): FoundBlock[] => (value ? [{ kind: 'paragraph', text: `${label}: ${value}` }] : []));
   const author = mail.from?.name ?? mail.from?.address;
-  const { blocks, hidden } = await bodyOf(html, text, settings);
+  const rich = rtf && !text?.trim() ? await (await import('../rtf/read-rtf.ts')).readRtf(rtf, context) : undefined;
+  const { blocks, hidden } = rich?.pages[0] ?? (await bodyOf(html, text, context.settings));
   return {
     pages: [{ number: null, method: 'text', blocks: headers.concat(blocks), hidden }],
     properties: { title: mail.subject, author, createdAt: mail.date, mail },
-    issues,
+    issues: rich?.issues ?? [],
   };
 }
 

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createRequire } from 'node:module';
+import { decompressRTF } from '@kenjiuno/decompressrtf';
 import type msgReader from '@kenjiuno/msgreader';
 import type { FieldsData } from '@kenjiuno/msgreader';
 import iconv from 'iconv-lite';
@@ -29,6 +30,7 @@ export async function openMsg(bytes: Buffer): Promise<OpenedMail> {
   }
 
   const html = message.bodyHtml ?? (message.html && decodeHtml(Buffer.from(message.html), message));
+  const rtf = html ? undefined : richTextOf(message);
   const isDecoration = decorationTest(html);
   const attachments: Member[] = [];
   for (const attachment of message.attachments ?? []) {
@@ -37,7 +39,9 @@ export async function openMsg(bytes: Buffer): Promise<OpenedMail> {
       if (attachment.dataId === undefined && !attachment.innerMsgContent)
         throw new Error('the message holds only a link to it, or an object that only Outlook shows');
       const { content } = reader.getAttachment(attachment);
-      const { pidContentId: contentId, attachmentHidden: isInline = false } = attachment;
+      const { pidContentId: contentId, attachmentHidden } = attachment;
+      // Outlook often keeps the HTML only inside the Rich Text.
+      const isInline = Boolean(attachmentHidden || (contentId && rtf?.includes(`cid:${contentId}`)));
       if (PICTURE.test(name) && (await isDecoration({ contentId, isInline, content })))
         facts.inlinePictures = (facts.inlinePictures ?? 0) + 1;
       else attachments.push(memberOf(name, content));
@@ -45,16 +49,7 @@ export async function openMsg(bytes: Buffer): Promise<OpenedMail> {
       attachments.push(unreadableMember(name, error));
     }
   }
-  const isOnlyRtf = !html && !message.body && message.compressedRtf;
-  const issues: OpenedMail['issues'] = isOnlyRtf
-    ? [
-        {
-          code: 'unread-part',
-          message: 'The body is stored only as Rich Text, and was not read. Save the mail as .eml.',
-        },
-      ]
-    : [];
-  return { facts, html, text: message.body, attachments, issues };
+  return { facts, html, text: message.body, rtf, attachments };
 }
 
 /** Older messages keep their texts in a code page, which is only known after a first reading. */
@@ -63,6 +58,14 @@ function readerOf(bytes: Buffer): Reader {
   const { messageCodepage, messageLocaleId, internetCodepage } = open().getFileData();
   const codePage = messageCodepage ?? (messageLocaleId ? codePageOfLocale(messageLocaleId) : internetCodepage);
   return Object.assign(open(), { parserConfig: { ansiEncoding: encodingOf(codePage) ?? 'cp1252' } });
+}
+
+function richTextOf({ compressedRtf }: FieldsData): Buffer | undefined {
+  const packed = Buffer.from(compressedRtf ?? []);
+  if (packed.length === 0) return undefined;
+  // The library reads as many bytes as the first four declare, whether they are there or not.
+  if (packed.readUInt32LE(0) > packed.length) throw new Error('its Rich Text is cut short');
+  return Buffer.from(decompressRTF([...packed]));
 }
 
 function decodeHtml(html: Buffer, { internetCodepage }: FieldsData): string {

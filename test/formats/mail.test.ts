@@ -138,3 +138,9 @@ test('an Outlook message whose sectors form a circle is refused', async () => {
   message.writeInt32LE(directory, (table + 1) * 512 + 4 * directory);
   await expect(readFile('a.msg', message)).rejects.toMatchObject({ code: 'corrupt', fileType: 'MSG' });
 });
+
+test('an Outlook message whose only body is Rich Text is read', async () => {
+  const packed = '2d0000002b0000004c5a4675f1c5c7a703000a007263706731323542320af32068656c090020627705b06c647d0a800fa0';
+  const message = msgOf({ '10090102': Buffer.from(packed, 'hex') });
+  expect(await readFile('a.msg', message)).toMatchObject({ content: 'hello world', issues: [] });
+});
