@@ -10,7 +10,7 @@ export interface PlacedCell extends Omit<Cell, 'text'> {
 /** `declaredHeaderRows` is 0 where the file marks none. The first row is then a header if it looks like one. */
 export function tableOf(placed: readonly PlacedCell[], declaredHeaderRows: number, caption?: string): FoundBlock {
   const cells = placed
-    .map(({ blocks, ...place }) => ({ ...place, text: plainText(blocks).trim() }))
+    .map(({ blocks, ...place }) => ({ ...place, text: cellText(blocks).trim() }))
     .filter(({ text }) => text !== '')
     .sort((a, b) => a.row - b.row || a.col - b.col);
   const inside = placed.flatMap(({ blocks }) => blocks);
@@ -22,6 +22,12 @@ export function tableOf(placed: readonly PlacedCell[], declaredHeaderRows: numbe
     table: { cells, headerRows, ...(caption && { caption }) },
     ...(nested.length > 0 && { nested }),
   };
+}
+
+/** A bullet before a cell's only line sets nothing apart, and would keep a number from getting its value. */
+function cellText(blocks: readonly FoundBlock[]): string {
+  const [first] = blocks;
+  return blocks.length === 1 && first?.kind === 'list-item' && !first.marker ? first.text : plainText(blocks);
 }
 
 /** For formats that give a cell's edges in place of its row and column. Edges within `tolerance` are one line. */

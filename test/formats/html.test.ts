@@ -30,6 +30,11 @@ test.each([
   expect((await page(html)).content).toBe('Shown');
 });
 
+test('a cell keeps its bullets only if it has several', async () => {
+  const { grid } = await page('<table><tr><td><ul><li>40</ul><td><ul><li>a<li>b</ul></table>');
+  expect(grid).toEqual([['40', '• a\n• b']]);
+});
+
 test('a form shows its values, and no password', async () => {
   const form = '<input value="Ada"><input type="password" value="x"><select><option>S<option selected>M</select>';
   expect((await page(`<p>Name:${form}`)).content).toBe('Name: Ada M');
