@@ -35,7 +35,7 @@ test('an upload is processed by itself, and is found', async () => {
   expect(hits[0]).toMatchObject({ id: lease.id, page: 2 });
   expect((await server.json('/api/documents?class=lease')).documents).toMatchObject([{ id: lease.id, pages: 2 }]);
   const [{ run }] = await server.json('/api/runs');
-  expect(await server.json(`/api/runs/${run}`)).toHaveLength(4);
+  expect(await server.json(`/api/runs/${run}`)).toHaveLength(5);
   expect(await (await server.call('/metrics')).text()).toMatch(
     /docai_documents\{bucket="_local",status="complete"\} 2\n[^]*docai_step_duration_seconds\{step="indexing"/,
   );
