@@ -148,7 +148,7 @@ test('process runs what is missing, once', async () => {
   const [own] = (await server.json(`/api/documents?prefix=${join(cwd, 'own.txt')}`)).documents;
   const process = async () => (await server.json(`/api/documents/${own.id}/process`, { method: 'POST' })).work;
   expect((await Promise.all([process(), process()])).sort()).toEqual(['started', 'under-way']);
-  expect(Object.keys((await server.settled(own.id)).metadata.steps)).toHaveLength(4);
+  expect(Object.keys((await server.settled(own.id)).metadata.steps)).toHaveLength(5);
   expect(await process()).toBe('none');
 });
 
@@ -207,8 +207,12 @@ test("a correction shows in SQL as a person's, outlasts the steps, and can be ta
   expect(await problemOf(correct({ verdict: 'maybe' }))).toMatchObject({ status: 400 });
   expect((await correct({ label: 'Purchase Order', verdict: 'signed' })).status).toBe(200);
   await server.call(`/api/documents/${lease.id}/process?force=true`, { method: 'POST' });
-  const steps = async () => Object.values((await server.json(`/api/documents/${lease.id}`)).metadata.steps);
-  await vi.waitFor(async () => expect(await steps()).toMatchObject(Array(4).fill({ changed: false })), {
+  const changes = async () => {
+    const { steps } = (await server.json(`/api/documents/${lease.id}`)).metadata;
+    return Object.entries<{ changed?: boolean }>(steps).filter(([, { changed }]) => changed !== false);
+  };
+  // Only the fields change, since they follow the corrected class.
+  await vi.waitFor(async () => expect(await changes()).toMatchObject([['field-extraction', { changed: true }]]), {
     timeout: 60_000,
     interval: 300,
   });
