@@ -104,7 +104,9 @@ describe('a page model', () => {
     expect(unpackPages((await store.pageModel(key))!)).toEqual([sheet]);
     const rows = await valuesOf(store, 'SELECT text FROM $blocks ORDER BY place');
     expect([rows.length, rows.join('\n') === text]).toEqual([2, true]);
-    expect(await blocksOfPage(store, key, 1, 1000)).toEqual([{ kind: 'table', table: 0, headerRows: 1, text: '' }]);
+    expect(await blocksOfPage(store, key, 1, 1000)).toEqual([
+      { ...sheet.blocks[0], text: [...text].slice(0, 1000).join('') },
+    ]);
   });
 
   test('of many slices is whole, and is not given while one of them is missing', async () => {
