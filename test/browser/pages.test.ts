@@ -186,6 +186,10 @@ test('a reviewer answers each doubt with one key', async () => {
     result,
   });
 
+  // Which fields are doubtful depends on the model, so they are taken out of the queue.
+  for (const { id } of (await server.json('/api/documents')).documents)
+    await server.post(`/api/documents/${id}/corrections`, { fieldsAccepted: true });
+
   await open('/review');
   await see('What kind of document is this?');
   await inspect('review-class');

@@ -243,7 +243,7 @@ test('it takes up what an outage failed, and leaves refusals and dead letters to
   spy.mockRestore();
   expect(await sync()).toMatchObject({ drift: { unfinished: 1 }, leftAlone: { deadLetters: 1, refused: 1 } });
   expect(await column('status')).toEqual({ 'outage.txt': 'complete', 'dead.txt': 'failed', 'empty.txt': 'refused' });
-  expect(await work(deadLetterJobs({}, runner))).toMatchObject(Array(4).fill({ total: 1 }));
+  expect(await work(deadLetterJobs({}, runner))).toMatchObject(Array(5).fill({ total: 1 }));
   expect((await column('status'))['dead.txt']).toBe('complete');
 });
 
