@@ -33,6 +33,7 @@ const RESULTS: Record<string, Record<string, string>> = {
   'signature-recognition': {
     signatures: `(${STAMP}, ${IS_SIGNED}, concat('{"verdict":"', if(${IS_SIGNED}, 'signed', 'unsigned'), '","handwritten":[],"digital":[],"emptyFields":[]}'))`,
   },
+  'field-extraction': {},
   indexing: { entry_set: `(${STAMP}, toString(number + 1), 30, '')` },
 };
 
