@@ -13,7 +13,7 @@ import {
   withDocument,
   type PdfDocument,
 } from './document.ts';
-import { readWithFallback } from './fallback.ts';
+import { readWithFallback } from './fallback/read-with-fallback.ts';
 import { figuresOf, withFigures, type Figures } from './figure-places.ts';
 import { isGarbled } from './needs-ocr.ts';
 import { readShownText } from './ocr-page.ts';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../../core/errors.ts';
 import { readContext } from '../../support/read-context.ts';
-import { makePdf, PROSE, read, withoutOcr, type Sheet } from './make-pdf.ts';
+import { damaged, makePdf, PROSE, read, withoutOcr, type Sheet } from './make-pdf.ts';
 
 const prose = (sheet: Sheet) => sheet.lines(PROSE, 60, 200);
 const edited = (bytes: Buffer, from: RegExp | string, to: string) =>
@@ -88,7 +88,7 @@ describe('damage', () => {
   });
 
   test('a file whose trailer is left open goes to pdf-parse, and is degraded', async () => {
-    const { content, codes } = await read(edited(await makePdf(prose), />>(\s+startxref)/, '$1'));
+    const { content, codes } = await read(damaged(makePdf(prose)));
     expect([content, codes]).toEqual([PROSE.join('\n'), ['fallback-parser']]);
   });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import {
   degrees,
   PDFName,
@@ -11,7 +12,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { extractPart } from '../../../formats/extract.ts';
 import { readContext } from '../../support/read-context.ts';
-import { HEIGHT, makePdf, PROSE, read, scanOf, withoutOcr, Sheet } from './make-pdf.ts';
+import { damaged, HEIGHT, makePdf, PROSE, read, scanOf, withoutOcr, Sheet } from './make-pdf.ts';
 
 const [BEFORE, NAME, AFTER] = ['Zeugin ist ', 'Wilma Öztürk', ' aus Kassel.'];
 const [X, Y, SIZE] = [60, 300, 14];
@@ -53,8 +54,16 @@ describe('a name under a black box', () => {
       async ({ page }, place, document) => page.drawImage(await document.embedPng(await plain('black')), place),
     ],
     ['a box on a turned page', (sheet, { box }) => sheet.raw(`${box} re f`).page.setRotation(degrees(90))],
-  ])('is nowhere in the result or the draft: %s', async (_, cover) => {
+  ])('is nowhere in the result or the draft, with either parser: %s', async (_, cover) => {
     const bytes = await makePdf((sheet, document) => cover(sheet, line(sheet, BEFORE, NAME, AFTER), document));
+    const fallback = await read(damaged(bytes));
+    expect([fallback.content, fallback.codes]).toEqual([
+      [...PROSE, 'Zeugin ist ███ aus Kassel.'].join('\n'),
+      ['fallback-parser'],
+    ]);
+    expect(fallback.properties.hidden).toEqual([{ kind: 'covered', page: 1, count: 11 }]);
+    expect(JSON.stringify(fallback)).not.toMatch(/ilma|ztürk/);
+
     const drafts: unknown[] = [];
     const request = { drafts: [], mayOcr: true, onDraft: (draft: unknown) => void drafts.push(draft) };
     const result = await extractPart(bytes, 'a.pdf', withoutOcr(), request);
@@ -80,6 +89,35 @@ describe('a name under a black box', () => {
       }),
     );
     expect(lastLine(content)).toBe('███');
+  });
+
+  test('is found by the second parser in a scaled form with spaced text, and white text on a black band stays', async () => {
+    const bytes = makePdf((sheet, { context }) => {
+      const font = context.obj({ Type: 'Font', Subtype: 'Type1', BaseFont: 'Courier' });
+      const entries = { Subtype: 'Form', BBox: [0, 0, 300, 300], Matrix: [2, 0, 0, 2, 0, 0] };
+      // Each letter takes (6 + 1) * 0.8 units, and the number moves the name on by 8.
+      const text = 'BT /F 10 Tf 1 Tc 80 Tz 14 TL 1 0 0 1 20 114 Tm (Payee) Tj T* [(To) -1000 (Brandt,)] TJ ET';
+      const form = context.stream(`0 0 1 rg ${text} 0 g 39 97 33.5 12 re f`, {
+        ...entries,
+        Resources: { Font: { F: font } },
+      });
+      sheet.raw(written(sheet, '50 490 300 30 re f 1 g', 'Total, in L. 1.10'));
+      sheet.raw(`q 1 0 0 1 30 40 cm ${sheet.page.node.newXObject('X', context.register(form))} Do Q`);
+    });
+    expect(await read(damaged(bytes))).toMatchObject({
+      content: 'Total, in L. 1.10\nPayee\nTo ███,',
+      codes: ['fallback-parser'],
+    });
+  });
+
+  test('is not seen by the second parser in bold letters, and is found when it is white', async () => {
+    const bytes = makePdf((sheet) =>
+      sheet
+        .text('Minutes: Will Millimetre', X, 100, { size: 16, face: 'bold' })
+        .raw(written(sheet, '1 g', 'Ivo Brandt'))
+        .raw('50 490 300 30 re f'),
+    );
+    expect((await read(damaged(bytes))).content).toBe('Minutes: Will Millimetre\n███');
   });
 
   test('is kept under a label on request', async () => {
@@ -170,6 +208,12 @@ test.each<[string, (sheet: Sheet, document: PDFDocument) => unknown]>([
   expect([lastLine(content)?.replace(/^#+ /, ''), properties.hidden]).toEqual(['Visible', undefined]);
 });
 
+test('letters that Chrome fills with a gradient stay, and those with a shadow are read once', async () => {
+  const { content, properties } = await read(readFileSync(new URL('fixtures/gradient-letters.pdf', import.meta.url)));
+  expect(content.replace(/^#+ /gm, '').split(/\n+/)).toEqual(['Spring fair', 'Open daily', 'Entry is free.']);
+  expect(properties.hidden).toBeUndefined();
+});
+
 describe("a scan's text layer", () => {
   const SENTENCE = BEFORE + NAME + AFTER;
   const layer = (sheet: Sheet) => (
@@ -206,7 +250,7 @@ describe("a scan's text layer", () => {
     const blackedOut = await scanOf((sheet) => sheet.raw(`${line(sheet, BEFORE, NAME, AFTER).box} re f`));
     const onTop = makePdf(async (sheet) => sheet.raw(`${layer(await sheet.picture(await scan)).box} re f`));
     const inScan = makePdf(async (sheet) => layer(await sheet.picture(blackedOut)));
-    for (const { content } of [await read(onTop), await read(inScan)])
+    for (const { content } of [await read(onTop), await read(inScan), await read(damaged(inScan))])
       expect(lastLine(content)).toBe('Zeugin ist ███ aus Kassel.');
   });
 });

@@ -118,3 +118,8 @@ export async function read(bytes: Buffer | Promise<Buffer>, context: ReadContext
 export async function contentOfPage(draw: (sheet: Sheet, document: PDFDocument) => unknown) {
   return (await read(makePdf(draw))).content;
 }
+
+/** The same file with its trailer left open, which only the second parser forgives. */
+export async function damaged(bytes: Buffer | Promise<Buffer>) {
+  return Buffer.from((await bytes).toString('latin1').replace(/>>(\s+startxref)/, '$1'), 'latin1');
+}

@@ -1,12 +1,16 @@
-import { messageOf } from '../../core/errors.ts';
-import type { Degradation } from '../../core/issues.ts';
-import type { ReadContext, ReadDocument, ReadPage } from '../reader.ts';
-import { checkPageCount, corrupt, needsPassword, propertiesOf } from './document.ts';
-import { openWithPdfParse } from './pdf-parse.ts';
+import type { PDFParse } from 'pdf-parse';
+import { messageOf } from '../../../core/errors.ts';
+import type { Degradation } from '../../../core/issues.ts';
+import { hiddenText } from '../../hidden.ts';
+import type { ReadContext, ReadDocument, ReadPage } from '../../reader.ts';
+import { checkPageCount, corrupt, needsPassword, propertiesOf } from '../document.ts';
+import { openWithPdfParse } from '../pdf-parse.ts';
+import { redactedText } from './black-boxes.ts';
+import { documentOf, drawingOptions } from './pdfjs.ts';
 
 /** The second try, with pdf-parse: plain lines of text, with no layout, tables or OCR. `cause` is why the first failed. */
 export async function readWithFallback(bytes: Buffer, context: ReadContext, cause: string): Promise<ReadDocument> {
-  const parser = await openWithPdfParse(bytes);
+  const parser = await openWithPdfParse(bytes, drawingOptions());
   try {
     const about = await parser.getInfo().catch((error: unknown) => {
       throw error instanceof Error && error.name === 'PasswordException' ? needsPassword() : corrupt(cause, error);
@@ -17,13 +21,18 @@ export async function readWithFallback(bytes: Buffer, context: ReadContext, caus
     const issues: Degradation[] = [{ code: 'fallback-parser', message }];
     const pages: ReadPage[] = [];
     for (let number = 1; number <= about.total; number++) {
-      const { text, why } = await parser.getText({ partial: [number] }).then(
-        (result) => ({ text: result.pages[0]?.text.trim() ?? '', why: 'it may be a scan' }),
-        (error: unknown) => ({ text: '', why: messageOf(error) }),
+      const {
+        shown: text,
+        covered,
+        why,
+      } = await textOfPage(parser, number).then(
+        (result) => ({ ...result, why: 'it may be a scan' }),
+        (error: unknown) => ({ shown: '', covered: '', why: messageOf(error) }),
       );
       pages.push({
         number,
         blocks: [{ kind: 'verbatim', text }],
+        hidden: [hiddenText('covered', covered, context.settings)],
         method: text ? 'text' : 'unread',
         reason: 'fallback-parser',
       });
@@ -46,4 +55,12 @@ export async function readWithFallback(bytes: Buffer, context: ReadContext, caus
   } finally {
     await parser.destroy();
   }
+}
+
+/** Fails for a page that cannot be drawn, since its text may be redacted. */
+async function textOfPage(parser: PDFParse, number: number): Promise<{ shown: string; covered: string }> {
+  const { pages } = await parser.getText({ partial: [number] });
+  const shown = pages[0]?.text.trim() ?? '';
+  const redacted = shown ? await redactedText(await documentOf(parser), number) : undefined;
+  return redacted ?? { shown, covered: '' };
 }
