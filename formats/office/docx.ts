@@ -8,6 +8,7 @@ import { Damage } from './package.ts';
 import { readProperties, readSavedPageCount } from './properties.ts';
 import type { OfficeReading } from './reading.ts';
 import type { Findings } from './word/as-displayed.ts';
+import { pageBackground } from './word/backgrounds.ts';
 import { Notes } from './word/notes.ts';
 import { readLists } from './word/numbering.ts';
 import { Story, type WordDocument } from './word/story.ts';
@@ -25,7 +26,8 @@ export async function readDocx(reading: OfficeReading): Promise<ReadDocument> {
   const styles = new Styles((await readParts(reading, main, 'styles'))[0]?.root);
   const lists = readLists((await readParts(reading, main, 'numbering'))[0]?.root, styles);
   const findings: Findings = { trackedChanges: false, pageBreaks: 0 };
-  const document: WordDocument = { reading, styles, lists, findings, notes: new Notes() };
+  const background = await pageBackground(reading.office, main, styles);
+  const document: WordDocument = { reading, styles, lists, findings, background, notes: new Notes() };
 
   const body = await parseBody(document, main);
   const page = await reading.page(null, async () => {
@@ -96,7 +98,12 @@ async function readNotes(document: WordDocument, main: string): Promise<void> {
         // The others are the lines that set the notes off from the page.
         if ((attribute(note, 'w:type') ?? 'normal') !== 'normal') continue;
         const id = attribute(note, 'w:id') ?? '';
-        const blocks = await Story.read(document, part, note);
+        // A comment is not on the page, and Word chooses its colours.
+        const blocks = await Story.read(
+          type === 'comment' ? { ...document, background: undefined } : document,
+          part,
+          note,
+        );
         if (type === 'comment') notes.comments.set(id, comment(attribute(note, 'w:author'), blocks));
         else notes.texts[type].set(id, blocks);
       }

@@ -27,6 +27,7 @@ export interface Unpacked {
 }
 
 const BYTES_PER_PROGRESS = 1024 ** 2;
+const LONGEST_MENTION = 100;
 const LARGE_PART = 8 * 1024 ** 2;
 
 /** The ZIP archive of an Office file. Parts are unpacked on demand, and XML as a stream. */
@@ -89,6 +90,21 @@ export class OfficePackage {
       for await (const chunk of this.#chunks(this.#open(part))) state.update(chunk);
       return state.digest();
     });
+  }
+
+  /** A quick look at a part's bytes, for a short pattern. A part that cannot be read may mention anything. */
+  async mayMention(part: string, pattern: RegExp): Promise<boolean> {
+    const entry = this.#entries.get(keyOf(part));
+    if (!entry) return true;
+    let [text, isFound] = ['', false];
+    try {
+      for await (const chunk of this.#chunks(entry))
+        isFound ||= pattern.test((text = text.slice(-LONGEST_MENTION) + chunk.toString('latin1')));
+    } catch {
+      // The damage is reported when the part is read.
+      return true;
+    }
+    return isFound;
   }
 
   xml(part: string, take?: Take, options?: XmlOptions): Promise<XmlElement> {

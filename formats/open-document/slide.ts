@@ -2,6 +2,7 @@ import type { FoundBlock } from '../../layout/found-blocks.ts';
 import type { FlowReading } from '../flow/reading.ts';
 import { slideBlocks, type SlideShape } from '../flow/slide.ts';
 import { paragraph } from '../office/blocks.ts';
+import { asHiddenSlide } from '../office/slides/hidden-slide.ts';
 import { attribute, child, type XmlElement } from '../office/xml.ts';
 import type { Styles } from './styles.ts';
 import { inchesOf, textIn, type OpenText } from './text.ts';
@@ -31,5 +32,7 @@ export function readSlide(
     const footer = presentation.children.find((each) => attribute(each, 'presentation:name') === footerName);
     reading.addMargin('footer', [paragraph(textIn(footer))]);
   }
-  return slideBlocks(shapesIn(slide), shapesIn(child(slide, 'presentation:notes')), reading);
+  const blocks = slideBlocks(shapesIn(slide), shapesIn(child(slide, 'presentation:notes')), reading);
+  const isHidden = styles.property('drawing-page', style, 'drawing-page', 'presentation:visibility') === 'hidden';
+  return isHidden ? asHiddenSlide(blocks, reading) : blocks;
 }

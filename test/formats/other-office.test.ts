@@ -82,3 +82,10 @@ test('an encrypted OpenDocument file needs its password', async () => {
     code: 'needs-password',
   });
 });
+
+test.each(['ppt', 'odp'])('a hidden slide in %s stays, and is marked and counted', async (type) => {
+  const bytes = readFileSync(packageFile(`test/formats/fixtures/hidden-slide.${type}`));
+  const { pages, properties } = await readFile(`a.${type}`, bytes);
+  expect(pages.map(({ text }) => text)).toEqual(['Agenda', '[Hidden slide]\n\nSpare figures', 'Thanks']);
+  expect(properties.hidden).toEqual([{ kind: 'slide', page: 2, count: 1 }]);
+});

@@ -4,6 +4,7 @@ import { slideBlocks, type SlideShape } from '../../flow/slide.ts';
 import { paragraph } from '../../office/blocks.ts';
 import { checkPageCount } from '../../office/limits.ts';
 import { Damage } from '../../office/package.ts';
+import { asHiddenSlide } from '../../office/slides/hidden-slide.ts';
 import type { ReaderContext, ReadDocument, ReadPage } from '../../reader.ts';
 import { needsPassword, tooOld, withCompoundFile } from '../compound-file.ts';
 import { findRecords, PictureStore, recordAt, recordsIn, type DrawingRecord } from '../drawing.ts';
@@ -18,6 +19,7 @@ const RECORD = {
   slideFacts: 0x3ef,
   notes: 0x3f0,
   listedSlide: 0x3f3,
+  showFacts: 0x3f9,
   pictures: 0x40b,
   text: 0xfba,
   margins: 0xfd9,
@@ -31,6 +33,7 @@ const LIST = { slides: 0, notes: 2 };
 const ENCRYPTED = 0xf3d1c4df;
 const SLIDE_MARGINS = 3;
 const SHOWS_FOOTER = 0x20;
+const HIDDEN_FLAG = { byte: 10, bit: 0x04 };
 const TEXT_OF = { author: 0, comment: 1, footer: 2 };
 
 interface ListedSlide {
@@ -74,7 +77,9 @@ export function readPpt(bytes: Buffer, context: ReaderContext): Promise<ReadDocu
           for (const comment of findRecords(extension.data, RECORD.comment))
             reading.addComment(textIn(comment, TEXT_OF.author), [paragraph(textIn(comment, TEXT_OF.comment))]);
         const notesId = first(RECORD.slideFacts)?.data.readUInt32LE(16) ?? 0;
-        return slideBlocks(shapes(slide), shapes(notes.get(notesId)), reading);
+        const blocks = slideBlocks(shapes(slide), shapes(notes.get(notesId)), reading);
+        const isHidden = (first(RECORD.showFacts)?.data[HIDDEN_FLAG.byte] ?? 0) & HIDDEN_FLAG.bit;
+        return isHidden ? asHiddenSlide(blocks, reading) : blocks;
       });
       pages.push(page);
     }

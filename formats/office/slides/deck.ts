@@ -1,14 +1,17 @@
 import { splitWhere } from '../../../core/collections.ts';
 import type { Size } from '../../../core/geometry.ts';
 import type { FoundBlock } from '../../../layout/found-blocks.ts';
-import { append, labelled, paragraph } from '../blocks.ts';
+import { append, labelled } from '../blocks.ts';
 import { findFigures, readFigures } from '../drawing/figures.ts';
 import { dropFields } from '../drawing/text.ts';
 import { LINK_END, linkStart, takeLinks, withoutLinkMarks } from '../links.ts';
 import { addMissedText, storedTexts } from '../missed-text.ts';
+import { Damage } from '../package.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, child, children, descendants, isTrue, prune, type XmlElement } from '../xml.ts';
+import { textInBackgroundColour } from './background-text.ts';
 import { readComments, type Authors } from './comments.ts';
+import { asHiddenSlide } from './hidden-slide.ts';
 import { placeholderType, type Template } from './placeholders.ts';
 import { readShapes } from './shapes.ts';
 
@@ -29,6 +32,7 @@ export class Deck {
   readonly #authors: Authors | undefined;
   readonly #size: Size | undefined;
   readonly #templates = new Map<string, TemplatePart>();
+  readonly #themes = new Map<string, XmlElement | undefined>();
 
   constructor(reading: OfficeReading, authors: Authors | undefined, size: Size | undefined) {
     this.#reading = reading;
@@ -42,7 +46,13 @@ export class Deck {
     const slide = await office.xml(part);
     const layout = await this.#template(part, 'slideLayout');
     const master = layout && (await this.#template(layout.part, 'slideMaster'));
-    const blocks = await this.#readShapes(slide, part, this.#size, { layout: layout?.root, master: master?.root });
+    const template = { layout: layout?.root, master: master?.root };
+    const hasOwnTheme = (await office.related(part, 'themeOverride')).length > 0;
+    const theme = master && !hasOwnTheme ? await this.#theme(master.part) : undefined;
+    const unseen = textInBackgroundColour(slide, template, theme);
+    reading.hide('background-colour', unseen.map(({ text }) => text).join(' '));
+    for (const each of unseen) each.text &&= ' ';
+    const blocks = await this.#readShapes(slide, part, this.#size, template);
 
     // Some programs export each scanned page as the background of a slide.
     const background = child(slide, 'p:cSld', 'p:bg');
@@ -55,9 +65,7 @@ export class Deck {
       append(blocks, await reading.attempt('The speaker notes', () => this.#readNotes(notes)));
     }
     append(blocks, await reading.attempt('The comments', () => readComments(office, part, this.#authors)));
-    if (isTrue(attribute(slide, 'show') ?? '1')) return blocks;
-    reading.noteHidden([{ kind: 'slide', count: 1 }]);
-    return [paragraph('[Hidden slide]'), ...blocks];
+    return isTrue(attribute(slide, 'show') ?? '1') ? blocks : asHiddenSlide(blocks, reading);
   }
 
   async #readShapes(root: XmlElement, part: string, size?: Size, template: Template = {}): Promise<FoundBlock[]> {
@@ -92,6 +100,21 @@ export class Deck {
     const root = structuredClone(template.root);
     prune(root, (shape) => ['p:pic', 'a:blipFill'].includes(shape.name) || placeholderType(shape) !== undefined);
     return this.#readShapes(root, template.part, this.#size);
+  }
+
+  /** A theme holds no text, so nothing is lost with one that is damaged. */
+  async #theme(master: string): Promise<XmlElement | undefined> {
+    const { office } = this.#reading;
+    const [part] = await office.related(master, 'theme');
+    if (!part) return undefined;
+    if (!this.#themes.has(part)) {
+      const root = await office.xml(part).catch((error: unknown) => {
+        if (error instanceof Damage) return undefined;
+        throw error;
+      });
+      this.#themes.set(part, root);
+    }
+    return this.#themes.get(part);
   }
 
   async #template(user: string, type: 'slideLayout' | 'slideMaster'): Promise<TemplatePart | undefined> {

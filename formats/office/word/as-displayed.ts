@@ -3,7 +3,8 @@ import { REDACTED, struck } from '../../marks.ts';
 import { inFont } from '../characters.ts';
 import type { OfficeReading } from '../reading.ts';
 import { attribute, child, children, descendants, prune, type XmlElement } from '../xml.ts';
-import { lookOfRun } from './run-looks.ts';
+import { backgroundIn, type Background } from './backgrounds.ts';
+import { lookOfRun, type RunLook } from './run-looks.ts';
 import { isOn, setting, type Styles } from './styles.ts';
 
 /** What is learnt about a document on the way. */
@@ -17,6 +18,7 @@ interface Surroundings {
   findings: Findings;
   styles: Styles;
   reading: OfficeReading;
+  background: Background;
 }
 
 const TRACKED_CHANGE = /^w:(?:ins|del|moveFrom|moveTo|cellIns|cellDel|cellMerge|\w+Change)$/;
@@ -25,7 +27,7 @@ const TRACKED_CHANGE = /^w:(?:ins|del|moveFrom|moveTo|cellIns|cellDel|cellMerge|
  * Accepts the tracked changes in a piece of a document, takes out what is hidden, marks what is struck out, and gives
  * symbol fonts the characters that they show.
  */
-export function makeAsDisplayed(root: XmlElement, { findings, styles, reading }: Surroundings): void {
+export function makeAsDisplayed(root: XmlElement, { findings, styles, reading, background }: Surroundings): void {
   prune(root, (element) => {
     const { name } = element;
     if (name === 'w:r') showSymbols(element);
@@ -35,18 +37,29 @@ export function makeAsDisplayed(root: XmlElement, { findings, styles, reading }:
     // A reading aid above Japanese or Chinese text is not part of it.
     return isGone || name === 'w:rt';
   });
-  prune(root, (element) => element.name === 'w:p' && !showRuns(element, styles, reading));
+  const show = (element: XmlElement, outer: Background): boolean => {
+    const behind = backgroundIn(element, outer, styles);
+    if (element.name === 'w:p' && !showRuns(element, behind, styles, reading)) return false;
+    if (element.children.length > 0) element.children = element.children.filter((each) => show(each, behind));
+    return true;
+  };
+  show(root, background);
 }
 
 /** Says whether anything of the paragraph is left to show. */
-function showRuns(paragraph: XmlElement, styles: Styles, reading: OfficeReading): boolean {
+function showRuns(paragraph: XmlElement, behind: Background, styles: Styles, reading: OfficeReading): boolean {
   const style = setting(paragraph, 'w:pPr', 'w:pStyle');
-  const hidden = new Map<'hidden-run' | 'covered', string>();
+  const hidden = new Map<Exclude<RunLook, 'struck' | 'plain'>, string>();
   let [showsAny, wasCovered] = [false, false];
   for (const run of descendants(paragraph, 'w:r')) {
-    const look = lookOfRun(child(run, 'w:rPr'), style, styles);
+    const look = lookOfRun(child(run, 'w:rPr'), style, styles, behind);
     const texts = children(run, 'w:t');
     if (look === 'struck') for (const each of texts) each.text = struck(each.text);
+    if (look === 'background-colour') {
+      // Such text still takes up room, and a picture or a note in its run is still shown.
+      hidden.set(look, (hidden.get(look) ?? '') + texts.map(({ text }) => text).join(''));
+      for (const each of texts) each.text &&= ' ';
+    }
     if (look === 'hidden-run' || look === 'covered') {
       hidden.set(
         look,

@@ -7,6 +7,7 @@ import { addMissedText, storedTexts, type StoredText } from '../missed-text.ts';
 import type { OfficeReading } from '../reading.ts';
 import { descendants, type XmlElement } from '../xml.ts';
 import { makeAsDisplayed, type Findings } from './as-displayed.ts';
+import type { Background } from './backgrounds.ts';
 import { finishTables } from './finish-tables.ts';
 import { readWithMammoth } from './mammoth.ts';
 import type { Notes } from './notes.ts';
@@ -22,6 +23,8 @@ export interface WordDocument {
   lists: Lists;
   notes: Notes;
   findings: Findings;
+  /** That of the pages. */
+  background: Background;
 }
 
 /** mammoth needs some hundred times the size of its XML in memory, so it gets a story in batches. */

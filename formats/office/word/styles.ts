@@ -1,4 +1,4 @@
-import { attribute, child, children, numberAttribute, type XmlElement } from '../xml.ts';
+import { attribute, child, children, descendants, isTrue, numberAttribute, type XmlElement } from '../xml.ts';
 
 /** What a paragraph's style, with those it is based on, says about its place in the document. */
 export interface ParagraphStyle {
@@ -30,12 +30,36 @@ export function isOn(parent: XmlElement | undefined, ...path: string[]): boolean
 }
 
 export class Styles {
+  /** The defaults for all text give it a shading. */
+  readonly shadesByDefault: boolean;
+  readonly #defaults: Map<string | undefined, string | undefined>;
   readonly #definitions: Map<string | undefined, XmlElement>;
   readonly #resolved = new Map<string, ParagraphStyle>();
   readonly #runProperties = new Map<string, XmlElement[]>();
 
   constructor(root: XmlElement | undefined) {
     this.#definitions = new Map(children(root, 'w:style').map((style) => [attribute(style, 'w:styleId'), style]));
+    const defaults = children(root, 'w:style').filter((style) => isTrue(attribute(style, 'w:default')));
+    this.#defaults = new Map(defaults.map((style) => [attribute(style, 'w:type'), attribute(style, 'w:styleId')]));
+    this.shadesByDefault = descendants(child(root, 'w:docDefaults'), 'w:shd').some(
+      (shading) => attribute(shading, 'w:fill') !== 'auto',
+    );
+  }
+
+  /** The id of the style that applies where none is named. */
+  defaultOf(type: 'paragraph' | 'table'): string | undefined {
+    return this.#defaults.get(type);
+  }
+
+  /** A style and those that it is based on, nearest first. */
+  lineage(id = ''): XmlElement[] {
+    const styles: XmlElement[] = [];
+    let style = this.#definitions.get(id);
+    while (style && styles.length <= LONGEST_INHERITANCE) {
+      styles.push(style);
+      style = this.#definitions.get(setting(style, 'w:basedOn') ?? '');
+    }
+    return styles;
   }
 
   get(id = ''): ParagraphStyle {
@@ -47,13 +71,7 @@ export class Styles {
   /** What a style and those that it is based on say about their text, nearest first. */
   runProperties(id = ''): XmlElement[] {
     let layers = this.#runProperties.get(id);
-    if (layers) return layers;
-    this.#runProperties.set(id, (layers = []));
-    let style = this.#definitions.get(id);
-    for (let depth = 0; style && depth <= LONGEST_INHERITANCE; depth++) {
-      layers.push(...children(style, 'w:rPr'));
-      style = this.#definitions.get(setting(style, 'w:basedOn') ?? '');
-    }
+    if (!layers) this.#runProperties.set(id, (layers = this.lineage(id).flatMap((style) => children(style, 'w:rPr'))));
     return layers;
   }
 
