@@ -13,6 +13,7 @@ import { PageSchedule, type PartRequest } from './page-schedule.ts';
 import { completeProperties } from './properties.ts';
 import { blame } from './reader-errors.ts';
 import type { ReadContext, ReadDocument } from './reader.ts';
+import { spellTypedCheckBoxes } from './typed-check-boxes.ts';
 
 const NO_TEXT: Degradation = {
   code: 'no-text',
@@ -76,7 +77,10 @@ function picked({ pages, properties, issues }: ReadDocument, pick: PageRanges): 
 
 async function assemble(document: ReadDocument, fileType: FileType, context: ReadContext): Promise<Extraction> {
   document.properties.hidden = settleHidden(document.pages);
-  for (const page of document.pages) page.blocks = cleanBlocks(page.blocks);
+  for (const page of document.pages) {
+    page.blocks = cleanBlocks(page.blocks);
+    spellTypedCheckBoxes(page, fileType);
+  }
   const { pages, tables } = toPageModel(document.pages);
   context.progress();
   fillCellValues(tables);
