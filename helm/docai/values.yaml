@@ -208,6 +208,8 @@ fieldExtraction:
     model: ''
   # A Secret with the key DOCAI_LLM_API_KEY.
   existingSecret: ''
+  deadlineSeconds: 3600
+  parserMemory: 2GiB
   resources:
     requests: { cpu: 100m, memory: 256Mi }
 

@@ -125,3 +125,13 @@ test.for([
 ])('%s stops the install and names the fix', async ([value, message]) => {
   await expect(render('dev.yaml', '--set', value!)).rejects.toThrow(message);
 });
+
+test('every pod of a step has a deadline, without which Kubernetes refuses it, and a limit of memory', async () => {
+  const objects = objectsIn(await render('dev.yaml'));
+  const pods = objects
+    .flatMap(({ kind, spec }) => (kind === 'WorkflowTemplate' ? spec.templates : []))
+    .filter(({ container }) => container?.command[1] === 'step');
+  expect(pods.length).toBeGreaterThan(BUILT_IN_STEPS.length);
+  const unbounded = pods.filter((pod) => !(pod.activeDeadlineSeconds > 0 && pod.container.resources.limits?.memory));
+  expect(unbounded.map(({ name }) => name)).toEqual([]);
+});
