@@ -34,7 +34,7 @@ test('each failure names its fix, and none hides the next', async () => {
     S3_ENDPOINT: nowhere,
     DOCAI_BUCKETS: 'inbox',
     OPENSEARCH_URL: nowhere,
-    DOCAI_OCR_LANGUAGES: 'ita',
+    DOCAI_OCR_LANGUAGES: 'tur',
   };
   expect(
     await doctor({
