@@ -23,6 +23,14 @@ export function crop(image: GreyImage, { x0, y0, x1, y1 }: Rect): GreyImage {
   return { pixels, width, height };
 }
 
+/** The grey that this share of the pixels is darker than. Counting is much quicker than sorting them. */
+export function greyAtShare(pixels: Uint8Array, share: number): number {
+  const counts = new Uint32Array(WHITE + 1);
+  for (let at = 0; at < pixels.length; at++) counts[pixels[at]!]!++;
+  let darker = Math.floor((pixels.length - 1) * share);
+  return counts.findIndex((count) => (darker -= count) < 0);
+}
+
 export function inverted(image: GreyImage): GreyImage {
   const pixels = new Uint8Array(image.pixels.length);
   for (let at = 0; at < pixels.length; at++) pixels[at] = WHITE - image.pixels[at]!;

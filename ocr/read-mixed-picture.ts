@@ -1,4 +1,4 @@
-import { quantile, sum } from '../core/collections.ts';
+import { sum } from '../core/collections.ts';
 import {
   boundsOf,
   clipped,
@@ -12,7 +12,7 @@ import {
   widthOf,
   type Rect,
 } from '../core/geometry.ts';
-import { crop, WHITE, type GreyImage } from '../core/grey-image.ts';
+import { crop, greyAtShare, WHITE, type GreyImage } from '../core/grey-image.ts';
 import type { PlacedWord } from '../layout/placed-words.ts';
 import { readPicture, type OcrContext, type OcrPage, type PictureText } from './read-picture.ts';
 import type { WordShapes } from './word-shapes.ts';
@@ -36,7 +36,7 @@ export async function readMixedPicture(
   context: OcrContext,
 ): Promise<PictureText> {
   const isPhoto = shapes.isMostlyTexture && shapes.letters < MOST_LETTERS_IN_PHOTO;
-  const plain = isPhoto ? undefined : await readPicture(picture, context);
+  const plain = isPhoto ? undefined : await readPicture(picture, context, { seemsLevel: shapes.isLevel });
   if (plain?.missingLanguage) return plain;
   const sureAt = indexRects(
     sureWordsOf(plain?.page).map((word) => fromBox(plain!.page!.toShown(word), picture)),
@@ -47,7 +47,7 @@ export async function readMixedPicture(
     .filter((shape) => sum(sureAt(shape), (word) => overlapX(word, shape)) < widthOf(shape) - heightOf(shape) / 2);
   if (plain && missed.length === 0) return plain;
 
-  const more = await readPicture(onPaper(picture, missed), context, { mayBeTexture: true });
+  const more = await readPicture(onPaper(picture, missed), context, { mayBeTexture: true, seemsLevel: shapes.isLevel });
   const words = sureWordsOf(more.page).filter(({ text }) => /[\p{L}\p{N}]{2}/u.test(text));
   if (!more.page || words.length === 0) return plain ?? { unreadLetters: 0, isBlank: false };
   const found = { ...more.page, words };
@@ -83,7 +83,7 @@ function merged(page: OcrPage, other: OcrPage): OcrPage {
 
 /** A white sheet of the picture's size, with only these words on it, in black. */
 function onPaper(picture: GreyImage, shapes: readonly Rect[]): GreyImage {
-  const paper = new Uint8ClampedArray(picture.pixels.length).fill(WHITE);
+  const paper = new Uint8Array(picture.pixels.length).fill(WHITE);
   const patchOf = (shape: Rect): Rect => {
     const size = Math.min(widthOf(shape), heightOf(shape));
     return widthOf(shape) >= heightOf(shape)
@@ -94,15 +94,18 @@ function onPaper(picture: GreyImage, shapes: readonly Rect[]): GreyImage {
     Math.abs(a.y0 + a.y1 - b.y0 - b.y1) < Math.min(heightOf(a), heightOf(b));
   for (const group of groupRects(shapes, Math.max(picture.width, picture.height) / 16, patchOf, isLevel)) {
     const area = clipped(boundsOf(group.map(patchOf)), picture);
-    const { pixels, width } = crop(picture, area);
-    const inside = [...crop(picture, clipped(boundsOf(group), picture)).pixels];
-    const ground = quantile([...pixels], 0.5);
-    const [dark, light] = [quantile(inside, 0.03) - ground, quantile(inside, 0.97) - ground];
+    const { pixels, width, height } = crop(picture, area);
+    const inside = crop(picture, clipped(boundsOf(group), picture)).pixels;
+    const ground = greyAtShare(pixels, 0.5);
+    const [dark, light] = [greyAtShare(inside, 0.03) - ground, greyAtShare(inside, 0.97) - ground];
     const contrast = (light > -dark ? light : dark) || WHITE;
-    pixels.forEach((grey, at) => {
-      const strength = ((grey - ground) / contrast - NEAR_GROUND) / (1 - NEAR_GROUND);
-      paper[(area.y0 + Math.floor(at / width)) * picture.width + area.x0 + (at % width)] = WHITE * (1 - strength);
-    });
+    const onWhite = new Uint8ClampedArray(WHITE + 1);
+    for (let grey = 0; grey <= WHITE; grey++)
+      onWhite[grey] = WHITE * (1 - ((grey - ground) / contrast - NEAR_GROUND) / (1 - NEAR_GROUND));
+    for (let y = 0; y < height; y++) {
+      const row = (area.y0 + y) * picture.width + area.x0;
+      for (let x = 0; x < width; x++) paper[row + x] = onWhite[pixels[y * width + x]!]!;
+    }
   }
-  return { ...picture, pixels: new Uint8Array(paper.buffer) };
+  return { ...picture, pixels: paper };
 }

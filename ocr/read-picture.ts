@@ -48,19 +48,21 @@ export interface ReadOptions {
   sampleLines?: number;
   /** What cannot be read is more likely a texture than a foreign script. */
   mayBeTexture?: boolean;
+  /** Another measure has found that its words run across it. */
+  seemsLevel?: boolean;
 }
 
 export async function readPicture(
   picture: GreyImage,
   context: OcrContext,
-  { sampleLines, mayBeTexture }: ReadOptions = {},
+  { sampleLines, mayBeTexture, seemsLevel }: ReadOptions = {},
 ): Promise<PictureText> {
   const languages = findLanguages(context.settings);
   const even = await evenLight(picture);
   const ink = await measureInk(even);
   if (!ink) return { unreadLetters: 0, isBlank: isBlank(even) };
 
-  const { scan, lines: found, language } = await findUpright(ink, languages);
+  const { scan, lines: found, language } = await findUpright(ink, languages, seemsLevel);
   const due = sampleLines ? spreadSample(found, sampleLines) : found;
   const readings = await readPassages(
     scan,

@@ -40,7 +40,11 @@ const MIN_GAIN = 1.3;
 const MIN_SHARE_ACROSS = 0.5;
 
 /** Reads a few lines to learn the page's way up and its language, so that the whole page is read only once. */
-export async function findUpright(ink: Ink & { turn: number }, languages: Languages): Promise<UprightScan> {
+export async function findUpright(
+  ink: Ink & { turn: number },
+  languages: Languages,
+  seemsLevel = false,
+): Promise<UprightScan> {
   const laidOut = (turn: number, correction?: Projection) => {
     const scan = scanOf(ink, turn, correction);
     return { scan, lines: findLines(scan), turn };
@@ -50,7 +54,9 @@ export async function findUpright(ink: Ink & { turn: number }, languages: Langua
   const quarters = Math.round(ink.turn / 90) * 90;
   // The title of a chart's axis can have more letters than any of its upright labels.
   const isSparseAndSideways = quarters % 180 !== 0 && lettersIn(first.lines) < FEW_LETTERS;
-  if (best.quality < CONVINCING || isSparseAndSideways) {
+  // A few letters that two measures find level, and that read badly, are texture or small print. No turn helps those.
+  const isSparseAndLevel = seemsLevel && quarters % 180 === 0 && lettersIn(first.lines) < FEW_LETTERS;
+  if ((best.quality < CONVINCING && !isSparseAndLevel) || isSparseAndSideways) {
     const across = laidOut(quarters % 180 === 0 ? ink.turn + 90 : ink.turn - quarters);
     if (lettersInSample(across.lines) > MIN_SHARE_ACROSS * lettersInSample(first.lines)) {
       const other = await bestReading(across, languages);

@@ -22,6 +22,8 @@ const BY_CHANCE = { share: 0.2, letters: 12 };
 export interface WordShapes {
   words: Box[];
   letters: number;
+  /** They run across the picture, and not up or down it. */
+  isLevel: boolean;
   /** Most of its marks are in no word, as in a photograph. */
   isMostlyTexture: boolean;
 }
@@ -47,7 +49,7 @@ export async function findWordShapes(picture: GreyImage): Promise<WordShapes | u
   const isMostlyTexture = letters <= BY_CHANCE.share * marks.length;
   return isMostlyTexture && letters < BY_CHANCE.letters
     ? undefined
-    : { words: words.map(({ box }) => box), letters, isMostlyTexture };
+    : { words: words.map(({ box }) => box), letters, isLevel: words === across, isMostlyTexture };
 }
 
 /** A row of equal dots or bars has no bowls and arches. */

@@ -70,17 +70,20 @@ function stretch(image: GreyImage, tile: number): GreyImage {
   const gain = { ...paper, values: depth.map((value) => WHITE / (value * (1 - NEAR_WHITE))) };
 
   const { width, height, pixels } = image;
-  const even = new Uint8ClampedArray(pixels.length);
+  const even = new Uint8ClampedArray(pixels.length).fill(WHITE);
   for (let y = 0; y < height; y++) {
     const blacks = rowAt(black, y / tile - 0.5);
     const gains = rowAt(gain, y / tile - 0.5);
     for (let col = -1, x = 0; x < width; col++) {
-      const [left, right] = [Math.max(col, 0), Math.min(col + 1, paper.cols - 1)];
+      const left = Math.max(col, 0);
+      const right = Math.min(col + 1, paper.cols - 1);
       const blackStep = (blacks[right]! - blacks[left]!) / tile;
       const gainStep = (gains[right]! - gains[left]!) / tile;
-      let [blackHere, gainHere] = [blacks[left]!, gains[left]!];
+      let blackHere = blacks[left]!;
+      let gainHere = gains[left]!;
       for (const end = Math.min(width, (col + 1.5) * tile); x < end; x++) {
-        even[y * width + x] = (pixels[y * width + x]! - blackHere) * gainHere;
+        const grey = (pixels[y * width + x]! - blackHere) * gainHere;
+        if (grey < WHITE) even[y * width + x] = grey;
         blackHere += blackStep;
         gainHere += gainStep;
       }

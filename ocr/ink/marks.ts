@@ -25,6 +25,8 @@ const MIN_RUNS_PER_ROW = 1.15;
 /** Of the page's side, and of its area. */
 const EDGE = 0.1;
 const MAX_DUST = 0.0005;
+/** Most of an image is bare paper, which is passed four pixels at a time. */
+const FOUR_WHITES = -1;
 /** The four numbers of a run. Its link first leads to a run that it touches, and in the end to the next run of its mark. */
 const [ROW, START, END, LINK, RUN_SIZE] = [0, 1, 2, 3, 4];
 
@@ -56,10 +58,14 @@ export function findMarks(image: GreyImage): Mark[] {
 
 function joinedRuns({ pixels, width, height }: GreyImage): Int32Array {
   let runs = new Int32Array(2 ** 16);
-  let [above, end] = [0, 0];
+  const bytes = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
+  let above = 0;
+  let end = 0;
   for (let y = 0; y < height; y++) {
-    const [rowStart, first] = [y * width, end];
+    const rowStart = y * width;
+    const first = end;
     for (let x = 0; x < width; x++) {
+      while (x + 4 < width && bytes.getInt32(rowStart + x, true) === FOUR_WHITES) x += 4;
       if (pixels[rowStart + x]! >= INK) continue;
       if (end === runs.length) {
         const larger = new Int32Array(2 * end);

@@ -59,15 +59,19 @@ export function projectImage(
     Record<0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8, number>;
   const pixels = new Uint8Array(width * height).fill(WHITE);
   const { pixels: from, width: stride, height: rows } = source;
+  const isFlat = g === 0 && h === 0;
   for (let y = 0; y < height; y++) {
+    const depthOfRow = 1 / (h * y + i);
     for (let x = 0; x < width; x++) {
-      const depth = 1 / (g * x + h * y + i);
+      const depth = isFlat ? depthOfRow : 1 / (g * x + h * y + i);
       const across = (a * x + b * y + c) * depth;
       const down = (d * x + e * y + f) * depth;
       if (!(across >= 0 && down >= 0 && across < stride - 1 && down < rows - 1)) continue;
       const left = across | 0;
       const top = down | 0;
       const at = top * stride + left;
+      // Most of an image is bare paper.
+      if ((from[at]! & from[at + 1]! & from[at + stride]! & from[at + stride + 1]!) === WHITE) continue;
       const upper = from[at]! + (across - left) * (from[at + 1]! - from[at]!);
       const lower = from[at + stride]! + (across - left) * (from[at + stride + 1]! - from[at + stride]!);
       pixels[y * width + x] = upper + (down - top) * (lower - upper) + 0.5;

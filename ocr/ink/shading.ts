@@ -1,4 +1,4 @@
-import { WHITE, type GreyImage } from '../../core/grey-image.ts';
+import { greyAtShare, WHITE, type GreyImage } from '../../core/grey-image.ts';
 
 /** In pixels. Cells are low, so that the edges of a band stay sharp. */
 const CELL = { width: 8, height: 2 };
@@ -15,11 +15,12 @@ export function liftShading(image: GreyImage): void {
   const side = Math.sqrt(width * height);
   const reach = (share: number, cell: number): number => Math.max(2, Math.round((share * side) / cell / 2));
   const cells = brightestOfCells(image);
+  if (greyAtShare(cells.pixels, 0) === WHITE) return;
   const [across, down] = [reach(BAND.minWidth, CELL.width), reach(BAND.minHeight, CELL.height)];
   const ground = closed(cells, across, down);
   const paper = closed(ground, 0, reach(BAND.maxHeight, CELL.height));
   // Sharpening leaves a halo around letters that is brighter than any paper.
-  const usualPaper = ground.pixels.toSorted()[Math.floor(0.6 * ground.pixels.length)]!;
+  const usualPaper = greyAtShare(ground.pixels, 0.6);
 
   for (let at = 0; at < ground.pixels.length; at++) {
     const share = ground.pixels[at]! / Math.min(paper.pixels[at]!, usualPaper);
@@ -41,9 +42,12 @@ function brightestOfCells({ pixels, width, height }: GreyImage): GreyImage {
   const cells = new Uint8Array(cols * rows);
   for (let y = 0; y < height; y++) {
     const row = Math.floor(y / CELL.height) * cols;
-    for (let x = 0; x < width; x++) {
-      const at = row + Math.floor(x / CELL.width);
-      if (pixels[y * width + x]! > cells[at]!) cells[at] = pixels[y * width + x]!;
+    for (let col = 0; col < cols; col++) {
+      let brightest = cells[row + col]!;
+      const end = y * width + Math.min(width, (col + 1) * CELL.width);
+      for (let at = y * width + col * CELL.width; at < end && brightest < WHITE; at++)
+        if (pixels[at]! > brightest) brightest = pixels[at]!;
+      cells[row + col] = brightest;
     }
   }
   return { pixels: cells, width: cols, height: rows };
@@ -51,10 +55,11 @@ function brightestOfCells({ pixels, width, height }: GreyImage): GreyImage {
 
 /** Fills in whatever is dark and too small to hold a rectangle that reaches this far from its middle. */
 function closed({ pixels, width, height }: GreyImage, across: number, down: number): GreyImage {
-  const result = Uint8Array.from(pixels);
+  const result = new Uint8Array(pixels);
+  const queue = { places: new Int32Array(Math.max(width, height)), leaders: new Int16Array(Math.max(width, height)) };
   for (const sign of [1, -1]) {
-    for (let y = 0; y < height && across > 0; y++) slideExtreme(result, y * width, 1, width, across, sign);
-    for (let x = 0; x < width; x++) slideExtreme(result, x, width, height, down, sign);
+    for (let y = 0; y < height && across > 0; y++) slideExtreme(result, y * width, 1, width, across, sign, queue);
+    for (let x = 0; x < width; x++) slideExtreme(result, x, width, height, down, sign, queue);
   }
   return { pixels: result, width, height };
 }
@@ -67,9 +72,10 @@ function slideExtreme(
   length: number,
   reach: number,
   sign: number,
+  { places, leaders }: { places: Int32Array; leaders: Int16Array },
 ): void {
-  const [places, leaders] = [new Int32Array(length), new Int16Array(length)];
-  let [first, end] = [0, 0];
+  let first = 0;
+  let end = 0;
   for (let at = 0; at < length + reach; at++) {
     if (at < length) {
       const value = sign * values[start + at * step]!;

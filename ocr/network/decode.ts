@@ -41,6 +41,7 @@ interface Prefix {
   /** How far it has come in spelling a character. */
   node: CodeNode;
   longer: Prefix[];
+  isInBeam: boolean;
   /** The probability of all paths to it that end in a blank, and of those that end in its code. */
   afterBlank: number;
   afterCode: number;
@@ -88,22 +89,47 @@ function searchBeam(
 ): Prefix[] {
   let beam = [prefixOf(undefined, blank, root)];
   beam[0]!.afterBlank = 1;
+  const lengthen = (
+    prefix: Prefix,
+    code: number,
+    node: CodeNode,
+    step: number,
+    confidence: number,
+    toBeat: number,
+  ): void => {
+    const gain = confidence * (code === prefix.code ? prefix.afterBlank : totalOf(prefix));
+    let longer = prefix.longer.find((other) => other.node === node);
+    if (!longer && gain < toBeat) return;
+    if (!longer) prefix.longer.push((longer = prefixOf(prefix, code, node)));
+    longer.gain = gain;
+    if (gain > totalOf(longer)) {
+      longer.step = step;
+      longer.confidence = confidence;
+    }
+    if (!longer.isInBeam) beam.push(longer);
+    longer.isInBeam = true;
+  };
   for (let step = from; step < to; step++) {
     const at = first + step * stride;
     const open = beam.length;
-    for (let code = 0; code < codes && probabilities[at + blank]! < 1 - LEAST_PROBABILITY; code++) {
-      const confidence = probabilities[at + code]!;
-      if (confidence < LEAST_PROBABILITY || code === blank) continue;
-      for (let index = 0; index < open; index++) {
-        const prefix = beam[index]!;
-        // The codes of one Chinese character can be the beginning of another's, so both ways are followed.
-        for (const node of [prefix.node.next.get(code), prefix.node.text && root.next.get(code)]) {
-          if (!node) continue;
-          let longer = prefix.longer.find((other) => other.node === node);
-          if (!longer) prefix.longer.push((longer = prefixOf(prefix, code, node)));
-          longer.gain = confidence * (code === prefix.code ? prefix.afterBlank : totalOf(prefix));
-          if (longer.gain > totalOf(longer)) [longer.step, longer.confidence] = [step, confidence];
-          if (!beam.includes(longer)) beam.push(longer);
+    if (probabilities[at + blank]! < 1 - LEAST_PROBABILITY) {
+      // In texture dozens of codes are likely, and most of the new prefixes would be dropped at once.
+      let toBeat = open < BEAM_WIDTH ? 0 : Infinity;
+      for (const prefix of beam)
+        toBeat = Math.min(
+          toBeat,
+          totalOf(prefix) * probabilities[at + blank]! + prefix.afterCode * probabilities[at + prefix.code]!,
+        );
+      for (let code = 0; code < codes; code++) {
+        const confidence = probabilities[at + code]!;
+        if (confidence < LEAST_PROBABILITY || code === blank) continue;
+        const start = root.next.get(code);
+        for (let index = 0; index < open; index++) {
+          const prefix = beam[index]!;
+          // The codes of one Chinese character can be the beginning of another's, so both ways are followed.
+          const within = prefix.node.next.size > 0 ? prefix.node.next.get(code) : undefined;
+          if (within) lengthen(prefix, code, within, step, confidence, toBeat);
+          if (start && prefix.node.text) lengthen(prefix, code, start, step, confidence, toBeat);
         }
       }
     }
@@ -117,9 +143,9 @@ function searchBeam(
     if (beam.length === open) continue;
     beam.sort((a, b) => totalOf(b) - totalOf(a));
     beam = beam.filter((prefix, place) => {
-      const isKept = place < BEAM_WIDTH && totalOf(prefix) >= LEAST_SHARE_OF_BEST * best;
-      if (!isKept) prefix.afterBlank = prefix.afterCode = 0;
-      return isKept;
+      prefix.isInBeam = place < BEAM_WIDTH && totalOf(prefix) >= LEAST_SHARE_OF_BEST * best;
+      if (!prefix.isInBeam) prefix.afterBlank = prefix.afterCode = 0;
+      return prefix.isInBeam;
     });
   }
   return beam.sort((a, b) => totalOf(b) - totalOf(a));
@@ -148,7 +174,18 @@ function spellingsOf(beam: readonly Prefix[]): Spelling[] {
 }
 
 function prefixOf(before: Prefix | undefined, code: number, node: CodeNode): Prefix {
-  return { before, code, step: 0, confidence: 0, node, longer: [], afterBlank: 0, afterCode: 0, gain: 0 };
+  return {
+    before,
+    code,
+    step: 0,
+    confidence: 0,
+    node,
+    longer: [],
+    isInBeam: !before,
+    afterBlank: 0,
+    afterCode: 0,
+    gain: 0,
+  };
 }
 
 function totalOf({ afterBlank, afterCode }: Prefix): number {
