@@ -24,6 +24,8 @@ const WARM_ROUNDS = 3;
 // tsx wraps every closure to keep its name, which doubles the layout's time. The built code is what users run.
 const BUILT = pathToFileURL(packageFile('dist/formats/extract.js')).href;
 const { extract } = (await import(BUILT)) as typeof import('../formats/extract.ts');
+const PICTURES = pathToFileURL(packageFile('dist/formats/ocr/embedded-picture.js')).href;
+const { forgetPictures } = (await import(PICTURES)) as typeof import('../formats/ocr/embedded-picture.ts');
 const context = readContext({ ocr: { enable: false, languages: [] } });
 const folder = process.argv[2] ?? packageFile('../shared/corpus/layout/pdfs');
 const files = readdirSync(folder)
@@ -42,7 +44,7 @@ if (process.argv[3]) {
   readers.set('the release', async (bytes) => (await release.extract(bytes, 'file.pdf', context)).pages.length);
 }
 
-/** Pictures are drawn and searched for text, which costs more than all the rest. */
+/** Pictures are decoded and searched for text, which costs more than all the rest. */
 const withPictures = new Set<Buffer>();
 for (const bytes of files) {
   const page = await withDocument(bytes, (document) => placePage(document, 1));
@@ -57,6 +59,7 @@ interface Timing {
 }
 
 async function round(): Promise<Timing[]> {
+  forgetPictures();
   const timings: Timing[] = [];
   for (const [reader, read] of readers) {
     for (const bytes of files) {

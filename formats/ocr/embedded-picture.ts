@@ -26,6 +26,11 @@ const NOISE = { letters: 20, confidence: 0.7 };
 
 const seen = new Map<string, Seen>();
 
+/** Lets a benchmark read the same files again as if they were new. */
+export function forgetPictures(): void {
+  seen.clear();
+}
+
 /** A picture inside a document, which may well hold no text. */
 export class EmbeddedPicture {
   readonly #draw: () => GreyImage;

@@ -1,6 +1,7 @@
 import { Refusal } from '../../core/errors.ts';
 import type { Degradation } from '../../core/issues.ts';
 import type { ReadDocument } from '../reader.ts';
+import { maskFinderOf } from './masked-widths.ts';
 import { mayHoldFiles } from './may-hold-files.ts';
 import { listOf, withPdfium, type Pdfium } from './pdfium.ts';
 import { UnknownGlyphs } from './unknown-glyphs.ts';
@@ -15,6 +16,10 @@ export interface PdfDocument {
   unknownGlyphs: UnknownGlyphs;
   /** Whether the file puts any form or picture in a layer. */
   hasLayeredForms: () => boolean;
+  /** Whether a picture of this width in pixels may have a mask. */
+  mayHaveMask: (width: number) => boolean;
+  /** A page that `withPageKept` holds open. */
+  kept?: { number: number; page: number };
 }
 
 /** PDFium cannot read the file. Another parser may. */
@@ -42,11 +47,13 @@ export async function withDocument<Result>(
     const unknownGlyphs = new UnknownGlyphs(bytes);
     let isLayered: boolean | undefined;
     const hasLayeredForms = () => (isLayered ??= namesLayerOfObject(bytes));
+    let maskFinder: PdfDocument['mayHaveMask'] | undefined;
+    const mayHaveMask = (width: number) => (maskFinder ??= maskFinderOf(bytes))(width);
     try {
       if (!handle && (error === ERROR.password || error === ERROR.securityHandler)) throw needsPassword();
       const pageCount = pdfium.FPDF_GetPageCount(handle);
       if (pageCount < 1) throw new Unopenable(handle ? 'it has no pages' : 'its structure cannot be read');
-      return await work({ pdfium, handle, form, pageCount, bytes, unknownGlyphs, hasLayeredForms });
+      return await work({ pdfium, handle, form, pageCount, bytes, unknownGlyphs, hasLayeredForms, mayHaveMask });
     } finally {
       if (form) pdfium.PDFiumExt_ExitFormFillEnvironment(form);
       if (formInfo) pdfium.PDFiumExt_CloseFormFillInfo(formInfo);
@@ -66,14 +73,31 @@ function namesLayerOfObject(bytes: Buffer): boolean {
 
 /** Gives nothing for a page that is missing or damaged. `number` counts from 1. */
 export function withPage<Result>(
-  { pdfium, handle }: Pick<PdfDocument, 'pdfium' | 'handle'>,
+  { pdfium, handle, kept }: Pick<PdfDocument, 'pdfium' | 'handle' | 'kept'>,
   number: number,
   work: (page: number) => Result,
 ): Result | undefined {
+  if (kept?.number === number) return work(kept.page);
   const page = pdfium.FPDF_LoadPage(handle, number - 1);
   if (!page) return undefined;
   try {
     return work(page);
+  } finally {
+    pdfium.FPDF_ClosePage(page);
+  }
+}
+
+/** As `withPage`, for longer work. Whatever opens the page through the document that `work` gets finds it parsed already. */
+export async function withPageKept<Result>(
+  document: PdfDocument,
+  number: number,
+  work: (document: PdfDocument, page: number) => Promise<Result>,
+): Promise<Result | undefined> {
+  const { pdfium, handle } = document;
+  const page = pdfium.FPDF_LoadPage(handle, number - 1);
+  if (!page) return undefined;
+  try {
+    return await work({ ...document, kept: { number, page } }, page);
   } finally {
     pdfium.FPDF_ClosePage(page);
   }

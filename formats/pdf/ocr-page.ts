@@ -4,7 +4,7 @@ import type { ReaderContext } from '../reader.ts';
 import { ocrReasonOf, type OcrReason } from './needs-ocr.ts';
 import type { OpenPage, PageReading } from './page-reading.ts';
 import { pictureAreasOf, wholePageOf } from './picture-areas.ts';
-import { checkPictureSizes, isBlank, withAreaRenderer } from './render.ts';
+import { areaRendererOf, checkPictureSizes, isBlank } from './render.ts';
 
 const GARBLED: Degradation = {
   code: 'garbled-text',
@@ -40,7 +40,7 @@ async function readWholePage(open: OpenPage, reason: OcrReason, context: ReaderC
 
   const { recognisePage } = await import('../ocr/recognise-page.ts');
   const { pixels } = wholePageOf(open.page, reason === 'garbled-text');
-  const image = await withAreaRenderer(open, (render) => Promise.resolve(render([0, 0, 1, 1], pixels, true)));
+  const image = areaRendererOf(open)([0, 0, 1, 1], pixels, true);
   const recognised = await recognisePage(image, context);
   if (reason === 'garbled-text' && recognised.blocks.length === 0)
     return { blocks: own, method: 'text', issues: [GARBLED] };

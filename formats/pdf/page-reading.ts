@@ -9,5 +9,7 @@ export type PageReading = Omit<ReadPage, 'number'> & { issues: Degradation[] };
 export interface OpenPage {
   document: PdfDocument;
   number: number;
+  /** PDFium's handle of it. */
+  handle: number;
   page: PdfPage;
 }

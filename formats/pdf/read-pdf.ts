@@ -11,6 +11,7 @@ import {
   Unopenable,
   unreadPartsOf,
   withDocument,
+  withPageKept,
   type PdfDocument,
 } from './document.ts';
 import { readWithFallback } from './fallback/read-with-fallback.ts';
@@ -55,7 +56,11 @@ export async function readPdf(bytes: Buffer, context: ReaderContext): Promise<Re
 async function readDocument(document: PdfDocument, context: ReaderContext): Promise<ReadDocument | undefined> {
   const { pdfium, handle, pageCount } = document;
   checkPageCount(pageCount, context.settings.maxPages);
-  const drafts = await context.pages.readEach(pageCount, (number) => readPage(document, number, context));
+  const drafts = await context.pages.readEach<PageDraft>(
+    pageCount,
+    async (number) =>
+      (await withPageKept(document, number, (kept, handle) => readPage(kept, number, handle, context))) ?? DAMAGED_PAGE,
+  );
   if (!drafts) return undefined;
   const pages: (ReadPage & Pick<PageDraft, 'figures'>)[] = [];
   const issues = unreadPartsOf(document);
@@ -77,10 +82,15 @@ async function readDocument(document: PdfDocument, context: ReaderContext): Prom
   return { pages, issues, properties: { ...propertiesOf(entryOf, pageCount), form: document.form ? true : undefined } };
 }
 
-async function readPage(document: PdfDocument, number: number, context: ReaderContext): Promise<PageDraft> {
+async function readPage(
+  document: PdfDocument,
+  number: number,
+  handle: number,
+  context: ReaderContext,
+): Promise<PageDraft> {
   const page = await placePage(document, number);
   if (!page) return DAMAGED_PAGE;
-  const reading = await readShownText({ document, number, page }, context);
+  const reading = await readShownText({ document, number, handle, page }, context);
   const isPartlyGarbled = page.garbledCount > 0 || page.words.some(({ text }) => text.includes(UNKNOWN));
   if (isPartlyGarbled && !isGarbled(page)) reading.issues.unshift(PARTLY_GARBLED);
   const comments = page.comments.map((text): FoundBlock => ({ kind: 'paragraph', text }));

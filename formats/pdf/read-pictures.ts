@@ -23,13 +23,14 @@ import { phrasesOf } from '../../layout/lines.ts';
 import type { PlacedWord } from '../../layout/placed-words.ts';
 import { movedInto } from '../../layout/shown.ts';
 import type { OcrPage } from '../../ocr/read-picture.ts';
-import { PROBE_PIXELS } from '../../ocr/word-shapes.ts';
+import { findWordShapes, PROBE_PIXELS } from '../../ocr/word-shapes.ts';
 import { EmbeddedPicture, layOutPicture } from '../ocr/embedded-picture.ts';
 import type { RecognisedPage } from '../ocr/recognise-page.ts';
 import type { ReaderContext } from '../reader.ts';
+import { barePictureDecoder, type DecodeBarePicture } from './bare-pictures.ts';
 import type { OpenPage, PageReading } from './page-reading.ts';
 import type { PictureArea } from './picture-areas.ts';
-import { withAreaRenderer, type RenderArea } from './render.ts';
+import { areaRendererOf, type RenderArea } from './render.ts';
 import { isOfLayer, isWorseThan, lettersOf } from './text-layer.ts';
 
 interface ReadArea extends RecognisedPage {
@@ -58,20 +59,26 @@ export async function readWithPictures(
 ): Promise<PageReading> {
   const { page } = open;
   const read: ReadArea[] = [];
-  let isUnread = false as boolean;
-  await withAreaRenderer(open, async (render) => {
-    for (const area of areas) {
-      const inside = page.words.filter((word) => intersects(middleOf(word), area));
-      // With no OCR to check it, the text that another program has put behind a scan is trusted.
-      if (!context.settings.ocr.enable && inside.length > 0 && page.glyphs.some(({ style }) => style.invisible))
-        continue;
-      const result = await readArea(open, area, inside, render, context);
-      context.progress();
-      if (result === 'unread') isUnread = true;
-      else if (result) read.push(result);
-      if (isUnread) return;
+  const hasInvisibleText = page.glyphs.some(({ style }) => style.invisible);
+  const render = areaRendererOf(open);
+  const decodeBare = barePictureDecoder(open.document, open.handle);
+  let isUnread = false;
+  for (const area of areas) {
+    const inside = page.words.filter((word) => intersects(middleOf(word), area));
+    const mayHaveLayer = hasInvisibleText && inside.length > 0;
+    // With no OCR to check it, the text that another program has put behind a scan is trusted.
+    if (mayHaveLayer && !context.settings.ocr.enable) continue;
+    const quick = mayHaveLayer ? 'unknown' : await lookQuickly(open, area, decodeBare);
+    context.progress();
+    if (quick === 'no-text') continue;
+    const isBarred = quick === 'text' && !(context.settings.ocr.enable && context.pages.askForOcr());
+    const result = isBarred ? 'unread' : await readArea(open, area, inside, render, context);
+    if (result === 'unread') {
+      isUnread = true;
+      break;
     }
-  });
+    if (result) read.push(result);
+  }
 
   const taken = new Set(read.flatMap((picture) => picture.taken));
   let blocks: FoundBlock[] = placeBlocks({ ...page, words: page.words.filter((word) => !taken.has(word)) });
@@ -87,6 +94,20 @@ export async function readWithPictures(
       .flatMap(({ issues }) => issues)
       .filter((issue, at, all) => all.findIndex(({ code }) => code === issue.code) === at),
   };
+}
+
+/** Whether a picture seems to show text, where that can be told without drawing the page. */
+async function lookQuickly(
+  { page }: OpenPage,
+  area: PictureArea,
+  decodeBare: DecodeBarePicture,
+): Promise<'text' | 'no-text' | 'unknown'> {
+  // Letters may be drawn over it with a pen.
+  if (page.figures?.some((figure) => intersects(figure, area))) return 'unknown';
+  const bare = await decodeBare(turnedBox(toBox(area, page), page.shownAt), Math.min(area.pixels, PROBE_PIXELS));
+  if (!bare) return 'unknown';
+  if (await findWordShapes(bare.image)) return 'text';
+  return bare.mayHaveMask ? 'unknown' : 'no-text';
 }
 
 async function readArea(

@@ -4,6 +4,8 @@ import { eachShownAnnotation, SUBTYPE } from './annotations.ts';
 import { withPage, type PdfDocument } from './document.ts';
 import { areaOf, fromBox, heightOf, widthOf } from '../../core/geometry.ts';
 import type { Box } from '../../core/page-model.ts';
+import { without } from './hidden/verdicts.ts';
+import type { OpenPage } from './page-reading.ts';
 import type { Pdfium } from './pdfium.ts';
 import type { PdfPage } from './place-page.ts';
 
@@ -19,43 +21,26 @@ const OBJECT = { text: 1, form: 5 };
 /** Draws a box of the page as a viewer shows it, in about so many pixels, with or without the page's own text. */
 export type RenderArea = (box: Box, pixelCount: number, withText: boolean) => GreyImage;
 
-/** The page stays open meanwhile, so that PDFium decodes each of its pictures only once. */
-export async function withAreaRenderer<Result>(
-  { document, number }: { document: PdfDocument; number: number },
-  work: (render: RenderArea) => Promise<Result>,
-): Promise<Result> {
-  const { pdfium, handle } = document;
-  const page = pdfium.FPDF_LoadPage(handle, number - 1);
-  if (!page) throw new Error(`page ${number} cannot be drawn`);
-  try {
-    const texts = textObjectsOf(pdfium, page);
-    const size = { width: pdfium.FPDF_GetPageWidthF(page), height: pdfium.FPDF_GetPageHeightF(page) };
-    return await work((box, pixelCount, withText) => {
-      for (const text of texts) pdfium.FPDFPageObj_SetIsActive(text, withText);
-      const area = fromBox(box, size);
-      const scale = Math.min(
-        Math.sqrt(pixelCount / areaOf(area)),
-        pixelCount / Math.max(widthOf(area), heightOf(area)),
-        LONGEST_SIDE / Math.max(size.width, size.height),
-      );
-      const whole = (length: number): number => Math.max(1, Math.round(length * scale));
-      return draw(pdfium, whole(widthOf(area)), whole(heightOf(area)), false, (bitmap) => {
-        const [left, top] = [-Math.round(area.x0 * scale), -Math.round(area.y0 * scale)];
-        pdfium.FPDF_RenderPageBitmap(
-          bitmap,
-          page,
-          left,
-          top,
-          whole(size.width),
-          whole(size.height),
-          0,
-          WITH_ANNOTATIONS,
-        );
-      });
-    });
-  } finally {
-    pdfium.FPDF_ClosePage(page);
-  }
+/** PDFium decodes each picture of an open page only once. */
+export function areaRendererOf({ document: { pdfium }, handle: page }: OpenPage): RenderArea {
+  const size = { width: pdfium.FPDF_GetPageWidthF(page), height: pdfium.FPDF_GetPageHeightF(page) };
+  let texts: number[] | undefined;
+  return (box, pixelCount, withText) => {
+    const area = fromBox(box, size);
+    const scale = Math.min(
+      Math.sqrt(pixelCount / areaOf(area)),
+      pixelCount / Math.max(widthOf(area), heightOf(area)),
+      LONGEST_SIDE / Math.max(size.width, size.height),
+    );
+    const whole = (length: number): number => Math.max(1, Math.round(length * scale));
+    const [left, top] = [-Math.round(area.x0 * scale), -Math.round(area.y0 * scale)];
+    const [width, height] = [whole(size.width), whole(size.height)];
+    return without(pdfium, withText ? [] : (texts ??= textObjectsOf(pdfium, page)), () =>
+      draw(pdfium, whole(widthOf(area)), whole(heightOf(area)), false, (bitmap) =>
+        pdfium.FPDF_RenderPageBitmap(bitmap, page, left, top, width, height, 0, WITH_ANNOTATIONS),
+      ),
+    );
+  };
 }
 
 function textObjectsOf(pdfium: Pdfium, page: number): number[] {

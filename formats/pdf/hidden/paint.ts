@@ -20,6 +20,8 @@ export interface Fill extends Rect {
   object: number;
   /** Only a path has one, as 0xrrggbb. */
   colour?: number;
+  /** Only a picture has one, and only if it is neither blended nor in a layer. It leads from the picture's unit square to the page. */
+  plainMatrix?: Matrix;
   /** Nothing shines through it. */
   isOpaque: boolean;
   /** It is a path of more than four sides, as the outline of a letter is. */
@@ -77,6 +79,13 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
       const kind = look ? 'path' : type === OBJECT.image ? 'picture' : 'shading';
       const isIntricate = look?.isFilled === true && pdfium.FPDFPath_CountSegments(object) > SEGMENTS_OF_BOX;
       let pieces = isIntricate ? undefined : [rect];
+      const isPlainPicture =
+        kind === 'picture' &&
+        !outer.isBlended &&
+        !outer.mayBeInLayer &&
+        !isInLayer(object) &&
+        !pdfium.FPDFPageObj_HasTransparency(object) &&
+        !hasLayeredForms();
       paint.fills.push({
         x0: rect.x0,
         y0: rect.y0,
@@ -86,6 +95,7 @@ export function paintOf(pdfium: Pdfium, page: number, view: View, hasLayeredForm
         kind,
         object,
         colour: look?.colour,
+        plainMatrix: isPlainPicture ? matrixOf(pdfium, object, matrix) : undefined,
         isOpaque: look?.isOpaque === true && !outer.isBlended && !outer.mayBeInLayer && !isInLayer(object),
         isIntricate,
         pieces: () => (pieces ??= piecesOf(pdfium, object, matrix, rect)),

@@ -1,4 +1,4 @@
-import { degrees, rgb } from '@cantoo/pdf-lib';
+import { clip, degrees, endPath, popGraphicsState, pushGraphicsState, rectangle, rgb } from '@cantoo/pdf-lib';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { extractPart } from '../../../formats/extract.ts';
@@ -156,6 +156,49 @@ describe('a picture on a page with text', () => {
       mayOcr: false,
     });
     expect(result).toMatchObject({ extraction: { issues: [], pages: [{ method: 'text' }] } });
+  });
+});
+
+describe('with OCR turned off, a picture', () => {
+  const codesOf = async (draw: (sheet: Sheet) => unknown) => (await read(makePdf(draw))).codes;
+  const asJpeg = (jpeg: Buffer) => async (sheet: Sheet) => {
+    const image = await sheet.text(BEFORE, 60, 100).page.doc.embedJpg(new Uint8Array(jpeg));
+    sheet.page.drawImage(image, { x: 50, y: HEIGHT - 200, width: letter.width, height: letter.height });
+  };
+
+  test('is an issue as a JPEG that shows text, also one that is cut short', async () => {
+    const jpeg = await sharp(letter.png).jpeg().toBuffer();
+    expect(await codesOf(asJpeg(jpeg))).toEqual(['needs-ocr']);
+    expect(await codesOf(asJpeg(jpeg.subarray(0, Math.round(0.7 * jpeg.length))))).toEqual(['needs-ocr']);
+  });
+
+  test('is no issue as a JPEG that shows none', async () => {
+    const disc = await pictureOf(400, 80, ({ page }) =>
+      page.drawCircle({ x: 200, y: HEIGHT - 40, size: 30, color: rgb(0, 0, 0) }),
+    );
+    expect(await codesOf(asJpeg(await sharp(disc.png).jpeg().toBuffer()))).toEqual([]);
+  });
+
+  test('is an issue when it is all black, and only its mask has the shape of letters', async () => {
+    const { data, info } = await sharp(letter.png).extractChannel(0).raw().toBuffer({ resolveWithObject: true });
+    const pixels = Buffer.alloc(4 * data.length);
+    data.forEach((grey, at) => (pixels[4 * at + 3] = 255 - grey));
+    const raw = { width: info.width, height: info.height, channels: 4 } as const;
+    const png = await sharp(pixels, { raw }).png().toBuffer();
+    expect(await codesOf(between({ ...letter, png }))).toEqual(['needs-ocr']);
+  });
+
+  test('is no issue when its text is covered or cropped away', async () => {
+    const place = { x: 50, y: HEIGHT - 200, width: letter.width, height: letter.height };
+    const covered = async (sheet: Sheet) =>
+      (await between(letter)(sheet)).page.drawRectangle({ ...place, color: rgb(1, 1, 1) });
+    const cropped = async (sheet: Sheet) => {
+      const footOnly = [rectangle(place.x, place.y, place.width, 10), clip(), endPath()];
+      sheet.text(BEFORE, 60, 100).page.pushOperators(pushGraphicsState(), ...footOnly);
+      (await paste(sheet, letter, 50, 120)).page.pushOperators(popGraphicsState());
+    };
+    expect(await codesOf(covered)).toEqual([]);
+    expect(await codesOf(cropped)).toEqual([]);
   });
 });
 
