@@ -26,7 +26,15 @@ function comparable({ metadata, ...row }: StoredDocument) {
     name,
     { ...step, startedAt: '', finishedAt: '', workflow: '' },
   ]);
-  return { ...row, id: '', bucket: '', file_path: '', uploaded_at: '', metadata: { ...metadata, steps } };
+  return {
+    ...row,
+    id: '',
+    bucket: '',
+    file_path: '',
+    uploaded_at: '',
+    finished_at: '',
+    metadata: { ...metadata, steps },
+  };
 }
 
 async function rowsOfArchive() {
