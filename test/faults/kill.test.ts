@@ -19,7 +19,7 @@ const livingIn = (group: number) =>
     .filter((line) => new RegExp(`^ *${group} +[^Z]`).test(line));
 
 async function rowsIn(cwd: string, dataDir: string) {
-  const rows = await sql<{ metadata: string }>('SELECT * FROM documents ORDER BY file_path', {
+  const rows = await sql<{ metadata: string }>('SELECT * EXCEPT (finished_at) FROM documents ORDER BY file_path', {
     cwd,
     env: { DOCAI_DATA_DIR: dataDir },
   });
