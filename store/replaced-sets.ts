@@ -31,45 +31,74 @@ export interface Ages {
 const UNASKED: Ages = { settledSeconds: 600, abandonedSeconds: 7 * 86_400 };
 /** Removing a set rewrites the parts that it lies in, so it waits until this share of a table's sets can go at once. */
 const WORTHWHILE_SHARE = 0.02;
-/** It bounds this process's memory. The next collection takes the rest. */
-const MOST_AT_ONCE = 300_000;
+/** So many documents are looked at in one collection, which bounds the memory. The next one takes the rest. */
+const MOST_AT_ONCE = 60_000;
+const IDS_IN_A_QUERY = 3000;
 
 const SLICE_SET = "concat(toString(id), '/', toString(set_id))";
 
+/** SQL for how the sets of one table are told apart and judged. */
+interface SetRules {
+  table: Relation;
+  /** Over a set's rows: what a mutation calls it, as `name`, and what else `isReplaced` needs. */
+  ofSet: string;
+  /** Over one of a set's rows. A document names one set of each family. */
+  family: string;
+  /** Over one stored row of a document: the sets that it names. */
+  named: string;
+  /** Over all rows of a document: the sets that count, as `named_sets`, and their stamps. */
+  ofDocument: string;
+  isReplaced: string;
+}
+
+const ENTRIES: SetRules = {
+  table: 'entries',
+  ofSet: 'toString(set_id) AS name',
+  family: 'bucket',
+  named: '[toUInt64OrZero(entry_set.2)]',
+  ofDocument: '[toUInt64OrZero(max(entry_set).2)] AS named_sets, max(entry_set).1 AS named_stamp',
+  // The entries of a release before schema 6 have no stamp.
+  isReplaced: 'set_stamp > 0 AND set_stamp < named_stamp',
+};
+
+const IS_FIELDS = "kind IN ('fields', 'exact')";
+const SLICES: SetRules = {
+  table: 'slices',
+  ofSet: `${SLICE_SET} AS name, max(kind = 'drafts') AS is_draft, max(${IS_FIELDS}) AS is_fields`,
+  family: IS_FIELDS,
+  named: '[page_set.2, field_set.2]',
+  ofDocument:
+    '[max(page_set).2, max(field_set).2] AS named_sets, max(page_set).1 AS page_stamp, max(field_set).1 AS field_stamp',
+  isReplaced: 'multiIf(is_draft, set_stamp <= page_stamp, is_fields, set_stamp < field_stamp, set_stamp < page_stamp)',
+};
+
 /** `bucket` may be empty, for all. */
 export async function findReplacedSets(store: Store, bucket: string, ages: Ages): Promise<ReplacedSets> {
-  const { connection, names } = store;
+  return { entries: await find(ENTRIES, store, bucket, ages), slices: await find(SLICES, store, bucket, ages) };
+}
+
+async function find(rules: SetRules, { connection, names }: Store, bucket: string, ages: Ages): Promise<string[]> {
+  const [sets, rows] = [names.of(rules.table), names.of('store')];
   const inBucket = "({bucket:String} = '' OR bucket = {bucket:String})";
-  const find = async (sets: string, named: string, isReplaced: string): Promise<string[]> => {
-    const rows = await connection.select<{ name: string }>(
-      `SELECT name FROM (${sets}) AS sets
-       LEFT JOIN (SELECT id, ${named} FROM ${names.of('store')} WHERE ${inBucket} GROUP BY id) AS documents USING id
-       WHERE NOT has(named_sets, set_id) AND last_written <= now() - {settledSeconds:UInt32}
-         AND (${isReplaced} OR last_written < now() - {abandonedSeconds:UInt32})
-       LIMIT ${MOST_AT_ONCE} SETTINGS join_use_nulls = 0`,
-      { bucket, ...ages },
-    );
-    return rows.map(({ name }) => name);
-  };
-  const setsOf = (table: Relation, columns: string): string =>
-    `SELECT id, set_id, ${columns}, max(stamp) AS set_stamp, max(written_at) AS last_written
-     FROM ${names.of(table)} WHERE ${inBucket} GROUP BY id, set_id`;
-  return {
-    // The entries of a release before schema 6 have no stamp.
-    entries: await find(
-      setsOf('entries', 'toString(set_id) AS name'),
-      'max(entry_set).1 AS named_stamp, [toUInt64OrZero(max(entry_set).2)] AS named_sets',
-      'set_stamp > 0 AND set_stamp < named_stamp',
-    ),
-    slices: await find(
-      setsOf(
-        'slices',
-        `${SLICE_SET} AS name, max(kind = 'drafts') AS is_draft, max(kind IN ('fields', 'exact')) AS is_fields`,
-      ),
-      '[max(page_set).2, max(field_set).2] AS named_sets, max(page_set).1 AS page_stamp, max(field_set).1 AS field_stamp',
-      'multiIf(is_draft, set_stamp <= page_stamp, is_fields, set_stamp < field_stamp, set_stamp < page_stamp)',
-    ),
-  };
+  // Merging the rows of a million documents takes gigabytes, so those that have only the sets they name are left out first.
+  const suspects = await connection.select<{ id: string }>(
+    `SELECT DISTINCT id FROM ${sets} WHERE ${inBucket} GROUP BY id, ${rules.family}
+     HAVING min(set_id) != max(set_id) OR min(set_id) NOT IN (SELECT arrayJoin(${rules.named}) FROM ${rows} WHERE ${inBucket})
+     LIMIT ${MOST_AT_ONCE}`,
+    { bucket },
+  );
+  const found: { name: string }[][] = [];
+  for (let start = 0; start < suspects.length; start += IDS_IN_A_QUERY) {
+    const query = `WITH {ids:Array(UUID)} AS ids SELECT name
+      FROM (SELECT id, set_id, ${rules.ofSet}, max(stamp) AS set_stamp, max(written_at) AS last_written
+            FROM ${sets} WHERE id IN ids GROUP BY id, set_id) AS sets
+      LEFT JOIN (SELECT id, ${rules.ofDocument} FROM ${rows} WHERE id IN ids GROUP BY id) AS documents USING id
+      WHERE NOT has(named_sets, set_id) AND last_written <= now() - {settledSeconds:UInt32}
+        AND (${rules.isReplaced} OR last_written < now() - {abandonedSeconds:UInt32})`;
+    const ids = suspects.slice(start, start + IDS_IN_A_QUERY).map(({ id }) => id);
+    found.push(await connection.select(query, { ids, ...ages }));
+  }
+  return found.flat().map(({ name }) => name);
 }
 
 /** Postings go first, because they are found by their entries. */
@@ -90,7 +119,7 @@ export async function collectReplacedSets(store: Store, ages = UNASKED): Promise
 
   const ifWorthwhile = async (table: keyof ReplacedSets): Promise<string[]> => {
     const [all] = await connection.select<{ sets: number }>(`SELECT uniq(id, set_id) AS sets FROM ${names.of(table)}`);
-    return found[table].length >= Math.min(WORTHWHILE_SHARE * all!.sets, MOST_AT_ONCE) ? found[table] : [];
+    return found[table].length >= Math.min(WORTHWHILE_SHARE * all!.sets, MOST_AT_ONCE / 2) ? found[table] : [];
   };
   const sets = { entries: await ifWorthwhile('entries'), slices: await ifWorthwhile('slices') };
   const removals = removalsOf(sets);
