@@ -70,7 +70,7 @@ test('events go through the controller, with exact names and no token in any Wor
   ).toBe('401\n');
 });
 
-test('labels from the values reach every pod, and backfill runs only that step', async () => {
+test('labels from the values reach every pod, and backfill runs only that step and the one that waits for it', async () => {
   await release.upgrade({
     'textClassification.labels[0].name': 'calibration',
     'textClassification.labels[0].keywords': 'calibration software',
@@ -81,7 +81,7 @@ test('labels from the values reach every pod, and backfill runs only that step',
     failed: 0,
   });
   expect((await release.row('signed-contract.pdf'))?.classes).toBe('["calibration"]');
-  expect(tasksRun((await batches()).at(-1)!)).toEqual(['classification']);
+  expect(tasksRun((await batches()).at(-1)!)).toEqual(['classification', 'field-extraction']);
 });
 
 test('a file that kills its pods is dead-lettered alone, and retry finishes it once they have room', async () => {
