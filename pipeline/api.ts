@@ -6,6 +6,7 @@ import { UsageError } from '../core/errors.ts';
 import { contentOf, type Extraction } from '../core/extraction.ts';
 import type { Issue } from '../core/issues.ts';
 import { createLog } from '../core/log.ts';
+import type { Found, SearchFilter } from '../core/search-results.ts';
 import { readSettings } from '../core/settings.ts';
 import type { Verdict } from '../core/signature-report.ts';
 import { tooLarge } from '../core/sizes.ts';
@@ -13,13 +14,12 @@ import { locationOf, Sources } from '../sources/sources.ts';
 import { readWhole } from './convert.ts';
 import { loadSteps } from './load-steps.ts';
 import { ParserPool } from './parser-pool.ts';
-import type { Found, SearchFilter } from './run-search.ts';
 
 export { Failure, Refusal, UsageError } from '../core/errors.ts';
 export type { Cell, DocumentProperties, FileType, Table } from '../core/extraction.ts';
 export type { Block, BlockKind, Box, Page, Word } from '../core/page-model.ts';
 export type { PageBox } from '../core/search-index.ts';
-export type { Hit } from '../search/search.ts';
+export type { Hit } from '../core/search-results.ts';
 export type { Plugin, PluginFile, PluginInput } from '../steps/plugins/plugin-module.ts';
 export type { Found, Issue, SearchFilter, Status, Verdict };
 

@@ -1,35 +1,13 @@
 // A search, for the command line and for the library. It also works while another process holds the data folder.
 import { UsageError } from '../core/errors.ts';
+import type { Found, SearchFilter } from '../core/search-results.ts';
 import type { Settings } from '../core/settings.ts';
 import { searchOptions } from '../search/options.ts';
-import { search, type Hit } from '../search/search.ts';
+import { search } from '../search/search.ts';
 import { coverageWarnings } from '../search/warnings.ts';
 import { locationOf } from '../sources/sources.ts';
 import { indexCoverage } from '../store/search.ts';
 import { prepareToRead, withSharedStore } from './with-store.ts';
-
-/** These are the flags of `docai search`, which docs/search.md describes. */
-export interface SearchFilter {
-  mode?: 'hybrid' | 'keyword' | 'semantic';
-  level?: 'passage' | 'document';
-  limit?: number;
-  bucket?: string;
-  /** A folder, or `s3://bucket/prefix`. */
-  under?: string;
-  class?: string;
-  type?: string;
-  language?: string;
-  signed?: boolean;
-  /** A day, as YYYY-MM-DD. */
-  from?: string;
-  to?: string;
-}
-
-export interface Found {
-  hits: Hit[];
-  /** What may have kept a document from being found, such as that it is not indexed yet. */
-  warnings: string[];
-}
 
 /** `prefix` goes before an option's name in a message, as `--` does on the command line. */
 export async function runSearch(

@@ -1,14 +1,9 @@
+import type { Passage } from '../core/search-results.ts';
 import type { Entry } from '../core/search-index.ts';
 import { tokensOf, type Token } from './terms.ts';
 
 const PASSAGE_CHARACTERS = 300;
 const LEAD_CHARACTERS = 60;
-
-export interface Passage {
-  passage: string;
-  /** Ranges of `passage`, in UTF-16 code units. */
-  highlights: [start: number, end: number][];
-}
 
 /** The stretch of an entry's text that holds most of the question, on one line. */
 export function passageOf(entry: Pick<Entry, 'text' | 'headings'>, weights: ReadonlyMap<string, number>): Passage {

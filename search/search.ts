@@ -1,35 +1,13 @@
 import { Failure } from '../core/errors.ts';
-import type { EntryKind, PageBox } from '../core/search-index.ts';
+import type { Hit } from '../core/search-results.ts';
 import type { Settings } from '../core/settings.ts';
 import { rankEntries, termStatistics, type Ranking, type TermStatistics } from '../store/search.ts';
 import type { Store } from '../store/store.ts';
 import { Embedder } from './embedder.ts';
 import { modelOnDisk } from './models.ts';
 import type { SearchOptions } from './options.ts';
-import { passageOf, type Passage } from './passage.ts';
+import { passageOf } from './passage.ts';
 import { readQuestion, type Question } from './question.ts';
-
-export interface Hit extends Passage {
-  id: string;
-  bucket: string;
-  file_path: string;
-  /** The id of the file that it lies inside, or null. */
-  parent_id: string | null;
-  file_type: string;
-  title: string;
-  classes: string[];
-  kind: EntryKind;
-  page: number | null;
-  last_page: number | null;
-  headings: string[];
-  /** Its index among the document's entries, as in `documents_chunks`. */
-  place: number;
-  /** The whole chunk or summary, of which `passage` is an excerpt. */
-  text: string;
-  boxes: PageBox[];
-  /** Orders the hits of one search, and means nothing beyond it. */
-  score: number;
-}
 
 export interface SearchResult {
   hits: Hit[];

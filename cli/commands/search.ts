@@ -1,6 +1,6 @@
-import { runSearch, type SearchFilter } from '../../pipeline/run-search.ts';
+import { runSearch } from '../../pipeline/run-search.ts';
 import { piecesOf } from '../../search/passage.ts';
-import type { Hit } from '../../search/search.ts';
+import type { Hit, SearchFilter } from '../../core/search-results.ts';
 import { EXIT } from '../exit.ts';
 import type { Run } from '../program.ts';
 import { displayName, emphasised, printable } from '../terminal.ts';

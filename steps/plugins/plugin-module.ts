@@ -20,7 +20,8 @@ export interface PluginInput {
   file: PluginFile;
   /** The page model, for a plugin that needs text-extraction. */
   pages: () => Promise<Page[]>;
-  bytes: () => Promise<Buffer>;
+  /** It is a Buffer. That type is not named, so that the library can be used without Node's types. */
+  bytes: () => Promise<Uint8Array>;
   /** The result of a step that the plugin waits for, directly or through another. It is null unless that step has succeeded. */
   resultOf: (step: string) => Promise<unknown>;
   /** Aborts when the plugin's time for this file is up. */
