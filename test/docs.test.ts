@@ -76,3 +76,13 @@ test('the settings reference is as `npm run settings` makes it', async () => {
   const [path, text] = await settingsReference();
   expect(readFileSync(path, 'utf8')).toBe(text);
 });
+
+test('every backfill that the docs or the code advise names its step', () => {
+  const sources = ['cli', 'formats', 'search', 'pipeline', 'ocr', 'web'].flatMap((folder) =>
+    readdirSync(packageFile(folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => /\.tsx?$/.test(name))
+      .map((name) => join(folder, name)),
+  );
+  const advice = /(?:^|(?:[Rr]un|then) ["`])docai backfill(?! [a-z<$])/m;
+  expect([...PAGES, 'CHANGELOG.md', ...sources].filter((file) => advice.test(read(file)))).toEqual([]);
+});

@@ -58,7 +58,8 @@ function missingLanguageIssue(code: string): Degradation {
   const name = new Intl.DisplayNames('en', { type: 'language' }).of(code.slice(0, 3));
   const message =
     `The text seems to be in ${name}, which OCR was not given, so its words are wrong or missing. ` +
-    `Run "docai models pull ocr-${code}", and then "docai backfill". If ocr.languages is set, add ${code} to it.`;
+    `Run "docai models pull ocr-${code}", and then "docai backfill text-extraction --code missing-language --force". ` +
+    `If ocr.languages is set, add ${code} to it.`;
   return { code: 'missing-language', message };
 }
 
