@@ -63,3 +63,6 @@ export interface EntrySet {
 export const EMBEDDING_MODEL_NAMES = ['english', 'multilingual'] as const;
 export type EmbeddingModelName = (typeof EMBEDDING_MODEL_NAMES)[number];
 export const DIMENSIONS = 384;
+
+/** A document's date is looked for in so much of its first page. */
+export const OPENING_CHARACTERS = 2000;

@@ -1,8 +1,8 @@
+import { OPENING_CHARACTERS } from '../core/search-index.ts';
 import { withoutStruck } from '../formats/marks.ts';
 import { readDate } from '../formats/values/dates.ts';
 import type { ParsedValue } from '../formats/values/parsed-value.ts';
 
-const OPENING_CHARACTERS = 2000;
 const DATE = new RegExp(
   [
     /(?<![\w./-])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?![\d/-])/,

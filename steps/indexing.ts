@@ -1,6 +1,6 @@
 import { Failure } from '../core/errors.ts';
 import { ExpiringCache } from '../core/expiring-cache.ts';
-import type { EntrySet } from '../core/search-index.ts';
+import { OPENING_CHARACTERS, type EntrySet } from '../core/search-index.ts';
 import type { Settings } from '../core/settings.ts';
 import type { BuiltIndex, IndexRequest } from '../search/build-index.ts';
 import { withoutVectors } from '../search/index-issues.ts';
@@ -12,9 +12,6 @@ import type { Step } from './step.ts';
 import { PAGE_MODEL, type PackedPageModel } from './text/views.ts';
 
 type Request = Omit<IndexRequest, 'pages'> & PackedPageModel;
-
-/** Chunks are cut from blocks. Of the Markdown, which is as large again, only the opening is read, for the date. */
-const OPENING_CHARACTERS = 2000;
 
 /** When the model cannot be fetched, a run of ten thousand files must not wait for the hub ten thousand times. */
 const ASK_AGAIN_AFTER_MS = 300_000;
@@ -57,6 +54,7 @@ export const indexing: Step<EntrySet, Request, BuiltIndex> = {
     const pageModel = await input.read(PAGE_MODEL);
     const request = {
       ...pageModel,
+      // Chunks are cut from blocks. Of the Markdown, which is as large again, only the opening is read, for the date.
       pages: pageModel.pages.map((page) => ({ ...page, text: page.text.slice(0, OPENING_CHARACTERS) })),
       fileName,
       model,

@@ -11,6 +11,9 @@ export const parametersOf = ({ id, bucket, path }: Omit<DocumentKey, 'hash'>): R
   path,
 });
 
+/** An empty `bucket` stands for all. */
+export const IN_BUCKET = "({bucket:String} = '' OR bucket = {bucket:String})";
+
 export const IS_CURRENT = '(seen.1 > gone.1 AND dropped.2 = 0)';
 /** It is a file of the bucket or the disk, and not one inside another. */
 export const IS_ROOT = "parent = ''";

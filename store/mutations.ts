@@ -1,6 +1,7 @@
 // A mutation rewrites a table's parts, which can take longer than a request may. So it is started and then followed.
 // ClickHouse has stored it once it is started, and finishes it whatever happens to this process.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { chunksOf } from '../core/collections.ts';
 import { Failure, messageOf } from '../core/errors.ts';
 import { errorTypeOf, isTimeout } from './errors.ts';
 import type { Relation } from './names.ts';
@@ -35,8 +36,7 @@ export function mutationsOver(
   values: readonly (string | number)[],
   commandFor: (list: string) => string,
 ): Mutation[] {
-  return Array.from({ length: Math.ceil(values.length / VALUES_AT_ONCE) }, (_, at) => {
-    const some = values.slice(at * VALUES_AT_ONCE, (at + 1) * VALUES_AT_ONCE);
+  return chunksOf(values, VALUES_AT_ONCE).map((some) => {
     return { table, command: commandFor(`(${some.map(literal).join(',')})`) };
   });
 }

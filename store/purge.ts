@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { chunksOf } from '../core/collections.ts';
 import { IS_UNDER_PREFIX } from '../core/prefix.ts';
-import { IS_CURRENT, IS_ROOT } from './derived.ts';
+import { IN_BUCKET, IS_CURRENT, IS_ROOT } from './derived.ts';
 import {
   awaitMutations,
   awaitReplicas,
@@ -58,7 +59,6 @@ export const PURGED_TABLES = [
 const SET_AGES = { settledSeconds: 3600, abandonedSeconds: 3600 };
 const PATH_DIGEST = 'hex(sipHash128(bucket, file_path))';
 const VERSION_DIGEST = 'hex(sipHash128(bucket, file_path, file_hash))';
-const IN_BUCKET = "({bucket:String} = '' OR bucket = {bucket:String})";
 const RECORDED_AT_ONCE = 1000;
 /** A query that is under way holds on to the parts that it reads. */
 const CLEAN_UP = { tries: 25, pauseMs: 200 };
@@ -119,8 +119,7 @@ async function findDoomed(
 }
 
 async function record({ connection, names }: Store, at: number, versions: Doomed[]): Promise<void> {
-  for (let start = 0; start < versions.length; start += RECORDED_AT_ONCE) {
-    const some = versions.slice(start, start + RECORDED_AT_ONCE);
+  for (const some of chunksOf(versions, RECORDED_AT_ONCE)) {
     await connection.command(
       `INSERT INTO ${names.of('erasures')} (purged_at, id, version, path)
        SELECT ${at}, id, toFixedString(unhex(version), 16), toFixedString(unhex(path), 16) FROM system.one

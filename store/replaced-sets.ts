@@ -1,4 +1,6 @@
 // A step that runs again writes a new set, and no reader looks at the old one. This finds such sets and removes them.
+import { chunksOf } from '../core/collections.ts';
+import { IN_BUCKET } from './derived.ts';
 import {
   awaitMutations,
   mutationsOver,
@@ -79,23 +81,22 @@ export async function findReplacedSets(store: Store, bucket: string, ages: Ages)
 
 async function find(rules: SetRules, { connection, names }: Store, bucket: string, ages: Ages): Promise<string[]> {
   const [sets, rows] = [names.of(rules.table), names.of('store')];
-  const inBucket = "({bucket:String} = '' OR bucket = {bucket:String})";
   // Merging the rows of a million documents takes gigabytes, so those that have only the sets they name are left out first.
   const suspects = await connection.select<{ id: string }>(
-    `SELECT DISTINCT id FROM ${sets} WHERE ${inBucket} GROUP BY id, ${rules.family}
-     HAVING min(set_id) != max(set_id) OR min(set_id) NOT IN (SELECT arrayJoin(${rules.named}) FROM ${rows} WHERE ${inBucket})
+    `SELECT DISTINCT id FROM ${sets} WHERE ${IN_BUCKET} GROUP BY id, ${rules.family}
+     HAVING min(set_id) != max(set_id) OR min(set_id) NOT IN (SELECT arrayJoin(${rules.named}) FROM ${rows} WHERE ${IN_BUCKET})
      LIMIT ${MOST_AT_ONCE}`,
     { bucket },
   );
   const found: { name: string }[][] = [];
-  for (let start = 0; start < suspects.length; start += IDS_IN_A_QUERY) {
+  for (const some of chunksOf(suspects, IDS_IN_A_QUERY)) {
     const query = `WITH {ids:Array(UUID)} AS ids SELECT name
       FROM (SELECT id, set_id, ${rules.ofSet}, max(stamp) AS set_stamp, max(written_at) AS last_written
             FROM ${sets} WHERE id IN ids GROUP BY id, set_id) AS sets
       LEFT JOIN (SELECT id, ${rules.ofDocument} FROM ${rows} WHERE id IN ids GROUP BY id) AS documents USING id
       WHERE NOT has(named_sets, set_id) AND last_written <= now() - {settledSeconds:UInt32}
         AND (${rules.isReplaced} OR last_written < now() - {abandonedSeconds:UInt32})`;
-    const ids = suspects.slice(start, start + IDS_IN_A_QUERY).map(({ id }) => id);
+    const ids = some.map(({ id }) => id);
     found.push(await connection.select(query, { ids, ...ages }));
   }
   return found.flat().map(({ name }) => name);

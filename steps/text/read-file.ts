@@ -1,5 +1,6 @@
 // The half of text-extraction that runs in the main process. It sees to it that no page is read twice.
 import pMap from 'p-map';
+import { chunksOf } from '../../core/collections.ts';
 import type { PageDraft } from '../../core/extraction.ts';
 import type { StepInput } from '../step.ts';
 import type { PartAnswer, PartOrder, ReadFile } from './read-part.ts';
@@ -53,9 +54,7 @@ export async function readFile(input: StepInput<PartOrder, PartAnswer>): Promise
 /** After a failure no further share starts, but those under way end first, so that their pages are kept. */
 async function inShares(pages: number[], parsers: number, read: (share: number[]) => Promise<unknown>): Promise<void> {
   const size = Math.min(Math.ceil(pages.length / (parsers * SHARES_PER_PARSER)), LARGEST_SHARE);
-  const shares = Array.from({ length: Math.ceil(pages.length / size) }, (_, at) =>
-    pages.slice(at * size, (at + 1) * size),
-  );
+  const shares = chunksOf(pages, size);
   const errors: unknown[] = [];
   async function readUnlessFailed(share: number[]): Promise<void> {
     if (errors.length === 0) await read(share).catch((error: unknown) => errors.push(error));
