@@ -27,10 +27,10 @@ export class Failure extends Error {
   }
 }
 
-/** The object store is down, and is not waited for any longer. No file is to blame, so it ends the run and fails no row. */
+/** The object store stays down, or ClickHouse's disk is full. No file is to blame, so it ends the run and fails no row. */
 export class Outage extends Failure {
-  constructor(message: string, options?: ErrorOptions) {
-    super('source-unavailable', message, { ...options, retryable: false });
+  constructor(message: string, options: ErrorOptions & { code?: FailureCode } = {}) {
+    super(options.code ?? 'source-unavailable', message, { ...options, retryable: false });
   }
 }
 

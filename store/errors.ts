@@ -1,4 +1,4 @@
-import { Failure, messageOf, UsageError } from '../core/errors.ts';
+import { Failure, messageOf, Outage, UsageError } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';
 
 const LOGIN_ERRORS = ['AUTHENTICATION_FAILED', 'UNKNOWN_USER', 'WRONG_PASSWORD', 'REQUIRED_PASSWORD'];
@@ -39,7 +39,7 @@ export function explainStoreError(error: unknown, settings: Pick<Settings, 'clic
 
   if (DISK_FULL.test(cause)) {
     const message = `${server} cannot write, because its disk is full. Free some space and run the command again: what was stored is safe.`;
-    return new Failure('store-unavailable', message, { cause: error, retryable: false });
+    return new Outage(message, { code: 'store-unavailable', cause: error });
   }
   if (type === undefined) {
     const trouble = origin ? troubleOnTheWay(cause) : `failed: ${cause}`;

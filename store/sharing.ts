@@ -10,7 +10,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { deserialize, serialize } from 'node:v8';
 import { z } from 'zod';
-import { Failure, messageOf } from '../core/errors.ts';
+import { Failure, messageOf, Outage } from '../core/errors.ts';
 import type { Connection } from './connection.ts';
 
 const parameters = z.record(z.string(), z.unknown()).optional();
@@ -30,6 +30,7 @@ type Call = z.infer<typeof call>;
 const OWNER_ONLY = 0o600;
 const SOCKET_NAME = 'docai.sock';
 const MARK_LENGTH = 10;
+const OUTAGE_STATUS = 507;
 const SILENCE_LIMIT_MS = 300_000;
 /** A holder may have been suspended. */
 const GREETING_LIMIT_MS = 8000;
@@ -121,7 +122,7 @@ async function answer(
     response.end(JSON.stringify((await result) ?? null));
   } catch (error) {
     if (response.headersSent) response.destroy();
-    else response.writeHead(500).end(messageOf(error));
+    else response.writeHead(error instanceof Outage ? OUTAGE_STATUS : 500).end(messageOf(error));
   } finally {
     await session?.close();
   }
@@ -182,6 +183,8 @@ export class GuestConnection implements Connection {
       sent.on('response', resolve).on('error', (cause) => reject(new HolderGone(cause))),
     );
     if (response.statusCode === 200) return response;
-    throw new Failure('store-unavailable', await text(response), { retryable: false });
+    const message = await text(response);
+    if (response.statusCode === OUTAGE_STATUS) throw new Outage(message, { code: 'store-unavailable' });
+    throw new Failure('store-unavailable', message, { retryable: false });
   }
 }

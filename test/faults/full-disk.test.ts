@@ -18,10 +18,11 @@ const SCRIPT = `
   docai ingest in 2>&1 | grep '^docai:'; echo "exit \${PIPESTATUS[0]}"
   mount -o remount,size=200m disk
   docai sql "SELECT content FROM documents WHERE file_path LIKE '%first.txt'"
+  docai sql "SELECT count() FROM documents WHERE status = 'failed'"
   docai ingest in >/dev/null 2>&1
   docai sql 'SELECT status, count() FROM documents GROUP BY status'`;
 
-test('a full disk is named, and the data opens once there is room', () => {
+test('a full disk is named and fails no file, and the data opens once there is room', () => {
   const large = Array.from({ length: 40 }, (_, seed) => [`in/${seed}.txt`, noise(seed)]);
   const cwd = temporaryFolder({ 'in/first.txt': 'Stored before.', ...Object.fromEntries(large) });
   const env = {
@@ -37,5 +38,5 @@ test('a full disk is named, and the data opens once there is room', () => {
     encoding: 'utf8',
   });
   const full = expect.stringMatching(/^docai: Embedded ClickHouse .*disk is full/);
-  expect(output.trim().split('\n')).toEqual([full, 'exit 1', full, 'exit 1', 'Stored before.', 'complete\t41']);
+  expect(output.trim().split('\n')).toEqual([full, 'exit 1', full, 'exit 1', 'Stored before.', '0', 'complete\t41']);
 });
