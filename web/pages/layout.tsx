@@ -27,6 +27,7 @@ export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, chil
         <title>{`${title} · docai`}</title>
         <link rel="icon" href="/assets/icon.svg" />
         <link rel="stylesheet" href="/assets/style.css" />
+        <link rel="stylesheet" href="/assets/document.css" />
         <script type="module" src="/assets/main.js" />
       </head>
       <body>
