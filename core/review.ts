@@ -4,7 +4,13 @@ import type { FieldCorrection } from './fields.ts';
 export const DOUBTS = ['extraction', 'class', 'signature', 'fields'] as const;
 export type Doubt = (typeof DOUBTS)[number];
 
-export const PERSONS_VERDICTS = ['signed', 'partly-signed', 'unsigned'] as const;
+export const PERSONS_VERDICTS = ['signed', 'partly-signed', 'unsigned', 'invalid'] as const;
+
+/** When a person said something and, where a proxy has named the user, who. */
+export interface Said {
+  at: string;
+  by?: string;
+}
 
 /** What a person says of a document. Null takes back what was said, and a missing key leaves it. */
 export interface Correction {
@@ -15,4 +21,6 @@ export interface Correction {
   field?: FieldCorrection;
   /** The doubtful fields are right as they were found. */
   fieldsAccepted?: boolean;
+  /** Who says so. */
+  by?: string;
 }

@@ -82,6 +82,7 @@ const settings = variables.transform((env) => ({
     uploadPrefix: env.DOCAI_UPLOAD_PREFIX.replace(/\/*$/, '/').replace(/^\/+/, ''),
     tokens: { write: env.DOCAI_API_TOKEN, read: env.DOCAI_API_READ_TOKEN },
     isBehindProxy: env.DOCAI_AUTH_PROXY,
+    userHeader: env.DOCAI_USER_HEADER,
   },
   controller: {
     namespace: env.DOCAI_NAMESPACE,

@@ -75,7 +75,7 @@ export interface SignatureReport {
   /** Sought only in a file that has a signature. Absent if there are none. */
   blankLines?: BlankLine[];
   /** The verdict is a person's. `found` is the step's own. */
-  correction?: { at: string; found: Verdict };
+  correction?: { at: string; by?: string; found: Verdict };
 }
 
 export interface SignatureSettings {

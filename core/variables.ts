@@ -309,6 +309,14 @@ const web = {
     meaning: 'Declares that only a proxy that authenticates can reach the server',
     helm: ['web.authProxy'],
   }),
+  DOCAI_USER_HEADER: z
+    .string()
+    .regex(/^[\w-]+$/, 'must be the name of a header, such as X-Forwarded-User')
+    .optional()
+    .register(docs, {
+      meaning: 'The header in which that proxy names the user. Corrections then record it',
+      helm: ['web.userHeader'],
+    }),
   DOCAI_UPLOAD_PREFIX: z
     .string()
     .default('uploads/')

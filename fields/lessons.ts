@@ -1,6 +1,7 @@
 // A correction teaches where a field stands in one issuer's layout.
 import { count } from '../core/collections.ts';
 import type { Field, FieldType, Lesson } from '../core/fields.ts';
+import { fromBox, intersects, middleOf } from '../core/geometry.ts';
 import { conceptsOf, folded, squeezed } from './page/concepts.ts';
 import { mentionsOf, occurrencesOf } from './page/mentions.ts';
 import { legibilityOf, placeOf, textOf } from './page/sheet.ts';
@@ -16,6 +17,7 @@ const MOST_WORDING = 80;
 /** In fractions of the page. A value without a label is known only by its place. */
 const SAME_PLACE = 0.04;
 const TAUGHT_CONFIDENCE = 0.95;
+const PAGE = { width: 1000, height: 1000 };
 
 const wordingOf = (text: string): string =>
   folded(text)
@@ -63,16 +65,19 @@ function printingsOf(printed: Printed, type: FieldType, value: string): Mention[
     : occurrencesOf(printed, value).map((stretch) => ({ ...stretch, value }));
 }
 
-/** Also gives where the value is printed, if it is. */
+/** Also gives where the value is printed, if it is. Of several printings, one at the place `near` is meant. */
 export function lessonFrom(
   printed: Printed,
   name: string,
   type: FieldType,
   value: string,
+  near?: Pick<Field, 'page' | 'box'>,
 ): { lesson?: Lesson; place?: ReturnType<typeof placeOf> } {
   const printings = value ? printingsOf(printed, type, value) : [];
+  const isNear = ({ page, box }: Pick<Field, 'page' | 'box'>) =>
+    box && near?.box && page === near.page && intersects(middleOf(fromBox(box, PAGE)), fromBox(near.box, PAGE));
   // An amount is also printed as a line's, and the sums come last.
-  const mention = type === 'number' ? printings.at(-1) : printings[0];
+  const mention = printings.find((each) => isNear(placeOf([each]))) ?? printings.at(type === 'number' ? -1 : 0);
   const teaches = mention !== undefined || value === '' || CONSTANT.includes(name);
   const lesson = { name, type, value, layout: layoutOf(printed), anchor: mention && anchorOf(printed, mention) };
   return { lesson: teaches ? lesson : undefined, place: mention && placeOf([mention]) };

@@ -2,20 +2,24 @@ import { messageOf, Refusal } from '../core/errors.ts';
 import type { ExtractionSettings, FileType } from '../core/extraction.ts';
 import { formatOf } from './index.ts';
 
-/** A4 at 150 dpi. */
-const PIXELS = 2.2e6;
+/** A4 at 150 and at 300 dpi. */
+const PIXELS = { usual: 2.2e6, large: 8.7e6 };
 
-/** A page as a viewer shows it, as a JPEG. `number` counts from 1. */
-export async function pageImage(
-  bytes: Buffer,
-  type: FileType,
-  number: number,
-  settings: ExtractionSettings,
-): Promise<Buffer> {
+export interface PageImageRequest {
+  bytes: Buffer;
+  type: FileType;
+  /** From 1. */
+  number: number;
+  isLarge?: boolean;
+  settings: ExtractionSettings;
+}
+
+/** A page as a viewer shows it, as a JPEG. */
+export async function pageImage({ bytes, type, number, isLarge, settings }: PageImageRequest): Promise<Buffer> {
   const render = formatOf(type)?.render;
   if (!render) throw new Error(`The pages of a ${type} file cannot be drawn.`);
   try {
-    const picture = await render(bytes, number, PIXELS, settings);
+    const picture = await render(bytes, number, isLarge ? PIXELS.large : PIXELS.usual, settings);
     return await picture.toColourspace('srgb').jpeg({ quality: 85 }).toBuffer();
   } catch (cause) {
     throw new Refusal('corrupt', `The page cannot be drawn (${messageOf(cause).split('\n')[0]}).`, { cause });

@@ -3,6 +3,8 @@ import { labelsOf, modelFor, type ModelContext } from '../classifier/model-choic
 import { UsageError } from '../core/errors.ts';
 import { correctedLabels } from '../store/models.ts';
 
+export class UnknownLabel extends UsageError {}
+
 /** The labels that a person can choose from. */
 export async function labelsToChoose(context: ModelContext): Promise<string[]> {
   const known = [...labelsOf(await modelFor(context)), ...(await correctedLabels(context.store))];
@@ -14,7 +16,7 @@ export async function labelMeant(given: string, isNew: boolean, context: ModelCo
   const known = await labelsToChoose(context);
   const label = isNew ? labelNamed(given, known) : knownLabel(given, known);
   if (label) return label;
-  throw new UsageError(
+  throw new UnknownLabel(
     `There is no label ${JSON.stringify(given)}. Start it with --new ("new" in the API), or choose from: ${known.join(', ')}, ${NO_CLASS}.`,
   );
 }

@@ -1,18 +1,24 @@
 import type { DocumentKey } from '../core/document.ts';
 import { UsageError } from '../core/errors.ts';
-import { BUILT_IN_FIELDS, builtInType, type FieldType, type PartKind } from '../core/fields.ts';
+import { contentOf } from '../core/extraction.ts';
+import { BUILT_IN_FIELDS, builtInType, type FieldType, type PartField, type PartKind } from '../core/fields.ts';
+import type { Box } from '../core/page-model.ts';
+import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
 import { readDefinitions } from '../fields/definitions.ts';
+import { valueMeant } from '../fields/given-value.ts';
 import { forgetLessons } from '../fields/knowledge.ts';
 import { lessonFrom } from '../fields/lessons.ts';
 import { pagesOf, partsOf } from '../fields/parts.ts';
 import { printedOn } from '../fields/trade/printed.ts';
 import { classification } from '../steps/classification.ts';
-import { fieldsOf } from '../store/fields.ts';
+import { fieldsOf, type ShownField } from '../store/fields.ts';
 import { unpackPages } from '../store/packed-pages.ts';
 import { classResult } from '../store/results/class-result.ts';
 import { shownResult } from '../store/results/read-results.ts';
 import type { Store } from '../store/store.ts';
+
+type Place = { page?: number | null; box?: Box };
 
 export interface FieldGiven {
   name: string;
@@ -20,36 +26,16 @@ export interface FieldGiven {
   item?: number;
   /** None says that the document has no such field, and null takes the correction back. Only `party` has several. */
   values: string[] | null;
+  /** The last value is quoted from the document, from this place if it has one. */
+  picked?: Place;
 }
 
 const CONTRACT_FIELD = /^(?:party|effective_date|end_date|term|notice_period|jurisdiction|rent\..+)$/;
 /** A longer document teaches nothing, since it would be gone through in this process. */
 const MOST_STORED_CHARACTERS = 2_000_000;
 
-const isDate = (value: string): boolean =>
-  /^\d{4}-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value);
-const FORMS: Partial<Record<FieldType, [isRight: (value: string) => boolean, example: string]>> = {
-  number: [(value) => /^-?\d{1,18}(?:\.\d{1,6})?$/.test(value), 'a plain decimal, such as 1234.50'],
-  date: [isDate, 'a date, such as 2025-03-31'],
-  duration: [
-    (value) => /^P(?=\d)(?:\d+Y)?(?:\d+M)?(?:\d+W)?(?:\d+D)?$/.test(value),
-    'a duration, such as P2Y, P18M or P30D',
-  ],
-};
-
-/** Stores a person's value, with what it teaches about the document's layout. */
-export async function correctField(
-  store: Store,
-  settings: Settings,
-  document: DocumentKey,
-  given: FieldGiven,
-): Promise<void> {
-  const { name, item, values } = given;
-  const parts = partsOf(await shownResult(store, document, classification.name, classResult));
-  const part =
-    given.part === undefined && parts.length === 1 ? parts[0] : parts.find((each) => each.part === given.part);
-  if (!part) throw new UsageError(`Say which part of the file is meant: ${parts.map((each) => each.part).join(', ')}.`);
-  const found = (await fieldsOf(store, document)).filter((field) => field.part === part.part);
+/** Refuses a field that the document cannot have. */
+async function typeOf({ name, item, values }: FieldGiven, found: ShownField[], settings: Settings): Promise<FieldType> {
   const own = (await readDefinitions(settings.fields.file)).fields;
   const isFound = found.some((field) => field.name === name);
   const type =
@@ -64,37 +50,62 @@ export async function correctField(
     );
   if (values && values.length > 1 && name !== 'party')
     throw new UsageError(`${name} has one value. Put it in quotes if it has spaces.`);
-  const [isRight, example] = FORMS[type] ?? [];
-  if (isRight && values?.some((value) => !isRight(value))) throw new UsageError(`${name} must be ${example}.`);
+  return type;
+}
 
-  const text = values && (await store.pageModel(document));
-  const isSmall = text && text.slices.reduce((size, { data }) => size + data.length, 0) < MOST_STORED_CHARACTERS;
-  const printed = printedOn(isSmall ? pagesOf(part, unpackPages(text)) : []);
-  const taught = (values?.length === 0 ? [''] : (values ?? [])).map((value) => ({
-    value,
-    ...lessonFrom(printed, name, type, value),
-  }));
+const placeOfShown = (field?: ShownField): Place | undefined =>
+  field?.box.length ? { page: field.page, box: field.box as Box } : undefined;
+
+/** Stores a person's value, with what it teaches about the document's layout, and gives the correction's stamp. */
+export async function correctField(
+  store: Store,
+  settings: Settings,
+  document: DocumentKey,
+  given: FieldGiven,
+  alongWith: Correction = {},
+): Promise<number> {
+  const { name, item, values } = given;
+  const parts = partsOf(await shownResult(store, document, classification.name, classResult));
+  const part =
+    given.part === undefined && parts.length === 1 ? parts[0] : parts.find((each) => each.part === given.part);
+  if (!part) throw new UsageError(`Say which part of the file is meant: ${parts.map((each) => each.part).join(', ')}.`);
+  const found = (await fieldsOf(store, document)).filter((field) => field.part === part.part);
+  const type = await typeOf(given, found, settings);
   const implied: PartKind = !builtInType(name) ? 'other' : CONTRACT_FIELD.test(name) ? 'contract' : 'invoice';
   const kind = found.find((field) => field.kind !== 'other')?.kind ?? implied;
-  const fields = taught.flatMap(({ value, place }) =>
-    value
-      ? [
-          {
-            part: part.part,
-            kind,
-            type,
-            name,
-            item,
-            value,
-            text: '',
-            ...place,
-            confidence: 1,
-            source: 'person' as const,
-          },
-        ]
-      : [],
-  );
-  const lesson = item === undefined && !CONTRACT_FIELD.test(name) ? taught[0]?.lesson : undefined;
-  await store.correct(document, { field: { part: part.part, name, item, corrected: values && { fields, lesson } } });
+  const earlier = found.filter((field) => field.name === name && (field.item ?? undefined) === item);
+
+  const model = values && (await store.pageModel(document));
+  const isSmall = model && model.slices.reduce((size, { data }) => size + data.length, 0) < MOST_STORED_CHARACTERS;
+  const pages = isSmall ? pagesOf(part, unpackPages(model)) : [];
+  const printed = printedOn(pages);
+  const taught = (values ?? []).map((text, at, all) => {
+    const picked = at === all.length - 1 ? given.picked : undefined;
+    const value = valueMeant({ name, type, text, isPicked: picked !== undefined }, contentOf(pages));
+    const near = picked ?? placeOfShown(earlier.find((field) => field.value === value) ?? earlier[0]);
+    const { lesson, place } = lessonFrom(printed, name, type, value, near);
+    // A value that is not printed mends a misreading, so it keeps the place of what was misread.
+    const where = picked?.box ? { text, ...picked } : (place ?? { text: '', ...(all.length === 1 && near) });
+    const field: PartField = {
+      part: part.part,
+      kind,
+      type,
+      name,
+      item,
+      value,
+      ...where,
+      confidence: 1,
+      source: 'person',
+    };
+    return { field, lesson };
+  });
+
+  const teaches = item === undefined && !CONTRACT_FIELD.test(name);
+  const corrected = values && {
+    fields: taught.map(({ field }) => field),
+    lesson: teaches ? (taught[0] ?? lessonFrom(printed, name, type, '')).lesson : undefined,
+  };
+  const stamp = await store.correct(document, { ...alongWith, field: { part: part.part, name, item, corrected } });
   forgetLessons(store);
+  return stamp;
 }

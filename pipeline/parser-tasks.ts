@@ -1,7 +1,8 @@
 // What a parser process can do. Results cross a process boundary, so the large ones leave as strings.
-import type { Extraction, ExtractionSettings, FileType } from '../core/extraction.ts';
+import type { Extraction, ExtractionSettings } from '../core/extraction.ts';
 import type { StepName } from '../core/step-state.ts';
 import type { Tree } from '../core/tree.ts';
+import type { PageImageRequest } from '../formats/page-image.ts';
 import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
 import type { PluginRequest } from '../steps/plugins/run-plugin.ts';
 import type { ParserContext } from '../steps/step.ts';
@@ -39,19 +40,8 @@ export const PARSER_TASKS = {
   convert: async (request: ConversionRequest, progress: () => void): Promise<Conversion> =>
     (await import('./conversion.ts')).convertBytes(request, progress),
 
-  async pageImage({
-    bytes,
-    type,
-    number,
-    settings,
-  }: {
-    bytes: Buffer;
-    type: FileType;
-    number: number;
-    settings: ExtractionSettings;
-  }): Promise<Buffer> {
-    return (await import('../formats/page-image.ts')).pageImage(bytes, type, number, settings);
-  },
+  pageImage: async (request: PageImageRequest): Promise<Buffer> =>
+    (await import('../formats/page-image.ts')).pageImage(request),
 };
 
 export type TaskName = keyof typeof PARSER_TASKS;

@@ -1,27 +1,12 @@
 // What the pages and the API read of documents.
 import { INSIDE, type Location, type Status } from '../core/document.ts';
-import type { Cell, Table } from '../core/extraction.ts';
-import type { Block, Page } from '../core/page-model.ts';
 import type { Doubt } from '../core/review.ts';
 import type { Verdict } from '../core/signature-report.ts';
-import {
-  CLASSES,
-  DOUBT_LIST,
-  FILE_TYPE,
-  LANGUAGE,
-  OF_DOCUMENT,
-  parametersOf,
-  PARENT_ID,
-  STATUS,
-  VERDICT,
-} from './derived.ts';
+import { CLASSES, DOUBT_LIST, FILE_TYPE, LANGUAGE, PARENT_ID, STATUS, VERDICT } from './derived.ts';
 import { conditionsOf, currentRows, rowConditionsOf, type DocumentFilter } from './document-filter.ts';
-import { blockOf, type StoredBlock } from './packed-pages.ts';
 import { inParameterChunks } from './parameters.ts';
 import { statesOf, type DocumentState } from './states.ts';
 import type { Store } from './store.ts';
-import { blockSlices } from './views/pages.ts';
-import { TABLE_HEADS } from './views/tables.ts';
 
 export interface ListedDocument {
   id: string;
@@ -38,6 +23,11 @@ export interface ListedDocument {
   doubts: Doubt[];
   uploaded_at: string;
 }
+
+export const LISTED_COLUMNS = `id, bucket, file_path, ${PARENT_ID} AS parent_id, ${FILE_TYPE} AS file_type, JSONExtractString(properties.3, 'title') AS title,
+  ${STATUS} AS status, ${CLASSES} AS classes, ${LANGUAGE} AS language, ${VERDICT} AS verdict,
+  JSONExtract(properties.3, 'pages', 'Nullable(UInt32)') AS pages, ${DOUBT_LIST} AS doubts,
+  formatDateTime(fromUnixTimestamp64Milli(seen.3), '%FT%TZ', 'UTC') AS uploaded_at`;
 
 const LOCATION = 'bucket, file_path AS path';
 const AFTER = '(bucket > {afterBucket:String} OR (bucket = {afterBucket:String} AND file_path > {afterPath:String}))';
@@ -81,13 +71,9 @@ export function listedAt(
   locations: readonly Location[],
   filter: DocumentFilter = {},
 ): Promise<ListedDocument[]> {
-  const columns = `id, bucket, file_path, ${PARENT_ID} AS parent_id, ${FILE_TYPE} AS file_type, JSONExtractString(properties.3, 'title') AS title,
-    ${STATUS} AS status, ${CLASSES} AS classes, ${LANGUAGE} AS language, ${VERDICT} AS verdict,
-    JSONExtract(properties.3, 'pages', 'Nullable(UInt32)') AS pages, ${DOUBT_LIST} AS doubts,
-    formatDateTime(fromUnixTimestamp64Milli(seen.3), '%FT%TZ', 'UTC') AS uploaded_at`;
   const keys = 'bucket = {locatedIn:String} AND file_path IN {paths:Array(String)}';
   return inParameterChunks(locations, ({ bucket, paths }) =>
-    connection.select<ListedDocument>(`${currentRows(names, columns, filter, keys)} ORDER BY file_path`, {
+    connection.select<ListedDocument>(`${currentRows(names, LISTED_COLUMNS, filter, keys)} ORDER BY file_path`, {
       ...filter,
       locatedIn: bucket,
       paths,
@@ -133,57 +119,3 @@ export async function currentTwin(store: Store, bucket: string, sha256: string):
 }
 
 type Key = Location & { id: string };
-
-export type TableHead = Omit<Table, 'cells'>;
-
-export interface Outline {
-  pages: Omit<Page, 'text' | 'blocks' | 'words'>[];
-  tables: TableHead[];
-}
-
-/** What a document's pages and tables are, without their text. */
-export async function outlineOf({ connection, names }: Store, key: Key): Promise<Outline> {
-  const [row] = await connection.select<{ facts: string[]; heads: string[] }>(
-    `SELECT page_facts.2 AS facts, ${TABLE_HEADS} AS heads FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT}`,
-    parametersOf(key),
-  );
-  return {
-    pages: row?.facts.map((facts) => JSON.parse(facts) as Page) ?? [],
-    tables: row?.heads.map((head) => JSON.parse(head) as TableHead) ?? [],
-  };
-}
-
-/** The first blocks of a page, up to the one that passes `characters`. `place` counts the pages from 1. */
-export async function blocksOfPage(
-  { connection, names }: Store,
-  key: Key,
-  place: number,
-  characters: number,
-): Promise<Block[]> {
-  const rows = await connection.select<{ facts: string; text: string }>(
-    `SELECT JSONMergePatch(block, '{"text":""}') AS facts, text FROM (
-       SELECT block, JSONExtractUInt(block, 'place') AS block_place,
-         leftUTF8(JSONExtractString(block, 'text'), {characters:UInt32}) AS text,
-         sum(lengthUTF8(text)) OVER (ORDER BY block_place) - lengthUTF8(text) AS before
-       FROM (${blockSlices(names, OF_DOCUMENT)}) ARRAY JOIN JSONExtractArrayRaw(data) AS block
-       WHERE ${OF_DOCUMENT} AND JSONExtractUInt(block, 'at') + 1 = {place:UInt32}
-         AND NOT (JSONHas(block, 'table') AND JSONHas(block, 'isRest')))
-     WHERE before < {characters:UInt32} ORDER BY block_place`,
-    { ...parametersOf(key), place, characters },
-  );
-  return rows.map(({ facts, text }) => ({ ...blockOf(JSON.parse(facts) as StoredBlock), text }));
-}
-
-/** Of a current document, by table and row. */
-export function cellsOf(
-  { connection, names }: Store,
-  key: Key,
-  tables: number[],
-  rows: number = 2 ** 31,
-): Promise<(Cell & { table: number })[]> {
-  return connection.select(
-    `SELECT table_index AS table, row, col, row_span AS rowSpan, col_span AS colSpan, text FROM ${names.of('cells')}
-     WHERE ${OF_DOCUMENT} AND table_index IN {tables:Array(UInt32)} AND row < {rows:UInt32} ORDER BY table_index, row, col`,
-    { ...parametersOf(key), tables, rows },
-  );
-}

@@ -61,6 +61,10 @@ export const PARTS = `arrayMap((found, at) -> (toUInt32(at), found.1, found.2, i
     arrayResize(if(empty(${FOUND_PARTS}), [(${pageNumber(1)}, ${pageNumber(-1)}, '', toFloat64(0))], ${FOUND_PARTS}),
       if(empty(page_facts.2), 0, greatest(length(${FOUND_PARTS}), 1))) AS found_parts, arrayEnumerate(found_parts))`;
 
+/** The members of a `Said` as JSON, for the correction with this stamp. */
+export const saidAt = (stamp: string): string =>
+  `concat('"at":"', ${isoTime(stamp)}, '"', if(correctors[${stamp}] = '', '', concat(',"by":', toJSONString(correctors[${stamp}]))))`;
+
 const HAS_VERDICT = "signature_correction.2 != ''";
 const FOUND_VERDICT = "if(found_verdict.3 = '', 'unchecked', found_verdict.3)";
 const FOUND_SIGNATURES = `if(signatures.3 = '', '{"verdict":"unchecked","handwritten":[],"digital":[],"emptyFields":[]}', signatures.3)`;
@@ -68,7 +72,7 @@ export const VERDICT = `if(${HAS_VERDICT}, signature_correction.2, ${FOUND_VERDI
 export const SIGNATURE = `if(${HAS_VERDICT}, toUInt8(signature_correction.2 != 'unsigned'), found_verdict.2)`;
 export const SIGNATURE_METADATA = `if(${HAS_VERDICT},
     JSONMergePatch(${FOUND_SIGNATURES}, concat('{"verdict":', toJSONString(signature_correction.2),
-      ',"correction":', toJSONString(map('at', ${isoTime('signature_correction.1')}, 'found', ${FOUND_VERDICT})), '}')),
+      ',"correction":{', ${saidAt('signature_correction.1')}, ',"found":', toJSONString(${FOUND_VERDICT}), '}}')),
     ${FOUND_SIGNATURES})`;
 
 /** The keys of the fields that a person has corrected. */

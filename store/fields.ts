@@ -5,14 +5,18 @@ import type { Store } from './store.ts';
 import { fieldsWhere } from './views/fields.ts';
 
 /** As in the view, where a field has no doubt when `doubt` is empty. */
-export type ShownField = Required<Omit<PartField, 'item' | 'type' | 'box'>> & { item: number | null; box: number[] };
+export type ShownField = Required<Omit<PartField, 'item' | 'type' | 'box'>> & {
+  item: number | null;
+  box: number[];
+  reviewed_by: string;
+};
 
 /** Every document is compared with each of them. */
 const MOST_LESSONS = 2000;
 
 export function fieldsOf({ connection, names }: Store, key: Omit<DocumentKey, 'hash'>): Promise<ShownField[]> {
   return connection.select<ShownField>(
-    `SELECT part, kind, name, item, value, text, page, box, confidence, source, doubt FROM (${fieldsWhere(names, OF_DOCUMENT)})
+    `SELECT part, kind, name, item, value, text, page, box, confidence, source, doubt, reviewed_by FROM (${fieldsWhere(names, OF_DOCUMENT)})
      ORDER BY part, item NULLS FIRST, name, value`,
     parametersOf(key),
   );

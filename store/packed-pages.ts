@@ -22,7 +22,7 @@ export type PackedExtraction = Omit<Extraction, 'pages' | 'tables'> & PackedPage
 export type StoredBlock = Block & { at: number; page: number | null; place: number; isRest?: true };
 
 /** The words of one page. Each has four corners, in whole steps. */
-interface StoredWords {
+export interface StoredWords {
   at: number;
   texts: string[];
   corners: number[];
@@ -91,7 +91,7 @@ export function unpackPages({ pages: texts, slices }: PackedPages): Page[] {
 export const blockOf = ({ at: _at, page: _page, place: _place, isRest: _isRest, ...block }: StoredBlock): Block =>
   block;
 
-function unpackWords({ texts, corners, confidences }: StoredWords): Word[] {
+export function unpackWords({ texts, corners, confidences }: StoredWords): Word[] {
   return texts.map((text, index) => {
     const box = corners.slice(4 * index, 4 * index + 4).map((steps) => steps / STEPS_ACROSS_PAGE) as Box;
     const confidence = confidences?.[index] ?? undefined;

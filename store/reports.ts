@@ -2,6 +2,7 @@ import type { Classification } from '../core/classification.ts';
 import type { Location, Status } from '../core/document.ts';
 import type { DocumentProperties, Table } from '../core/extraction.ts';
 import type { Issue } from '../core/issues.ts';
+import type { Said } from '../core/review.ts';
 import type { SignatureReport, Verdict } from '../core/signature-report.ts';
 import type { StepName, StepState } from '../core/step-state.ts';
 import { childLocations } from './children.ts';
@@ -41,10 +42,10 @@ export interface StoredMetadata extends DocumentProperties {
   /** What the plugins have returned, by their names. */
   results?: Record<StepName, unknown>;
   /** A person has said that the degraded text will do. */
-  accepted?: { at: string };
+  accepted?: Said;
   /** The names of the files directly inside it that were refused. */
   refusedMembers?: string[];
-  classification?: Partial<Classification['details']> & { correction?: { at: string } };
+  classification?: Partial<Classification['details']> & { correction?: Said };
 }
 
 /** A row of `documents_versions`, with its JSON columns parsed. */

@@ -113,7 +113,8 @@ export class Store {
     return this.#rows.write([attemptRow(key, step, attempt, replaces)]);
   }
 
-  correct(key: DocumentKey, correction: Correction): Promise<void> {
+  /** Gives the correction's stamp. */
+  correct(key: DocumentKey, correction: Correction): Promise<number> {
     return writeCorrection(this, key, correction);
   }
 

@@ -16,6 +16,10 @@ const hasTokens = ({ tokens }: Web): boolean => Boolean(tokens.write ?? tokens.r
 const isSafe = ({ req }: Context): boolean => req.method === 'GET' || req.method === 'HEAD';
 
 export function checkExposure(web: Web): void {
+  if (web.userHeader && !web.isBehindProxy)
+    throw new UsageError(
+      'DOCAI_USER_HEADER needs DOCAI_AUTH_PROXY=true: without a proxy, anyone could send that header.',
+    );
   if (LOOPBACK.test(web.host) || hasTokens(web) || web.isBehindProxy) return;
   throw new UsageError(
     `On ${web.host}, others can reach the documents. Set DOCAI_API_TOKEN, ` +

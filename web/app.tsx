@@ -6,6 +6,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { packageFile, packageVersion } from '../core/package-files.ts';
 import { METRICS_TYPE, metricsOf } from '../pipeline/metrics.ts';
 import { authenticate, sameSiteOnly } from './access.ts';
+import { addCorrectionRoute } from './api/corrections.ts';
 import { addDownloadRoutes } from './api/downloads.ts';
 import { addReadingRoutes } from './api/reading.ts';
 import { addWritingRoutes } from './api/writing.ts';
@@ -89,7 +90,7 @@ function createApi(services: Services): OpenAPIHono<Env> {
       if (!result.success) throw result.error;
     },
   });
-  for (const add of [addReadingRoutes, addDownloadRoutes, addWritingRoutes]) add(api, services);
+  for (const add of [addReadingRoutes, addDownloadRoutes, addWritingRoutes, addCorrectionRoute]) add(api, services);
   api.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   const about = {
     info: { title: 'docai', version: packageVersion() },

@@ -38,7 +38,7 @@ export function problemOf(error: unknown): Problem {
   if (error instanceof UsageError) return new Problem(400, error.message);
   if (error instanceof Refusal) return new Problem(422, error.message, { code: error.code });
   if (error instanceof FileChanged)
-    return new Problem(410, 'The file has been overwritten or deleted since this version.');
+    return new Problem(410, 'The file has been moved, overwritten or deleted since this version.');
   if (error instanceof Failure) return new Problem(503, error.message, { code: error.code });
   return new Problem(500, "Something went wrong in docai. The server's log has the cause.");
 }

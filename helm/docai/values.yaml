@@ -256,6 +256,8 @@ web:
   readTokenKey: ''
   # Declares that only a proxy that authenticates can reach the Service.
   authProxy: false
+  # The header in which that proxy names the user, such as X-Forwarded-User. Corrections then record who made them.
+  userHeader: ''
   # Where uploads go in a bucket.
   uploadPrefix: uploads/
   # Parser processes that draw pages, each of textExtraction.parserMemory.

@@ -27,6 +27,7 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS field_corrections SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- JSON, by part, item and name
   ADD COLUMN IF NOT EXISTS field_lessons SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- what each of those teaches
   ADD COLUMN IF NOT EXISTS field_acceptance SimpleAggregateFunction(max, Tuple(UInt64, UInt8)),
+  ADD COLUMN IF NOT EXISTS correctors SimpleAggregateFunction(maxMap, Map(UInt64, String)), -- who made a correction, by its stamp
   ADD COLUMN IF NOT EXISTS text_facts SimpleAggregateFunction(max, Tuple(UInt64, String, String, UInt8, UInt8)) -- type, language, was read, is degraded
     DEFAULT (properties.1, properties.2, JSONExtractString(properties.3, 'language', 'code'),
       outcomes['text-extraction'].2 = 'Succeeded', outcomes['text-extraction'].2 = 'Succeeded' AND outcomes['text-extraction'].3 = 1),

@@ -35,14 +35,17 @@ export function fieldsWhere(names: Names, condition: string): string {
   ${of('text')} AS text, if(${of('type')} = 'number', toFloat64OrNull(value), NULL) AS number,
   if(${of('type')} = 'date', toDate32OrNull(value), NULL) AS date, ${of('page')} AS page, ${of('box')} AS box,
   ${of('confidence')} AS confidence, ${of('source')} AS source, ${of('kind')} AS kind,
-  if(is_accepted, '', ${of('doubt')}) AS doubt, toBool(doubt != '') AS review
+  if(is_accepted, '', ${of('doubt')}) AS doubt, toBool(doubt != '') AS review,
+  if(doubt != ${of('doubt')} OR is_correction, corrector, '') AS reviewed_by
 FROM (
-  SELECT id, bucket, file_path, data, corrected, is_accepted
+  SELECT id, bucket, file_path, data, corrected, is_accepted, 0 AS is_correction, corrector
   FROM (SELECT id, toString(slice.bucket) AS bucket, file_path, set_id, data FROM ${names.of('slices')} AS slice FINAL WHERE slice.kind = 'fields') AS slices
-  JOIN (SELECT id, bucket, file_path, field_set.2 AS set_id, ${CORRECTED_FIELDS} AS corrected, ${FIELDS_ACCEPTED} AS is_accepted
+  JOIN (SELECT id, bucket, file_path, field_set.2 AS set_id, ${CORRECTED_FIELDS} AS corrected, ${FIELDS_ACCEPTED} AS is_accepted,
+      correctors[field_acceptance.1] AS corrector
     FROM ${rows} AND field_set.3 > 0) AS document USING (bucket, file_path, id, set_id)
   UNION ALL
-  SELECT id, bucket, file_path, arrayJoin(mapValues(field_corrections)).2 AS data, emptyArrayString() AS corrected, 0 AS is_accepted
+  SELECT id, bucket, file_path, (arrayJoin(mapValues(field_corrections)) AS made).2 AS data, emptyArrayString() AS corrected, 0 AS is_accepted,
+    1 AS is_correction, correctors[made.1] AS corrector
   FROM ${rows} AND notEmpty(field_corrections)
 )
 ARRAY JOIN arrayFilter(each -> NOT has(corrected, each.1),

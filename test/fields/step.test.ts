@@ -99,7 +99,7 @@ test("a PDF form's values stand under their labels", async () => {
 test("a correction wins, outlasts a backfill, and teaches its issuer's next invoice only", async () => {
   const { select, correct, backfill, put, sync } = await pipelineOn({ 'a.pdf': await germanInvoice() });
   const values = (name: string) => select('value, source', 'fields', `WHERE name = '${name}' ORDER BY file`);
-  await expect(correct('a.pdf', 'total', ['1.487,50'])).rejects.toThrow('a plain decimal');
+  await expect(correct('a.pdf', 'total', ['1.487,5O'])).rejects.toThrow('must be a number');
   await expect(correct('a.pdf', 'totl', ['1'])).rejects.toThrow('There is no field "totl"');
 
   await correct('a.pdf', 'order_number', ['K-77']);

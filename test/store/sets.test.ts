@@ -3,7 +3,6 @@ import { documentKey } from '../../core/document.ts';
 import type { Extraction, Table } from '../../core/extraction.ts';
 import type { Page } from '../../core/page-model.ts';
 import type { EntrySet } from '../../core/search-index.ts';
-import { blocksOfPage } from '../../store/browse.ts';
 import { saveDrafts, storedDrafts } from '../../store/drafts.ts';
 import { packExtraction, unpackPages } from '../../store/packed-pages.ts';
 import { purge } from '../../store/purge.ts';
@@ -84,7 +83,6 @@ describe('a page model', () => {
     const { key, extract, remove } = await documentIn(store);
     await extract(1, pages);
     expect(unpackPages((await store.pageModel(key))!)).toEqual(pages);
-    expect(await blocksOfPage(store, key, 3, 1000)).toEqual(pages[2]!.blocks);
     const blocks = 'SELECT * EXCEPT (id, bucket, file_path) FROM $blocks ORDER BY place';
     expect(await valuesOf(store, blocks)).toEqual([
       [1, 0, 'heading', 1, 'Rent', [0.1, 0.05, 0.3, 0.08], null],
@@ -104,9 +102,6 @@ describe('a page model', () => {
     expect(unpackPages((await store.pageModel(key))!)).toEqual([sheet]);
     const rows = await valuesOf(store, 'SELECT text FROM $blocks ORDER BY place');
     expect([rows.length, rows.join('\n') === text]).toEqual([2, true]);
-    expect(await blocksOfPage(store, key, 1, 1000)).toEqual([
-      { ...sheet.blocks[0], text: [...text].slice(0, 1000).join('') },
-    ]);
   });
 
   test('of many slices is whole, and is not given while one of them is missing', async () => {

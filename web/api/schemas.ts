@@ -45,6 +45,7 @@ export const field = z.object({
   confidence: z.number(),
   source: z.enum(['data', 'page', 'model', 'person']),
   doubt: z.string().describe('Why it is to be reviewed; empty if it is not'),
+  reviewed_by: z.string().describe('Who set or accepted it, where a proxy names the user'),
 });
 
 export const table = z

@@ -1,49 +1,18 @@
 import { createRoute, z, type OpenAPIHono } from '@hono/zod-openapi';
-import { bodyLimit } from 'hono/body-limit';
-import { classesOf } from '../../classifier/labels.ts';
 import { FAILURE_CODES } from '../../core/issues.ts';
-import { PERSONS_VERDICTS } from '../../core/review.ts';
-import { labelMeant } from '../../pipeline/corrections.ts';
-import { correctField } from '../../pipeline/field-corrections.ts';
 import { jobsFor, withoutOutcome } from '../../pipeline/plan.ts';
 import { tryToUpdateProjection } from '../../pipeline/projection.ts';
 import { deadLetterJobs } from '../../pipeline/redo.ts';
 import { createOrFindRow } from '../../steps/create-or-find-row.ts';
-import { listedAt } from '../../store/browse.ts';
 import type { Env, Services } from '../context.ts';
 import { currentDocument } from '../documents.ts';
 import { fileIn } from '../incoming-file.ts';
 import { locationForUpload, mayDelete } from '../places.ts';
 import { Problem } from '../problem.ts';
 import { Uploads } from '../uploads.ts';
-import { byId, failure, file, json, listedDocument, located, OTHERWISE } from './schemas.ts';
+import { byId, failure, file, json, located, OTHERWISE } from './schemas.ts';
 
 const flag = z.stringbool().optional();
-
-const index = z.coerce.number().int().min(0).max(1_000_000);
-
-const correction = z
-  .strictObject({
-    label: z.string().max(200).nullable().describe('"none" says that no label fits'),
-    new: z.boolean().describe('The label is a new one'),
-    verdict: z.enum(PERSONS_VERDICTS).nullable(),
-    accepted: z.boolean().describe('The text will do, though it is degraded'),
-    field: z.string().max(300).describe('The name of the field that "value" is for'),
-    value: z
-      .union([z.string().max(2000), z.array(z.string().max(2000)).max(50)])
-      .nullable()
-      .describe('Empty says that the document has no such field. "party" takes a list'),
-    part: index.describe('Which document of a packet'),
-    item: index.describe('Which line item, from 0'),
-    fieldsAccepted: z.boolean().describe('The doubtful fields are right as they are'),
-  })
-  .partial()
-  .refine(
-    ({ label, verdict, accepted, field, fieldsAccepted }) =>
-      [label, verdict, accepted, field, fieldsAccepted].some((given) => given !== undefined),
-    'give label, verdict, accepted, field or fieldsAccepted',
-  )
-  .refine(({ field, value }) => (field === undefined) === (value === undefined), 'give field and value together');
 
 export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): void {
   const { store, source, settings, worker } = services;
@@ -133,40 +102,6 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
       await createOrFindRow(document, services);
       await tryToUpdateProjection({ bucket: document.bucket, prefix: document.path }, services);
       return c.body(null, 204);
-    },
-  );
-
-  api.openapi(
-    createRoute({
-      method: 'post',
-      path: '/documents/{id}/corrections',
-      summary: "Store a person's word, which wins over every later result. Null takes it back",
-      middleware: [bodyLimit({ maxSize: 16 * 1024 })] as const,
-      request: { params: byId, body: { ...json(correction, 'What to correct'), required: true } },
-      responses: { 200: json(listedDocument, 'The document as it is now'), ...OTHERWISE },
-    }),
-    async (c) => {
-      const document = await currentDocument(store, c.req.valid('param').id);
-      const { label, new: isNew = false, field, value, part, item, ...rest } = c.req.valid('json');
-      const classes =
-        typeof label === 'string'
-          ? classesOf(await labelMeant(label, isNew, { ...services, bucket: document.bucket }))
-          : label;
-      if (field !== undefined) {
-        const values =
-          value === null
-            ? null
-            : [value ?? []]
-                .flat()
-                .map((each) => each.trim())
-                .filter(Boolean);
-        await correctField(store, settings, document, { name: field, part, item, values });
-      }
-      await store.correct(document, { ...rest, classes });
-      return c.json(
-        (await listedAt(store, [document])).find(({ id }) => id === document.id)!,
-        200,
-      );
     },
   );
 

@@ -3,7 +3,7 @@ import type { FC } from 'hono/jsx';
 import { groupBy, sum } from '../../core/collections.ts';
 import type { Cell } from '../../core/extraction.ts';
 import type { Block, Box } from '../../core/page-model.ts';
-import { blocksOfPage, cellsOf, outlineOf, type Outline } from '../../store/browse.ts';
+import { blocksOf, cellsOf, outlineOf, portionsOf, type Outline } from '../../store/reading.ts';
 import type { StoredDocument } from '../../store/reports.ts';
 import type { Store } from '../../store/store.ts';
 import { canBeDrawn } from '../documents.ts';
@@ -27,8 +27,8 @@ export async function pageViewOf(store: Store, document: StoredDocument, wanted:
   const number = outline.pages[place - 1]?.number;
   const onPage = outline.tables.flatMap(({ page }, index) => (page === number ? [index] : [])).slice(0, SHOWN.tables);
   const [blocks, cells] = await Promise.all([
-    blocksOfPage(store, key, place, SHOWN.characters + 1),
-    onPage.length > 0 ? cellsOf(store, key, onPage, SHOWN.rows + 1) : [],
+    portionsOf(store, key, place).then(([first]) => (first ? blocksOf(store, key, place, first) : [])),
+    onPage.length > 0 ? cellsOf(store, key, onPage) : [],
   ]);
   return { ...outline, document, place, blocks, cells: groupBy(cells, ({ table }) => table) };
 }

@@ -30,6 +30,10 @@ spec:
             {{- with .Values.web }}
             {{- include "docai.variables" (dict "DOCAI_JOBS" .jobs "DOCAI_PARSER_MEMORY" $parserMemory) | indent 12 }}
             {{- include "docai.variables" (dict "DOCAI_AUTH_PROXY" .authProxy "DOCAI_UPLOAD_PREFIX" (.uploadPrefix | default "/")) | indent 12 }}
+            {{- if .userHeader }}
+            {{- if not .authProxy }}{{ fail "web.userHeader needs web.authProxy=true: without a proxy, anyone could send that header." }}{{ end }}
+            {{- include "docai.variables" (dict "DOCAI_USER_HEADER" .userHeader) | indent 12 }}
+            {{- end }}
             {{- if .existingSecret }}
             {{- include "docai.secretVariable" (list "DOCAI_API_TOKEN" .existingSecret .tokenKey) | indent 12 }}
             {{- if .readTokenKey }}{{ include "docai.secretVariable" (list "DOCAI_API_READ_TOKEN" .existingSecret .readTokenKey) | indent 12 }}{{ end }}
