@@ -14,8 +14,6 @@ clickhouse:
   existingSecret: docai-clickhouse
 
 dispatch: batched
-controller:
-  existingSecret: docai-controller
 batches:
   maxConcurrent: 16
 

@@ -47,7 +47,10 @@ export async function runPodTask(name: string, options: PodOptions, context: Pod
   }
   if (name === 'create-or-find-row') return findRow(options, context);
   const { graph } = context.settings;
-  if (graph.find(name)) return (options.batch === undefined ? runOnFile : runOnBatch)(name, options, context);
+  if (options.batch === undefined && graph.find(name)) return runOnFile(name, options, context);
+  const steps = name.split(',');
+  if (options.batch !== undefined && steps.every((step) => graph.find(step)))
+    return runOnBatch(steps, options, context);
   throw new UsageError(`There is no step "${name}". The steps are ${[...SETUP_TASKS, ...graph.names].join(', ')}.`);
 }
 
@@ -118,11 +121,11 @@ async function usingRunner(
   );
 }
 
-async function runOnBatch(step: StepName, options: PodOptions, context: PodContext): Promise<PodResult> {
+async function runOnBatch(steps: StepName[], options: PodOptions, context: PodContext): Promise<PodResult> {
   const batch = required('--batch', "a batch's id", z.hex().min(1), options.batch);
-  const { runBatchStep } = await import('../pipeline/lanes/batch-step.ts');
+  const { runBatchSteps } = await import('../pipeline/lanes/batch-step.ts');
   return usingRunner(options, context, async (dependencies) => {
-    await runBatchStep(step, batch, dependencies);
+    await runBatchSteps(steps, batch, dependencies);
     context.log.info({ batch }, 'step ended');
     return {};
   });

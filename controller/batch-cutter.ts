@@ -1,5 +1,5 @@
 import type { Settings } from '../core/settings.ts';
-import { take, waitingIn, type QueueLine, type QueueEntry } from '../store/queue.ts';
+import { LINES, linesWithEntries, take, waitingIn, type QueueLine, type QueueEntry } from '../store/queue.ts';
 import type { Store } from '../store/store.ts';
 import { RecentSet } from './recent-set.ts';
 
@@ -10,13 +10,18 @@ const REWIND_EVERY_MS = 60_000;
 /** A steady stream would be cut into many small batches, whose pods cost more than their files. */
 const GATHERINGS_IN_A_STREAM = 10;
 
+interface Place {
+  since: number;
+  rewoundAt: number;
+}
+
 const keyOf = ({ line, queuedAt, id, run }: QueueEntry): string => `${line} ${queuedAt} ${id} ${run}`;
 
 /** Finds the next batch of a line. It remembers how far each is taken, so that a long queue costs no more than a short one. */
 export class BatchCutter {
   readonly #store: Store;
   readonly #limits: Settings['batches'];
-  readonly #places = new Map<QueueLine, { since: number; rewoundAt: number }>();
+  readonly #places = new Map<QueueLine, Place>();
   readonly #taken = new RecentSet();
 
   constructor(store: Store, limits: Settings['batches']) {
@@ -24,14 +29,22 @@ export class BatchCutter {
     this.#limits = limits;
   }
 
+  /** In the order of service. All lines are asked in one query, since most are empty most of the time. */
+  async linesInUse(): Promise<QueueLine[]> {
+    const now = await this.#store.clock();
+    const places = new Map(LINES.map((line) => [line, this.#placeIn(line)]));
+    const used = await linesWithEntries(this.#store, (line) => places.get(line)!.since);
+    for (const [line, place] of places) {
+      const since = used.includes(line) ? place.since : Math.max(place.since, now - LATE_MICROSECONDS);
+      this.#places.set(line, { ...place, since });
+    }
+    return used;
+  }
+
   /** Nothing while too few have gathered, and they have not waited long. `isBusy` says that a batch of the line is running. */
   async next(line: QueueLine, isBusy = false): Promise<QueueEntry[]> {
     const { files, scans, bytes, gatherSeconds } = this.#limits;
-    const known = this.#places.get(line);
-    const place =
-      known && performance.now() - known.rewoundAt < REWIND_EVERY_MS
-        ? known
-        : { since: 0, rewoundAt: performance.now() };
+    const place = this.#placeIn(line);
     const most = line.endsWith('scans') ? scans : files;
     const now = await this.#store.clock();
     const waiting = await this.#waiting(line, place.since, most);
@@ -54,6 +67,13 @@ export class BatchCutter {
   async take(entries: QueueEntry[], batch: string): Promise<void> {
     await take(this.#store, entries, batch);
     for (const entry of entries) this.#taken.add(keyOf(entry));
+  }
+
+  #placeIn(line: QueueLine): Place {
+    const known = this.#places.get(line);
+    return known && performance.now() - known.rewoundAt < REWIND_EVERY_MS
+      ? known
+      : { since: 0, rewoundAt: performance.now() };
   }
 
   /** A replica that lags still shows the entries that were just taken, and those must not hide the ones behind them. */

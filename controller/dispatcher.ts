@@ -8,21 +8,20 @@ import type { StepName } from '../core/step-state.ts';
 import { Batch } from '../pipeline/lanes/batch.ts';
 import { settleBatch } from '../pipeline/lanes/settle-batch.ts';
 import { Tally } from '../pipeline/tally.ts';
-import { LINES, type QueueLine, type QueueEntry } from '../store/queue.ts';
+import type { QueueLine, QueueEntry } from '../store/queue.ts';
 import { openBatches, writeRunRecords } from '../store/run-records.ts';
 import type { Store } from '../store/store.ts';
 import { BatchCutter } from './batch-cutter.ts';
+import { stepsInOnePod } from './one-pod.ts';
 import { RecentSet } from './recent-set.ts';
 import { attemptAt } from './step-states.ts';
 import type { BatchWorkflow, WorkflowApi } from './workflow-api.ts';
-import { hasEnded, type Workflow } from './workflow.ts';
+import { hasEnded, UNSEEN_LIMIT_MS, type Workflow } from './workflow.ts';
 
 const TICK_MS = 1000;
 const SETTLE_EVERY_MS = 30_000;
 /** A batch with no Workflow may just have been cut by a controller that is shutting down. */
 const ORPHAN_SECONDS = 20;
-/** A Workflow that the watch has not shown by then was deleted before it could. */
-const UNSEEN_LIMIT_MS = 120_000;
 /** For so long, what is missing of a batch is put down to a replica that lags. After that, the batch is settled as it shows. */
 const LAG_LIMIT_MS = 60_000;
 
@@ -85,7 +84,7 @@ export class Dispatcher {
     for (const [id, { unseenSince = Infinity }] of this.#running)
       if (performance.now() - unseenSince > UNSEEN_LIMIT_MS) this.#running.delete(id);
     if (this.#ended.size > 0 || performance.now() - this.#settledAt > SETTLE_EVERY_MS) await this.#settle();
-    for (const line of LINES) {
+    for (const line of await this.#cutter.linesInUse()) {
       while (this.#hasRoomFor(line)) {
         const isBusy = [...this.#running.values()].some((batch) => batch.line === line);
         const entries = await this.#cutter.next(line, isBusy);
@@ -115,6 +114,7 @@ export class Dispatcher {
       line,
       run,
       steps,
+      together: stepsInOnePod(entries, steps, settings),
       tableName: settings.tableName,
     };
     const records = steps.map((step) => {

@@ -19,7 +19,11 @@ export async function serve(
   const server = createServer((request, response) => {
     if (request.url === '/metrics')
       return void metrics().then((text) => response.writeHead(200, { 'content-type': METRICS_TYPE }).end(text));
-    void statusFor(request).then((status) => response.writeHead(status).end(status < 300 ? 'ok\n' : ''));
+    void statusFor(request).then((status) => {
+      response.statusCode = status;
+      // The Sensor reads no answer, and so can use its connection again only after an empty one.
+      response.end(status === 200 ? 'ok\n' : '');
+    });
   });
   await once(server.listen(port), 'listening');
   return server;

@@ -24,6 +24,17 @@ export interface BatchWorkflow {
   line: string;
   run: string;
   steps: StepName[];
+  /** Those of the steps that share one pod. */
+  together: StepName[];
+  tableName: string;
+}
+
+export interface FileWorkflow {
+  name: string;
+  template: string;
+  /** The key, for people to read. */
+  file: string;
+  minioData: string;
   tableName: string;
 }
 
@@ -68,38 +79,19 @@ export class WorkflowApi {
   }
 
   /** It carries the batch's id, and no file's name. */
-  async createBatch({ name, template, id, line, run, steps, tableName }: BatchWorkflow): Promise<void> {
-    // Argo adds the template's labels only later, and the watch must see it at once.
-    const selected = this.#labelSelector
-      .split(',')
-      .map((term) => term.split('='))
-      .filter((pair) => pair.length === 2);
+  createBatch({ name, template, id, line, run, steps, together, tableName }: BatchWorkflow): Promise<void> {
+    const apart = steps.filter((step) => !together.includes(step));
     const parameters = {
       batch: id,
       table_name: tableName,
-      ...Object.fromEntries(steps.map((step) => [step, 'true'])),
+      ...(together.length > 0 && { together: together.join(',') }),
+      ...Object.fromEntries(apart.map((step) => [step, 'true'])),
     };
-    const body = {
-      apiVersion: `${WORKFLOWS.group}/${WORKFLOWS.version}`,
-      kind: 'Workflow',
-      metadata: {
-        name,
-        labels: {
-          ...(Object.fromEntries(selected) as object),
-          [LABELS.batch]: id,
-          [LABELS.line]: line,
-          [LABELS.run]: run,
-        },
-      },
-      spec: {
-        workflowTemplateRef: { name: template },
-        arguments: { parameters: Object.entries(parameters).map(([name, value]) => ({ name, value })) },
-      },
-    };
-    await pTimeout(
-      this.#client.createNamespacedCustomObject({ ...WORKFLOWS, namespace: this.#namespace, body }),
-      REQUEST_TIMEOUT,
-    );
+    return this.#create(name, template, parameters, { [LABELS.batch]: id, [LABELS.line]: line, [LABELS.run]: run });
+  }
+
+  createForFile({ name, template, file, minioData, tableName }: FileWorkflow): Promise<void> {
+    return this.#create(name, template, { file, minio_data: minioData, table_name: tableName });
   }
 
   /** Only if the Workflow is still at this version: `argo retry` may have reopened it. */
@@ -113,6 +105,32 @@ export class WorkflowApi {
       // Gone, or changed: a change has its own event.
       if (error.code !== 404 && error.code !== 409) throw error;
     });
+  }
+
+  async #create(
+    name: string,
+    template: string,
+    parameters: Record<string, string>,
+    labels: Record<string, string> = {},
+  ): Promise<void> {
+    // Argo adds the template's labels only later, and the watch must see it at once.
+    const selected = this.#labelSelector
+      .split(',')
+      .map((term) => term.split('='))
+      .filter((pair) => pair.length === 2);
+    const body = {
+      apiVersion: `${WORKFLOWS.group}/${WORKFLOWS.version}`,
+      kind: 'Workflow',
+      metadata: { name, labels: { ...(Object.fromEntries(selected) as object), ...labels } },
+      spec: {
+        workflowTemplateRef: { name: template },
+        arguments: { parameters: Object.entries(parameters).map(([name, value]) => ({ name, value })) },
+      },
+    };
+    await pTimeout(
+      this.#client.createNamespacedCustomObject({ ...WORKFLOWS, namespace: this.#namespace, body }),
+      REQUEST_TIMEOUT,
+    );
   }
 
   async #list(

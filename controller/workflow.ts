@@ -2,6 +2,8 @@ import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 
 export const LABELS = { batch: 'docai/batch', line: 'docai/line', run: 'docai/run' };
+/** A Workflow that the watch has not shown by then was deleted before it could. */
+export const UNSEEN_LIMIT_MS = 120_000;
 
 const parameters = z.array(z.object({ name: z.string(), value: z.coerce.string().optional() })).default([]);
 const time = z.coerce.date();

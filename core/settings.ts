@@ -90,6 +90,11 @@ const settings = variables.transform((env) => ({
     healthPort: env.DOCAI_HEALTH_PORT,
     eventsToken: env.DOCAI_EVENTS_TOKEN,
   },
+  fileWorkflows: {
+    /** Without it the controller starts none. */
+    template: env.DOCAI_FILE_TEMPLATE,
+    atOnce: env.DOCAI_MAX_FILE_WORKFLOWS,
+  },
   batches: {
     /** The WorkflowTemplate that runs one. Without it the controller cuts none. */
     template: env.DOCAI_BATCH_TEMPLATE,
@@ -98,6 +103,7 @@ const settings = variables.transform((env) => ({
     bytes: env.DOCAI_BATCH_SIZE,
     gatherSeconds: env.DOCAI_BATCH_GATHER,
     atOnce: env.DOCAI_MAX_BATCHES,
+    onePod: { files: env.DOCAI_ONE_POD_FILES, steps: env.DOCAI_ONE_POD_STEPS ?? [] },
   },
 }));
 

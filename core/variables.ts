@@ -29,6 +29,7 @@ export const dashedName: z.ZodType<string, string> = z
   .regex(/^[\w-]{1,100}$/, 'must be 1 to 100 letters, digits, underscores and hyphens');
 const WHOLE = 'must be a whole number above 0';
 const count = z.coerce.number(WHOLE).int(WHOLE).positive(WHOLE);
+const WHOLE_OR_ZERO = 'must be a whole number, 0 or more';
 const RETRIES = 'must be a whole number from 0 to 10';
 const SIZE = 'must be a size such as 200MiB';
 const size = z.string().transform(parseSize).pipe(z.number(SIZE).positive(SIZE));
@@ -352,6 +353,13 @@ const cluster = {
       meaning: 'What `POST /events` must show in `X-Docai-Token`. Without it there is no such route',
       helm: ['controller.existingSecret'],
     }),
+  DOCAI_FILE_TEMPLATE: dashedName.optional().register(docs, {
+    meaning: 'The WorkflowTemplate of one file. Without it all events go into batches',
+    helm: ['dispatch'],
+  }),
+  DOCAI_MAX_FILE_WORKFLOWS: count
+    .default(10)
+    .register(docs, { meaning: 'How many files have such a Workflow at once', helm: ['workflows.maxConcurrent'] }),
   DOCAI_BATCH_TEMPLATE: dashedName
     .optional()
     .register(docs, { meaning: 'The WorkflowTemplate of a batch. Without it no batch is cut' }),
@@ -370,6 +378,18 @@ const cluster = {
     meaning: 'Seconds that the first file of a batch waits for others',
     helm: ['batches.gatherSeconds'],
   }),
+  DOCAI_ONE_POD_FILES: z.coerce
+    .number(WHOLE_OR_ZERO)
+    .int(WHOLE_OR_ZERO)
+    .min(0, WHOLE_OR_ZERO)
+    .default(100)
+    .register(docs, {
+      meaning: 'Up to this many files, the steps of a batch share a pod',
+      helm: ['batches.onePodFiles'],
+    }),
+  DOCAI_ONE_POD_STEPS: stepList
+    .optional()
+    .register(docs, { meaning: 'The steps that may share that pod', byDefault: '`none`' }),
   DOCAI_MAX_BATCHES: count
     .default(4)
     .register(docs, { meaning: 'How many batches run at once', helm: ['batches.maxConcurrent'] }),

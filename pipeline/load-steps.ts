@@ -13,10 +13,10 @@ import { BUILT_IN_STEPS } from '../steps/index.ts';
 import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
 
 /**
- * `all` and `none` stand for lists of steps in the settings, and `batch` is a parameter of a batch's Workflow, as each
- * step is. Steps are also the keys of plain objects, which all have a `constructor`.
+ * `all` and `none` stand for lists of steps in the settings, and `batch` and `together` are parameters of a batch's
+ * Workflow, as each step is. Steps are also the keys of plain objects, which all have a `constructor`.
  */
-const RESERVED_NAMES: readonly string[] = [...SETUP_TASKS, 'all', 'none', 'batch', 'constructor'];
+const RESERVED_NAMES: readonly string[] = [...SETUP_TASKS, 'all', 'none', 'batch', 'together', 'constructor'];
 
 /** Adds the built-in steps and the user's plugins to the settings. Throws a `UsageError` for a plugin that is unfit. */
 export async function loadSteps(settings: Settings, labels: VariableLabels = {}): Promise<PipelineSettings> {

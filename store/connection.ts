@@ -19,7 +19,7 @@ const REQUEST_TIMEOUT_MS = 300_000;
 // Merging rows while they are inserted copies it several times, and every read merges anyway.
 const INSERT: ClickHouseSettings = { input_format_parallel_parsing: 0, optimize_on_insert: 0 };
 // Recent versions gather inserts by default, which one process gains nothing from.
-const EMBEDDED_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 0 };
+const DIRECT_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 0 };
 // The server gathers the small inserts of many pods, and answers once they are stored.
 const SERVER_INSERT: ClickHouseSettings = { ...INSERT, async_insert: 1, wait_for_async_insert: 1 };
 // A profile may turn this on, and our integers all fit a double. Even a read-only user may name the value that it has already.
@@ -36,8 +36,8 @@ export interface Connection {
   /** A SETTINGS clause at the query's end may only tune it, because it is left out for a user who may change none. */
   select<Row>(query: string, parameters?: Record<string, unknown>): Promise<Row[]>;
   command(query: string, parameters?: Record<string, unknown>): Promise<void>;
-  /** Each line is one row as JSON. */
-  insert(table: string, lines: string[]): Promise<void>;
+  /** Each line is one row as JSON. An urgent insert does not wait for the server to gather others, which takes 50 ms or more. */
+  insert(table: string, lines: string[], options?: { isUrgent?: boolean }): Promise<void>;
   /** A user's own statement, which is never repeated. */
   runUserQuery(
     query: string,
@@ -98,12 +98,12 @@ export class ClientConnection implements Connection {
     );
   }
 
-  async insert(table: string, lines: string[]): Promise<void> {
+  async insert(table: string, lines: string[], { isUrgent = false } = {}): Promise<void> {
     await this.#retrying(async () => {
       const { stream } = await this.#client.exec({
         query: `INSERT INTO ${table} FORMAT JSONEachRow`,
         values: Readable.from(lines.flatMap((line) => [line, '\n'])),
-        clickhouse_settings: this.isEmbedded ? EMBEDDED_INSERT : SERVER_INSERT,
+        clickhouse_settings: this.isEmbedded || isUrgent ? DIRECT_INSERT : SERVER_INSERT,
       });
       await text(stream);
     });

@@ -7,6 +7,7 @@ const SUFFIXES = {
   models: '_models',
   modelChoices: '_model_choices',
   queue: '_queue',
+  events: '_events',
   runRecords: '_run_records',
   erasures: '_erasures',
   heartbeats: '_heartbeats',

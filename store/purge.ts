@@ -51,6 +51,7 @@ export const PURGED_TABLES = [
   ...TABLES_OF_SETS,
   'runRecords',
   'queue',
+  'events',
   'observations',
   'store',
 ] as const satisfies Relation[];
@@ -157,6 +158,7 @@ function mutationsFor(at: number, versions: Doomed[], paths: string[], sets: Rep
     ...deletions('slices', 'id', ids),
     ...['failed_documents', 'skipped_documents'].flatMap(outOfReports),
     ...deletions('queue', 'id', ids),
+    ...deletions('events', `received_at < ${at} AND ${PATH_DIGEST}`, paths),
     ...observations(PATH_DIGEST, paths),
     ...observations(VERSION_DIGEST, overwritten),
     ...deletions('store', 'id', ids),

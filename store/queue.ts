@@ -56,6 +56,18 @@ export async function take(store: Store, entries: QueueEntry[], batch: string): 
   await insert(store, entries, batch);
 }
 
+/** The lines in which something may wait. An entry that was taken counts until it is merged. */
+export async function linesWithEntries(
+  { connection, names }: Store,
+  sinceIn: (line: QueueLine) => number,
+): Promise<QueueLine[]> {
+  const ranges = LINES.map((line, index) => `(line = ${index} AND queued_at >= ${sinceIn(line)})`);
+  const found = await connection.select<{ line: number }>(
+    `SELECT DISTINCT line FROM ${names.of('queue')} WHERE is_taken = 0 AND (${ranges.join(' OR ')})`,
+  );
+  return LINES.filter((_, index) => found.some(({ line }) => line === index));
+}
+
 /** The oldest entries of a line. `since` spares the query those that are known to be taken. */
 export function waitingIn(
   { connection, names }: Store,

@@ -66,9 +66,10 @@ pageTimeoutSeconds: 180
 # debug, info, warn or error.
 logLevel: info
 
-# per-file: each event starts a Workflow, which is easy to follow and costs seven pods.
-# batched: events go to the controller, which gathers them into batches. It needs controller.existingSecret.
-dispatch: per-file
+# auto: a trickle of uploads gets a Workflow for each file, and what would have to wait goes into batches.
+# batched: all go into batches.
+# per-file: the Sensor starts a Workflow for each event. A file has no row until its turn comes.
+dispatch: auto
 
 # The sweep, retry and backfill always use batches.
 batches:
@@ -79,6 +80,8 @@ batches:
   maxScans: 20
   # How long the first file waits for others. Up to ten times as long while a batch runs and files keep coming.
   gatherSeconds: 3
+  # A batch of up to this many files and 32 MiB runs the built-in steps in one pod, sized as textExtraction. With 0, none does.
+  onePodFiles: 100
   # Batches at once. One place is kept for fresh uploads. Raise it when you add nodes.
   maxConcurrent: 4
   # Parser processes in a pod. Each needs a core, and raises the pod's memory limit.
@@ -125,7 +128,7 @@ workflows:
   instanceID: ''
   # Must equal initlessPod.enabled of your Argo workflow controller (4.1 and later), which decides what containers a pod has.
   initlessPods: false
-  # Files that have a Workflow of their own at once. The others wait their turn.
+  # Files that have a Workflow of their own at once. The others go into batches or, with dispatch=per-file, wait their turn.
   maxConcurrent: 10
   # Further tries of a step after a fault of the system. A bad file is never tried again.
   retries: 3
@@ -237,7 +240,7 @@ opensearch:
   passwordKey: password
 
 controller:
-  # Required for dispatch=batched. A Secret with a token of your choice, which the Sensor shows to the controller.
+  # A Secret with a token of your choice, which the Sensor shows to the controller. Without one, Kubernetes makes the token.
   existingSecret: ''
   tokenKey: token
   # The steps whose attempts are written to metadata.steps, by name. A step that ends by itself records that in any case.

@@ -17,6 +17,18 @@ const DEATHS_ALONE = 3;
 const SUSPECTS_AFTER_DEATH = 120;
 const PATIENCE_MS = 15_000;
 
+/** What the one pod of a small batch does. A step that fails stops only those that wait for it, as it would in a pod of its own. */
+export async function runBatchSteps(steps: StepName[], id: string, dependencies: RunnerDependencies): Promise<void> {
+  const { graph } = dependencies.settings;
+  const errors = new Map<StepName, unknown>();
+  for (const step of graph.ordered(steps)) {
+    if (graph.upstreamOf(step).some((earlier) => errors.has(earlier))) continue;
+    await runBatchStep(step, id, dependencies).catch((error: unknown) => errors.set(step, error));
+    dependencies.signal.throwIfAborted();
+  }
+  if (errors.size > 0) throw [...errors.values()][0];
+}
+
 /** What the pod of one step does for a whole batch. It goes on from where an earlier pod stopped. */
 export async function runBatchStep(step: StepName, id: string, dependencies: RunnerDependencies): Promise<void> {
   const { store, settings, pod } = dependencies;

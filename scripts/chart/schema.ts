@@ -20,8 +20,9 @@ const OWN_RULES: Record<string, object> = {
   'image.pullSecrets': names,
   extraBuckets: names,
   logLevel: { enum: ['debug', 'info', 'warn', 'error', 'silent'] },
-  dispatch: { enum: ['per-file', 'batched'] },
+  dispatch: { enum: ['auto', 'batched', 'per-file'] },
   'batches.maxFiles': { type: 'integer', minimum: 1, maximum: 5000 },
+  'batches.onePodFiles': { type: 'integer', minimum: 0 },
   'batches.maxScans': { type: 'integer', minimum: 1, maximum: 5000 },
   'events.source': { enum: ['listen', 'webhook'] },
   'eventBus.replicas': { enum: [1, 3, 5] },
@@ -38,7 +39,6 @@ const OWN_RULES: Record<string, object> = {
 /** When all of the first hold, the second must be given. */
 const NEEDS: [Record<string, unknown>, string][] = [
   [{ 'events.source': 'webhook' }, 'events.webhook.existingSecret'],
-  [{ dispatch: 'batched' }, 'controller.existingSecret'],
   [{ 'eventBus.create': false }, 'eventBus.existingName'],
   [{ 'textClassification.replaceShippedLabels': true }, 'textClassification.labels'],
   [{ 'web.enable': true, 'web.authProxy': false }, 'web.existingSecret'],

@@ -46,6 +46,17 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS boxes Array(Tuple(page UInt32, box Array(Float64))),
   ADD COLUMN IF NOT EXISTS stamp UInt64`,
 
+    `CREATE TABLE IF NOT EXISTS ${names.of('events')}${names.onCluster} (
+  received_at UInt64,
+  id UUID,
+  bucket String,
+  file_path String,
+  is_closed UInt8
+) ENGINE = ${names.engine('ReplacingMergeTree', 'is_closed')}
+ORDER BY (received_at, id)
+TTL toDateTime(intDiv(received_at, 1000000)) + INTERVAL 1 DAY DELETE WHERE is_closed = 1
+COMMENT '${names.ownerMark}'`,
+
     `CREATE TABLE IF NOT EXISTS ${names.of('slices')}${names.onCluster} (
   kind LowCardinality(String),
   bucket LowCardinality(String),

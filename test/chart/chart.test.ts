@@ -70,6 +70,22 @@ test.for([
   expect(parsers).toEqual(expected);
 });
 
+test('the token of the events is one that Kubernetes fills in, unless the user names another or needs none', async () => {
+  const tokensWith = async (values: string) => {
+    const objects = await objectsWith(values);
+    const ofKind = (wanted: string) => objects.find(({ kind }) => kind === wanted);
+    const { env } = ofKind('Deployment').spec.template.spec.containers[0];
+    return [
+      ofKind('Secret')?.metadata.name,
+      env.find(({ name }: { name: string }) => name === 'DOCAI_EVENTS_TOKEN')?.valueFrom.secretKeyRef.name,
+      ofKind('Sensor').spec.triggers[0].template.http?.secureHeaders[0].valueFrom.secretKeyRef.name,
+    ];
+  };
+  expect(await tokensWith('logLevel=info')).toEqual(Array(3).fill('docai-events-token'));
+  expect(await tokensWith('dispatch=batched,controller.existingSecret=mine')).toEqual([undefined, 'mine', 'mine']);
+  expect(await tokensWith('dispatch=per-file')).toEqual([undefined, undefined, undefined]);
+});
+
 test('a large number in a values file reaches the pods in full', async () => {
   const file = join(temporaryFolder({ 'values.yaml': 'maxFileSize: 209715200' }), 'values.yaml');
   expect(await render('dev.yaml', '-f', file)).toContain('{ name: DOCAI_MAX_FILE_SIZE, value: "209715200" }');
@@ -79,7 +95,6 @@ test.for([
   ['bucket=', 'Set bucket'],
   ['clickhouse.url=http://ann:secret@db:8123', 'Credentials go in clickhouse.existingSecret'],
   ['events.source=webhook', 'needs events.webhook.existingSecret'],
-  ['dispatch=batched', 'needs controller.existingSecret'],
   ['textClassification.labels[0].description=x', 'needs a name'],
   ['web.enable=true', 'needs web.existingSecret'],
   ['textExtraction.enabled=false', "additional properties 'enabled' not allowed"],

@@ -67,7 +67,7 @@ test('a plugin in the values gets its task in both DAGs, and its pods are told w
   expect(dagOf(objects, 'docai')).not.toHaveProperty('off');
   expect(dagOf(objects, 'docai-batch')).toMatchObject({
     'page-count': 'text-extraction',
-    last: `${hasEnded('page-count')} && ${hasEnded('off')}`,
+    last: `together && ${hasEnded('page-count')} && ${hasEnded('off')}`,
   });
   expect(rowOutputsOf(objects)).toContain('page-count-state');
   expect(objects.filter((object) => JSON.stringify(object).includes('$(HOME)'))).toMatchObject([
@@ -84,6 +84,23 @@ test('a plugin in the values gets its task in both DAGs, and its pods are told w
   });
   expect(objects.filter((object) => JSON.stringify(object).includes('"keys"'))).toMatchObject([
     { metadata: { name: 'docai-plugin-last-template' } },
+  ]);
+});
+
+test("the pod of a small batch has the built-in steps' Secrets, and takes no plugin and no step that needs more memory", async () => {
+  const values = [
+    'fieldExtraction.existingSecret=llm,indexing.parserMemory=4GiB,opensearch.url=https://search:9200',
+    'plugins.mine.path=/mine.mjs,plugins.mine.existingSecret=keys',
+  ];
+  const objects = objectsIn(await render('dev.yaml', '--set', values.join()));
+  const { container } = templatesOf(objects, 'docai-batch').at(-1);
+  expect(container.envFrom).toEqual([{ secretRef: { name: 'llm' } }]);
+  expect(variablesOf(container.env)).toHaveProperty('S3_ENDPOINT');
+  expect(variablesOf(container.env)).not.toHaveProperty('OPENSEARCH_URL');
+  const { env } = objects.find(({ kind }) => kind === 'Deployment').spec.template.spec.containers[0];
+  const sharing = variablesOf(env).DOCAI_ONE_POD_STEPS!.split(',');
+  expect(['field-extraction', 'indexing', 'mine'].filter((step) => sharing.includes(step))).toEqual([
+    'field-extraction',
   ]);
 });
 

@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import type { BatchWorkflow } from '../../controller/workflow-api.ts';
 import { documentKey } from '../../core/document.ts';
 import { Failure } from '../../core/errors.ts';
+import { runBatchSteps } from '../../pipeline/lanes/batch-step.ts';
 import { queueJobs } from '../../pipeline/lanes/batched-lane.ts';
 import { Sweep } from '../../pipeline/sweep.ts';
 import { enqueue, entriesOf } from '../../store/queue.ts';
@@ -153,6 +154,22 @@ test('a file that kills its pods is dead-lettered alone, and the rest are done a
     processed: 5,
     skipped: 1,
   });
+});
+
+test('the steps of a small batch share a pod, where one that fails stops no other, and have their own after that', async () => {
+  const steps = ['text-extraction', 'classification', 'signature-recognition'];
+  const env = { DOCAI_ENABLED_STEPS: steps.join(), DOCAI_ONE_POD_STEPS: steps.join() };
+  const lane = await laneOn(texts(2), env);
+  const workflow = await lane.next();
+  expect(workflow.together).toEqual(steps);
+  vi.spyOn(lane.store, 'extractedText').mockRejectedValue(new Failure('store-unavailable', 'Down.'));
+  await expect(runBatchSteps(steps, workflow.id, lane.runner)).rejects.toThrow('Down.');
+  vi.restoreAllMocks();
+  lane.end(workflow, 'Failed');
+  const again = await lane.next();
+  expect(again).toMatchObject({ steps: ['classification'], together: [] });
+  await runWhole(lane, again);
+  expect(await lane.column('status')).toEqual({ '0.txt': 'complete', '1.txt': 'complete' });
 });
 
 test('an outage ends the pod and blames no file', async () => {

@@ -2,11 +2,10 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { checkServices } from '../../cli/doctor/services.ts';
-import { eventReceiver } from '../../controller/events.ts';
+import { Intake } from '../../controller/intake.ts';
 import { Outage, UsageError } from '../../core/errors.ts';
 import { readSettings } from '../../core/settings.ts';
 import { dueJobs } from '../../pipeline/plan.ts';
@@ -15,6 +14,7 @@ import { Sweep } from '../../pipeline/sweep.ts';
 import { workThrough } from '../../pipeline/work-through.ts';
 import { Sources } from '../../sources/sources.ts';
 import { createOrFindRows } from '../../steps/create-or-find-row.ts';
+import { openEvents } from '../../store/events.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { CAUSE, usePipelines } from '../support/pipeline.ts';
 import { s3Error, useMinio } from './support/minio.ts';
@@ -54,21 +54,19 @@ async function pipelineOn(files: Record<string, string>, deniedPrefix?: string) 
     async doctor() {
       for await (const finding of checkServices(settings)) return finding;
     },
-    sendEvent(key: string) {
-      const event = { notification: [{ s3: { bucket: { name: s3.bucket }, object: { key } } }] };
-      const body = JSON.stringify({ minio_data: Buffer.from(JSON.stringify(event)).toString('base64') });
-      const headers = { 'x-docai-token': 'token', 'content-length': String(body.length) };
-      return eventReceiver(
-        'token',
-        runner,
-      )(Object.assign(Readable.from([body]), { headers }) as unknown as IncomingMessage);
+    /** Gives the keys whose events still wait. */
+    async sendEvents(...keys: string[]) {
+      const intake = new Intake({ ...runner, files: { room: 0, start: () => Promise.resolve() } });
+      await intake.accept(keys.map((path) => ({ bucket: s3.bucket, path })));
+      await intake.tick();
+      return (await openEvents(store, 10)).map(({ path }) => path);
     },
   };
 }
 
 test('a denied object is its own failure: in a sweep, for an event, and to doctor', async () => {
   const files = texts('a.txt', 'hr/pay/a b+é.txt', 'hr/pay/gone.txt', 'z.txt', '~$memo.docx');
-  const { sync, rows, doctor, sendEvent, retry, put, deny, root, bucket } = await pipelineOn(files, 'hr/');
+  const { sync, rows, doctor, sendEvents, retry, put, deny, root, bucket } = await pipelineOn(files, 'hr/');
   expect(await sync()).toMatchObject({ listed: 4, skipped: 1, drift: { missing: 4 }, unreadable: [] });
   const denied = { 'hr/pay/a b+é.txt': 'access-denied', 'hr/pay/gone.txt': 'access-denied' };
   expect(await rows()).toEqual({ 'a.txt': 'complete', 'z.txt': 'complete', ...denied });
@@ -77,7 +75,7 @@ test('a denied object is its own failure: in a sweep, for an event, and to docto
 
   await root.removeObject(bucket, 'hr/pay/gone.txt');
   await put('hr/new.txt', 'New.');
-  for (const key of ['hr/pay/gone.txt', 'hr/new.txt', '~$memo.docx']) expect(await sendEvent(key)).toBe(202);
+  await sendEvents('hr/pay/gone.txt', 'hr/new.txt', '~$memo.docx');
   deny(undefined);
   await retry();
   expect(await rows()).toEqual({
@@ -126,9 +124,9 @@ test("an archived object and a broken one cost a batch's pod only themselves, an
 });
 
 test('the event of a key that keeps giving errors does not hold up the others', async () => {
-  const { proxy, sendEvent, rows } = await pipelineOn(texts('a.txt', 'broken.txt'));
+  const { proxy, sendEvents, rows } = await pipelineOn(texts('a.txt', 'broken.txt'));
   proxy.fault = (asked, answer) => asked.url!.endsWith('/broken.txt') && s3Error(answer, 500, 'InternalError');
-  expect([await sendEvent('broken.txt'), await sendEvent('a.txt')]).toEqual([202, 202]);
+  expect(await sendEvents('broken.txt', 'a.txt')).toEqual([]);
   expect(await rows()).toEqual({ 'a.txt': 'pending' });
 });
 
@@ -162,14 +160,14 @@ describe('in an outage', () => {
     },
   );
 
-  test('that lasts, the run ends and fails no file, and an event is asked for again', async () => {
-    const { sync, seen, statuses, sendEvent } = await withOutage(() => false);
+  test('that lasts, the run ends and fails no file, and an event is kept', async () => {
+    const { sync, seen, statuses, sendEvents } = await withOutage(() => false);
     const { now } = Date;
     const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + (seen.probes > 2 ? 11 * 60_000 : 0));
     onTestFinished(() => clock.mockRestore());
     await expect(sync()).rejects.toThrow(Outage);
     expect(await statuses()).toEqual(['complete', 'pending']);
-    expect(await sendEvent('0.txt')).toBe(503);
+    expect(await sendEvents('0.txt')).toEqual(['0.txt']);
   });
 
   test('a signal ends the pause', async () => {

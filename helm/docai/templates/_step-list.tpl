@@ -22,6 +22,20 @@
 {{- toJson $steps -}}
 {{- end -}}
 
+{{/*
+A JSON list of the steps that may share the pod of a small batch, which is sized as text-extraction's. A step whose parsers
+are given more memory keeps its own pod. So does a plugin, so that it sees no other step's Secret.
+*/}}
+{{- define "docai.stepsInOnePod" -}}
+{{- $room := include "docai.bytes" .Values.textExtraction.parserMemory | int64 -}}
+{{- $steps := list -}}
+{{- range include "docai.steps" . | fromJsonArray -}}
+{{- $fits := le (.values.parserMemory | default "1" | include "docai.bytes" | int64) $room -}}
+{{- if and .values.enable $fits (not .path) }}{{ $steps = append $steps . }}{{ end -}}
+{{- end -}}
+{{- toJson $steps -}}
+{{- end -}}
+
 {{/* A JSON map from a file's name to the code of a plugin that the values hold. */}}
 {{- define "docai.pluginSources" -}}
 {{- $files := dict -}}
@@ -42,7 +56,7 @@
 {{- end -}}
 
 {{/*
-A task's `depends`. Takes the step, the names of the steps that the DAG has, and the task that all steps follow, or "".
+A task's `depends`. Takes the step, the names of the steps that the DAG has, and the task that all steps follow.
 A bare name also holds for a task that was skipped because an earlier run did it. A step in `after` may end in any way.
 */}}
 {{- define "docai.depends" -}}
@@ -50,7 +64,7 @@ A bare name also holds for a task that was skipped because an earlier run did it
 {{- $present := index . 1 -}}
 {{- $terms := list -}}
 {{- range $step.needs }}{{ if has . $present }}{{ $terms = append $terms . }}{{ end }}{{ end -}}
-{{- $terms = $terms | default (compact (list (index . 2))) -}}
+{{- $terms = $terms | default (list (index . 2)) -}}
 {{- range $step.after -}}
 {{- if has . $present }}{{ $terms = append $terms (replace "TASK" . "(TASK.Succeeded || TASK.Skipped || TASK.Failed || TASK.Errored || TASK.Omitted)") }}{{ end -}}
 {{- end -}}
@@ -63,7 +77,7 @@ A bare name also holds for a task that was skipped because an earlier run did it
 {{- $names := list -}}
 {{- $states := list -}}
 {{- range $steps -}}
-{{- if or (has .state $states) (has .name (concat $names (list "extract-minio-data" "check-database" "create-or-find-row" "all" "none" "batch" "constructor"))) -}}
+{{- if or (has .state $states) (has .name (concat $names (list "extract-minio-data" "check-database" "create-or-find-row" "all" "none" "batch" "together" "constructor"))) -}}
 {{- fail (printf "The name of plugins.%s is taken by docai itself." .name) -}}
 {{- end -}}
 {{- $names = append $names .name -}}

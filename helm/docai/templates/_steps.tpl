@@ -6,12 +6,13 @@ An Argo template that runs "docai step". Takes:
   inputs       parameter name -> flag
   outputs      parameter names
   uses         "clickhouse", "s3" and "opensearch": a pod gets only the credentials that it needs
+  secrets      the Secrets whose keys become variables, if they are not just that of `values`
 */}}
 {{- define "docai.stepTemplate" -}}
 {{- $root := .root -}}
 {{- $jobs := ternary $root.Values.batches.jobs 1 (hasKey .inputs "batch") -}}
 {{- $resources := .values.resources -}}
-{{- with .values.parserMemory }}{{ $resources = include "docai.parserResources" (list $root $resources $jobs . $.step) | fromYaml }}{{ end -}}
+{{- with .values.parserMemory }}{{ $resources = include "docai.parserResources" (list $root $resources $jobs . ($.name | default $.step)) | fromYaml }}{{ end -}}
 name: {{ .name | default .step | quote }}
 inputs:
   parameters:
@@ -53,8 +54,11 @@ container:
     {{- include "docai.variables" (dict "DOCAI_JOBS" $jobs) | indent 4 }}
     {{- with .values.timeoutSeconds }}{{ include "docai.variables" (dict "DOCAI_PLUGIN_TIMEOUT" .) | indent 4 }}{{ end }}
     {{- range .uses }}{{ include (printf "docai.%sEnv" .) $root | indent 4 }}{{ end }}
-  {{- with .values.existingSecret }}
-  envFrom: [{ secretRef: { name: {{ quote . }} } }]
+  {{- with .secrets | default (list .values.existingSecret) | compact | uniq }}
+  envFrom:
+    {{- range . }}
+    - secretRef: { name: {{ quote . }} }
+    {{- end }}
   {{- end }}
 {{- end -}}
 

@@ -1,4 +1,6 @@
 {{- $name := include "docai.name" . -}}
+{{- $sharing := list -}}
+{{- range include "docai.stepsInOnePod" . | fromJsonArray }}{{ $sharing = append $sharing .name }}{{ end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -32,10 +34,14 @@ spec:
           command: [docai, controller]
           env:
             {{- include "docai.fullEnv" . | indent 12 }}
-            {{- if eq .Values.dispatch "batched" }}
-            {{- include "docai.secretVariable" (list "DOCAI_EVENTS_TOKEN" .Values.controller.existingSecret .Values.controller.tokenKey) | indent 12 }}
+            {{- if include "docai.postsEvents" . }}
+            - { name: DOCAI_EVENTS_TOKEN, valueFrom: { secretKeyRef: {{ include "docai.eventsToken" . }} } }
             {{- end }}
             {{- include "docai.variables" (dict
+              "DOCAI_FILE_TEMPLATE" (ternary $name "" (eq .Values.dispatch "auto"))
+              "DOCAI_MAX_FILE_WORKFLOWS" .Values.workflows.maxConcurrent
+              "DOCAI_ONE_POD_FILES" .Values.batches.onePodFiles
+              "DOCAI_ONE_POD_STEPS" (include "docai.stepList" $sharing)
               "DOCAI_BATCH_TEMPLATE" (printf "%s-batch" $name)
               "DOCAI_BATCH_FILES" .Values.batches.maxFiles
               "DOCAI_BATCH_SIZE" .Values.batches.maxSize

@@ -52,13 +52,13 @@ spec:
   triggers:
     {{- range $suffix := $suffixes }}
     - atLeastOnce: true
-      # Over eight minutes in all, to outlast a restart of the API server or of the controller.
-      retryStrategy: { steps: 10, duration: 1s, factor: 2 }
+      # Ten minutes or more, to outlast a restart of the API server or of the controller. All later events wait, so the pause does not grow.
+      retryStrategy: { steps: 300, duration: 2s, factor: 1 }
       template:
         # The same for both: a new name would make Argo Events drop the events that wait.
         name: workflow{{ $suffix }}
         conditions: event{{ $suffix }}
-        {{- if eq $.Values.dispatch "batched" }}
+        {{- if include "docai.postsEvents" $ }}
         http:
           url: http://{{ $name }}-controller.{{ $.Release.Namespace }}.svc:8080/events
           method: POST
@@ -70,7 +70,7 @@ spec:
               src: { dependencyName: event{{ $suffix }}, dataTemplate: {{ quote $minioData }} }
           secureHeaders:
             - name: X-Docai-Token
-              valueFrom: { secretKeyRef: { name: {{ quote $.Values.controller.existingSecret }}, key: {{ quote $.Values.controller.tokenKey }} } }
+              valueFrom: { secretKeyRef: {{ include "docai.eventsToken" $ }} }
       # Without it, any answer counts as delivered.
       policy: { status: { allow: [202] } }
         {{- else }}
