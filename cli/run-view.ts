@@ -1,5 +1,5 @@
 import type { StepGraph } from '../core/step-graph.ts';
-import type { RunReport, RunStatus } from '../store/run-records.ts';
+import { RUN_STATUSES, type RunReport, type RunStatus } from '../store/run-records.ts';
 import { alignColumns, counted, formatDuration, percent, printable } from './terminal.ts';
 
 const DOCUMENTS_LISTED = 10;
@@ -16,9 +16,7 @@ export interface RunView {
 export function viewOfRun(run: string, reports: RunReport[], graph: StepGraph, now: number = Date.now()): RunView {
   const names = graph.orderedWithUnknown(reports.map(({ step }) => step));
   const steps = names.flatMap((step) => reports.filter((report) => report.step === step));
-  const status = (['running', 'failed', 'completed'] as const).find((each) =>
-    steps.some((step) => step.status === each),
-  )!;
+  const status = RUN_STATUSES.find((each) => steps.some((step) => step.status === each))!;
   const total = steps.reduce((sum, step) => sum + step.total, 0);
   const progress = total > 0 ? steps.reduce((sum, step) => sum + step.progress * step.total, 0) / total : 1;
   const started = Math.min(...steps.map(({ started_at }) => (started_at ? Date.parse(started_at) : now)));

@@ -64,9 +64,10 @@ export class Tally {
     const record = { ...this.#record, total: this.#record.total + unplanned };
     const done = record.processed + record.failed + record.skipped;
     const isTimed = this.#timedFrom !== undefined;
+    const unfinished = record.batch ? 'failed' : 'interrupted';
     return {
       ...record,
-      status: !hasEnded ? 'running' : record.failed > 0 || done < record.total ? 'failed' : 'completed',
+      status: !hasEnded ? 'running' : record.failed > 0 ? 'failed' : done < record.total ? unfinished : 'completed',
       progress: record.total > 0 ? done / record.total : 1,
       seconds: record.seconds + (isTimed ? (performance.now() - this.#timedFrom!) / 1000 : 0),
       finished_at: hasEnded ? (!isTimed && record.finished_at) || new Date().toISOString() : null,

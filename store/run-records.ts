@@ -1,9 +1,12 @@
 import type { StepName } from '../core/step-state.ts';
 import { toJson } from './json.ts';
 import type { Names } from './names.ts';
+import { literal } from './parameters.ts';
 import type { Store } from './store.ts';
 
-export type RunStatus = 'running' | 'failed' | 'completed';
+/** A run has the first of these that one of its records has. Only a local run can be interrupted: a batch is tried again. */
+export const RUN_STATUSES = ['running', 'failed', 'interrupted', 'completed'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
 
 export interface NamedDocument {
   id: string;
@@ -63,7 +66,7 @@ const weightedAverage: Rule = (column) => `ifNotFinite(avgWeighted(${column}, r.
 const last: Rule = (column) => `argMaxIf(${column}, r.updated_at, notEmpty(${column}))`;
 const lastCompleted: Rule = (column) =>
   `argMaxIf(${column}, r.updated_at, r.status != 'running' AND notEmpty(${column}))`;
-const byPriority: Rule = (column) => `argMin(${column}, indexOf(['running', 'failed', 'completed'], ${column}))`;
+const byPriority: Rule = (column) => `argMin(${column}, indexOf(${literal(RUN_STATUSES)}, ${column}))`;
 
 /** A field without a rule does not compile. */
 const RULES: { [Field in keyof RunFields]-?: Rule } = {
@@ -93,7 +96,7 @@ const IS_SILENT = `batch = '' AND updated_at < now64(6) - ${HEARTBEAT_LIMIT_SECO
 export function runsQuery(names: Names): string {
   const fields = Object.keys(RULES);
   const stored: Partial<Record<string, string>> = {
-    status: `if(status = 'running' AND ${IS_SILENT}, 'failed', status)`,
+    status: `if(status = 'running' AND ${IS_SILENT}, if(failed > 0, 'failed', 'interrupted'), status)`,
   };
   const waiting: Partial<Record<string, string>> = {
     status: "'running'",
@@ -171,6 +174,17 @@ export function openBatches({ connection, names }: Store): Promise<{ run: string
   return connection.select(
     `SELECT run, batch, toFloat64(now64(6)) - toFloat64(max(updated_at)) AS silence FROM ${names.of('runRecords')} FINAL
      WHERE batch != '' AND status = 'running' GROUP BY run, batch`,
+  );
+}
+
+/** For a process that knows that no other is at work, and so need not wait for their hearts to be missed. */
+export async function interruptLocalRuns(store: Store): Promise<void> {
+  const rows = await store.connection.select<RunRecord>(
+    `SELECT * EXCEPT updated_at FROM ${store.names.of('runRecords')} FINAL WHERE batch = '' AND status = 'running'`,
+  );
+  await writeRunRecords(
+    store,
+    rows.map((row) => ({ ...withIsoTimes(row), status: row.failed > 0 ? 'failed' : 'interrupted' })),
   );
 }
 

@@ -271,7 +271,7 @@ describe('work that someone has taken', () => {
     ]);
     expect((await sync()).drift.unfinished).toBe(1);
     expect(await column('status')).toEqual({ 'a.txt': 'complete' });
-    expect(await runReports(store, 'other')).toMatchObject([{ status: 'failed' }]);
+    expect(await runReports(store, 'other')).toMatchObject([{ status: 'interrupted' }]);
   });
 
   test('is left alone while it has a Workflow', async () => {
