@@ -4,13 +4,14 @@ import type { Status } from '../core/document.ts';
 import type { StepName } from '../core/step-state.ts';
 import { currentRows } from './document-filter.ts';
 import type { Store } from './store.ts';
-import { CLASS, DOUBT_LIST, FAILURE_CAUSE, LANGUAGE, STATUS } from './derived.ts';
+import { CLASSES, DOUBT_LIST, FAILURE_CAUSE, LANGUAGE, STATUS } from './derived.ts';
 
 /** Documents that are alike in all of these. */
 export interface Group {
   bucket: string;
   status: Status;
-  class: string;
+  /** Best first. */
+  classes: string[];
   language: string;
   /** Of a failed one. */
   cause: string;
@@ -20,9 +21,12 @@ export interface Group {
   count: number;
   /** When the first of them was seen, in seconds since 1970. */
   oldest: number;
+  /** The first paths in their order, if they are pending. */
+  pendingPaths: string[];
 }
 
 export const CENSUS_DAYS = 30;
+export const PENDING_NOTED = 2000;
 const QUICKLY_COUNTED = 50_000;
 
 export const documentsIn = (groups: Group[]): number => sum(groups, ({ count }) => count);
@@ -32,13 +36,14 @@ export const isSlowToCount = (groups: Group[]): boolean => documentsIn(groups) >
 
 /** It has no parameters, since the embedded engine runs all queries that have some one after another. */
 export function census({ connection, names }: Store): Promise<Group[]> {
-  const columns = `bucket, ${STATUS} AS status, ${CLASS} AS class, ${LANGUAGE} AS language,
+  const columns = `bucket, file_path, ${STATUS} AS status, ${CLASSES} AS classes, ${LANGUAGE} AS language,
     if(status = 'failed', ${FAILURE_CAUSE}, '') AS cause, toBool(notEmpty(${DOUBT_LIST})) AS isDoubtful, seen.1 AS seen_at,
     intDiv(arrayMax(outcome -> outcome.1, mapValues(outcomes)), 3600000000) * 3600 AS last_hour`;
   return connection.select(
-    `SELECT bucket, status, class, language, cause, isDoubtful,
+    `SELECT bucket, status, classes, language, cause, isDoubtful,
        if(status != 'pending' AND last_hour > toUnixTimestamp(now()) - ${CENSUS_DAYS * 86_400}, last_hour, 0) AS hour,
-       count() AS count, intDiv(min(seen_at), 1000000) AS oldest
+       count() AS count, intDiv(min(seen_at), 1000000) AS oldest,
+       groupArraySortedIf(${PENDING_NOTED})(file_path, status = 'pending') AS pendingPaths
      FROM (${currentRows(names, columns, {})}) GROUP BY ALL`,
   );
 }

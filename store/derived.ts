@@ -15,6 +15,7 @@ export const parametersOf = ({ id, bucket, path }: Omit<DocumentKey, 'hash'>): R
 export const IN_BUCKET = "({bucket:String} = '' OR bucket = {bucket:String})";
 
 export const IS_CURRENT = '(seen.1 > gone.1 AND dropped.2 = 0)';
+export const VERSION_STATE = `multiIf(${IS_CURRENT}, 'current', gone.2 = '', 'deleted', 'overwritten')`;
 /** It is a file of the bucket or the disk, and not one inside another. */
 export const IS_ROOT = "parent = ''";
 export const PARENT_ID = 'toUUIDOrNull(parent)';
@@ -33,6 +34,12 @@ export const STATUS = `multiIf(
 /** The code of the worst issue of the steps that have no outcome. */
 export const FAILURE_CAUSE = `JSONExtractString(arraySort(arrayFlatten(
     arrayMap(step -> if(outcomes[step].1 = 0, attempt_details[step].4, []), wanted_steps)))[1].2, 'code')`;
+
+/** Those of the wanted steps, as tuples of severity and JSON. It needs `STEP_STATES`. */
+export const ISSUES =
+  'arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, outcome_details[step].3, attempt_details[step].4), wanted_steps))';
+/** The first of the worst issues as JSON, or an empty text. */
+export const REASON = `arraySort((issue, place) -> (issue.1, place), ${ISSUES}, arrayEnumerate(${ISSUES}))[1].2`;
 
 export const isoTime = (microseconds: string): string =>
   `formatDateTime(fromUnixTimestamp64Micro(toInt64(${microseconds})), '%FT%TZ', 'UTC')`;

@@ -55,8 +55,12 @@ const dated = (comparison: string): Condition => ({
   someRow: () => `(entry_set.4 != '' AND entry_set.4 ${comparison}) OR (seen.1 > 0 AND ${FILE_DATE} ${comparison})`,
 });
 
+/** It holds for a row that wants a step and has no outcome of it. */
+export const LACKS_AN_OUTCOME =
+  'NOT hasAll(mapKeys(outcomes), arrayFilter((step, wish) -> wish.2 = 1, mapKeys(wanted), mapValues(wanted)))';
+
 const SOME_ROW_OF_STATUS: Partial<Record<Status, string>> = {
-  pending: `if(empty(wanted), seen.1 > 0, NOT hasAll(mapKeys(outcomes), arrayFilter((step, wish) -> wish.2 = 1, mapKeys(wanted), mapValues(wanted))))`,
+  pending: `if(empty(wanted), seen.1 > 0, ${LACKS_AN_OUTCOME})`,
   failed: 'notEmpty(attempts) AND NOT hasAll(mapKeys(outcomes), mapKeys(attempts))',
   refused: "arrayExists(outcome -> outcome.2 = 'Refused', mapValues(outcomes))",
   degraded: 'arrayExists(outcome -> outcome.3 = 1, mapValues(outcomes))',

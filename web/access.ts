@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { Context, MiddlewareHandler } from 'hono';
-import { getCookie, setCookie } from 'hono/cookie';
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { UsageError } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Env } from './context.ts';
@@ -11,8 +11,10 @@ type Web = Settings['web'];
 const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i;
 const COOKIE = 'docai';
 const SESSION_SECONDS = 12 * 3600;
+/** The cookie outlasts its seal, so that a person can be told that the sign-in has ended. */
+const COOKIE_SECONDS = 7 * 86_400;
 
-const hasTokens = ({ tokens }: Web): boolean => Boolean(tokens.write ?? tokens.read);
+export const hasTokens = ({ tokens }: Web): boolean => Boolean(tokens.write ?? tokens.read);
 const isSafe = ({ req }: Context): boolean => req.method === 'GET' || req.method === 'HEAD';
 
 export function checkExposure(web: Web): void {
@@ -59,11 +61,14 @@ export function signIn(context: Context, web: Web, token: string): boolean {
   setCookie(context, COOKIE, `${end}.${sealOf(token, end).toString('base64url')}`, {
     httpOnly: true,
     sameSite: 'Lax',
-    maxAge: SESSION_SECONDS,
+    maxAge: COOKIE_SECONDS,
     secure: context.req.header('x-forwarded-proto') === 'https',
   });
   return true;
 }
+
+export const signOut = (context: Context): void => void deleteCookie(context, COOKIE);
+export const hasCookie = (context: Context): boolean => getCookie(context, COOKIE) !== undefined;
 
 export function authenticate(web: Web): MiddlewareHandler<Env> {
   function roleIn(context: Context): ReturnType<typeof roleOf> {
@@ -78,6 +83,7 @@ export function authenticate(web: Web): MiddlewareHandler<Env> {
     if (!role) throw new Problem(401, 'Send a token as "Authorization: Bearer <token>".');
     if (role === 'read' && !isSafe(context)) throw new Problem(403, 'This token may only read.');
     context.set('mayWrite', role === 'write');
+    context.set('isSignedIn', hasTokens(web) && hasCookie(context));
     return next();
   };
 }

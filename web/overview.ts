@@ -22,8 +22,8 @@ export interface Overview {
 
 const [HOUR, DAY] = [3600, 86_400];
 
-function countsBy(groups: Group[], key: 'bucket' | 'class' | 'language' | 'cause'): Count[] {
-  return [...groupBy(groups, (group) => group[key])]
+function countsBy(groups: Group[], nameOf: (group: Group) => string): Count[] {
+  return [...groupBy(groups, nameOf)]
     .map(([name, alike]) => ({ name, count: documentsIn(alike) }))
     .sort((a, b) => b.count - a.count || a.name.localeCompare(b.name));
 }
@@ -44,10 +44,10 @@ export function overviewOf(all: Group[], bucket?: string, now: number = Date.now
     statuses: Object.fromEntries(
       STATUSES.map((status) => [status, documentsIn(withStatus(status))]),
     ) as Overview['statuses'],
-    buckets: countsBy(all, 'bucket'),
-    classes: countsBy(groups, 'class'),
-    languages: countsBy(groups, 'language'),
-    deadLetters: countsBy(withStatus('failed'), 'cause'),
+    buckets: countsBy(all, ({ bucket }) => bucket),
+    classes: countsBy(groups, ({ classes }) => classes[0] ?? ''),
+    languages: countsBy(groups, ({ language }) => language),
+    deadLetters: countsBy(withStatus('failed'), ({ cause }) => cause),
     throughput: { unit: isDaily ? 'day' : 'hour', periods },
   };
 }

@@ -1,10 +1,12 @@
 // Where the server may write.
-import { join, sep } from 'node:path';
+import { isAbsolute, join, sep } from 'node:path';
 import { LOCAL_BUCKET, type Location } from '../core/document.ts';
 import type { Settings } from '../core/settings.ts';
+import type { Scope } from '../store/states.ts';
 import { Problem } from './problem.ts';
 
 const LONGEST = { part: 255, name: 900 };
+const MOST_COPIES = 1000;
 
 const uploadFolder = ({ dataDir }: Settings): string => join(dataDir, 'uploads') + sep;
 
@@ -38,4 +40,31 @@ export function shownPath({ bucket, path }: Location, settings: Settings): strin
   return bucket === LOCAL_BUCKET && mayDelete({ bucket, path }, settings)
     ? path.slice(uploadFolder(settings).length)
     : path;
+}
+
+/** As the lists show it: after its bucket, if it has one. */
+export function listedPath(location: Location, settings: Settings): string {
+  return location.bucket === LOCAL_BUCKET ? shownPath(location, settings) : `${location.bucket}/${location.path}`;
+}
+
+/** The filter for the paths that the lists show as starting with `prefix`. `buckets` are those that have documents. */
+export function scopeOfListedPath({ bucket, prefix }: Scope, buckets: string[], settings: Settings): Scope {
+  if (prefix === undefined) return {};
+  const start = prefix
+    .trim()
+    .replace(/^s3:\/\//, '')
+    .replace(/\*?$/, '*');
+  const [, first = '', rest = ''] = /^([^/*]+)\/?(.*)$/s.exec(start) ?? [];
+  const candidates = buckets.filter((each) => each === (bucket ?? each));
+  if (candidates.includes(first)) return { bucket: first, prefix: rest };
+  const isUpload = candidates.includes(LOCAL_BUCKET) && settings.buckets.length === 0 && !isAbsolute(start);
+  return { prefix: isUpload ? uploadFolder(settings) + start : start };
+}
+
+/** The location itself, then `name (2).pdf` and so on. */
+export function* numberedNames({ bucket, path }: Location): Generator<Location> {
+  yield { bucket, path };
+  const end = /(?<=[^/])(?:\.tar)?\.[^./]+$/i.exec(path)?.index ?? path.length;
+  for (let copy = 2; copy <= MOST_COPIES; copy++)
+    yield { bucket, path: `${path.slice(0, end)} (${copy})${path.slice(end)}` };
 }

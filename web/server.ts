@@ -9,8 +9,10 @@ import { keptForAWhile } from '../pipeline/kept-for-a-while.ts';
 import { ParserPool } from '../pipeline/parser-pool.ts';
 import { Worker } from '../pipeline/worker.ts';
 import { Sources } from '../sources/sources.ts';
-import { census, isSlowToCount } from '../store/census.ts';
+import { isSlowToCount } from '../store/census.ts';
 import { ClientConnection } from '../store/connection.ts';
+import { survey } from '../store/pending.ts';
+import { interruptLocalRuns } from '../store/run-records.ts';
 import { Store } from '../store/store.ts';
 import { createApp } from './app.tsx';
 import type { Services } from './context.ts';
@@ -22,13 +24,17 @@ const REQUEST_LIMIT_MS = 3_600_000;
 const SILENCE_LIMIT_MS = 300_000;
 const FAREWELL_MS = 10_000;
 
-type Given = Omit<Services, 'worker' | 'painters' | 'census' | 'background'>;
+type Given = Omit<Services, 'worker' | 'painters' | 'census' | 'survey' | 'background'>;
 
 /** Runs until the signal aborts. What is unfinished then stays pending, and is taken up by the next start. */
 export async function runServer(given: Given, onListening: (url: string) => void): Promise<void> {
   const { settings, store, signal } = given;
   const { host, port } = settings.web;
   const background = new Store(await ClientConnection.open(settings), store.names);
+  const surveyed = keptForAWhile(
+    () => survey(background),
+    ({ groups }) => isSlowToCount(groups),
+  );
   const services: Services = {
     ...given,
     background,
@@ -36,9 +42,12 @@ export async function runServer(given: Given, onListening: (url: string) => void
     source: new Sources(settings),
     worker: new Worker(given),
     painters: new ParserPool({ ...settings, jobs: 1 }, signal, { isUrgent: true }),
-    census: keptForAWhile(() => census(background), isSlowToCount),
+    survey: surveyed,
+    census: async () => (await surveyed()).groups,
   };
   try {
+    // The server has only just taken the data folder, so whoever ran there has ended.
+    if (store.connection.isEmbedded) await interruptLocalRuns(store);
     const serverOptions = { requestTimeout: REQUEST_LIMIT_MS };
     const server = createAdaptorServer({
       fetch: createApp(services).fetch,

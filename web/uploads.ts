@@ -10,14 +10,19 @@ import { KeyedLock } from '../core/keyed-lock.ts';
 import type { Settings } from '../core/settings.ts';
 import { detectFileType } from '../formats/file-type.ts';
 import { dueJobs } from '../pipeline/plan.ts';
+import type { WritableSource } from '../sources/source.ts';
 import { createOrFindRow } from '../steps/create-or-find-row.ts';
 import { currentTwin } from '../store/browse.ts';
 import type { Services } from './context.ts';
 import { save } from './incoming-file.ts';
+import { numberedNames } from './places.ts';
 import { Problem } from './problem.ts';
 
 /** On the same file system as the upload folder, so that a file gets there in one step. */
 export const incomingFolder = ({ dataDir }: Settings): string => join(dataDir, 'incoming');
+
+/** What to do when another file has the name. */
+export type OnClash = 'refuse' | 'overwrite' | 'keep-both';
 
 /** A file waits on disk until its size, type and hash are known, so that one that is turned away leaves nothing. */
 export class Uploads {
@@ -32,7 +37,7 @@ export class Uploads {
     this.#services = services;
   }
 
-  async accept(bytes: Readable, location: Location, overwrite: boolean): Promise<DocumentKey> {
+  async accept(bytes: Readable, location: Location, onClash: OnClash): Promise<DocumentKey> {
     const { settings } = this.#services;
     await makeInDataFolder(settings.dataDir, 'incoming');
     const file = join(incomingFolder(settings), randomUUID());
@@ -44,24 +49,21 @@ export class Uploads {
           throw error instanceof Refusal ? new Problem(415, error.message, { code: error.code }) : error;
         });
       return await this.#sameBytes.holding(`${location.bucket} ${sha256}`, () =>
-        this.#sameName.holding(addressOf(location), () => this.#store(file, location, sha256, overwrite)),
+        this.#sameName.holding(addressOf(location), () => this.#store(file, location, sha256, onClash)),
       );
     } finally {
       await rm(file, { force: true });
     }
   }
 
-  async #store(file: string, location: Location, sha256: string, overwrite: boolean): Promise<DocumentKey> {
+  async #store(file: string, wanted: Location, sha256: string, onClash: OnClash): Promise<DocumentKey> {
     const { store, source, settings, worker } = this.#services;
-    const twin = await currentTwin(store, location.bucket, sha256);
+    const twin = await currentTwin(store, wanted.bucket, sha256);
     // Its row may be behind: only a file that is really there counts.
     if (twin && (await source.look(twin))?.hash === twin.hash)
       throw new Problem(409, 'A file with the same bytes is there already.', { code: 'duplicate', id: twin.id });
-    const target = await source.of(location);
-    if (!(await target.put(location, file, overwrite)))
-      throw new Problem(409, 'Another file has this name. Choose another, or ask to overwrite it.', {
-        code: 'name-taken',
-      });
+    const target = await source.of(wanted);
+    const location = await put(target, wanted, file, onClash);
     try {
       const document = await createOrFindRow(location, this.#services);
       if (!document) throw new Problem(410, 'The file was deleted as soon as it was stored.');
@@ -70,7 +72,7 @@ export class Uploads {
       return document;
     } catch (error) {
       // What it has replaced is gone, so it stays for the sweep to find.
-      if (!overwrite)
+      if (onClash !== 'overwrite')
         await target
           .remove(location)
           .then(() => createOrFindRow(location, this.#services))
@@ -78,4 +80,13 @@ export class Uploads {
       throw error;
     }
   }
+}
+
+/** Gives where the file went. */
+async function put(target: WritableSource, wanted: Location, file: string, onClash: OnClash): Promise<Location> {
+  for (const location of onClash === 'keep-both' ? numberedNames(wanted) : [wanted])
+    if (await target.put(location, file, onClash === 'overwrite')) return location;
+  throw new Problem(409, 'Another file has this name. Choose another, or add keepBoth=true or overwrite=true.', {
+    code: 'name-taken',
+  });
 }

@@ -4,8 +4,10 @@ import {
   FILE_TYPE,
   IS_CORRECTED,
   IS_CURRENT,
+  ISSUES,
   LANGUAGE,
   PARENT_ID,
+  REASON,
   saidAt,
   SCORE,
   SIGNATURE,
@@ -13,6 +15,7 @@ import {
   STATUS,
   STEP_STATES,
   VERDICT,
+  VERSION_STATE,
 } from '../derived.ts';
 import type { Names } from '../names.ts';
 import { TABLES } from './tables.ts';
@@ -21,7 +24,7 @@ import { TABLES } from './tables.ts';
 const members = (json: string): string =>
   `if(length(${json}) > 2, concat(',', substring(${json}, 2, length(${json}) - 2)), '')`;
 
-const METADATA_PARTS = `arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, outcome_details[step].3, attempt_details[step].4), wanted_steps)) AS issues,
+const METADATA_PARTS = `${ISSUES} AS issues,
   arrayMap(step -> concat(toJSONString(step), ':', multiIf(
     outcomes[step].1 = 0, if(attempts[step].1 > 0, attempt_details[step].3, '{"state":"Pending","attempts":0}'),
     attempts[step].1 > outcomes[step].1 AND notEmpty(attempt_details[step].4),
@@ -36,7 +39,7 @@ const CORRECTED_CLASSIFICATION = `JSONMergePatch(if(classification.4 = '', '{}',
 
 const METADATA = `concat(
     '{"status":"', status, '","issues":[', arrayStringConcat(arrayMap(issue -> issue.2, issues), ','), ']',
-    if(empty(issues), '', concat(',"reason":', arraySort((issue, place) -> (issue.1, place), issues, arrayEnumerate(issues))[1].2)),
+    if(empty(issues), '', concat(',"reason":', ${REASON})),
     if(sha256 = '', '', concat(',"sha256":"', sha256, '"')),
     ',"size":', toString(seen.2),
     ${members('properties.3')},
@@ -76,7 +79,7 @@ const LATER_COLUMNS = {
 };
 
 const VERSION_COLUMNS = {
-  version_state: `multiIf(${IS_CURRENT}, 'current', gone.2 = '', 'deleted', 'overwritten')`,
+  version_state: VERSION_STATE,
   last_seen_at: "fromUnixTimestamp64Micro(toInt64(seen.1), 'UTC')",
   gone_at: `if(${IS_CURRENT}, NULL, fromUnixTimestamp64Micro(toInt64(if(gone.1 > 0, gone.1, dropped.1)), 'UTC'))`,
 };

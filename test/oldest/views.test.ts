@@ -23,7 +23,7 @@ test('the oldest version that docai accepts answers every view and report, and p
   expect(filled).toEqual(
     expect.arrayContaining(['documents', 'pages', 'parts', 'blocks', 'cells', 'runs', 'catalog', 'chunks']),
   );
-  expect(await census(store)).toMatchObject([{ class: 'invoice', count: 1 }]);
+  expect(await census(store)).toMatchObject([{ classes: ['invoice'], count: 1 }]);
   expect(await stepTimes(store, 900)).toContainEqual(expect.objectContaining({ step: 'text-extraction', count: 1 }));
   expect((await overview(store)).statuses).toEqual([{ status: 'complete', count: 1 }]);
 

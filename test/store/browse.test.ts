@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { documentKey } from '../../core/document.ts';
-import { listDocuments } from '../../store/browse.ts';
+import { countDocuments, listDocuments } from '../../store/browse.ts';
+import { PENDING_NOTED } from '../../store/census.ts';
 import { currentRows, type DocumentFilter } from '../../store/document-filter.ts';
 import { keyColumns } from '../../store/partial-rows.ts';
+import { listPending, survey } from '../../store/pending.ts';
 import { useStores } from '../support/store.ts';
 
 const newStore = useStores();
@@ -37,12 +39,14 @@ test('a list has the documents that its filter holds for, however their rows lie
   const { connection, names } = store;
   await connection.command(`SYSTEM STOP MERGES ${names.of('store')}`);
   const documents = fc.sample(fc.array(part, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 400 });
+  const surveys = [];
   for (const place of [0, 1, 2]) {
     const rows = documents.flatMap((parts, at) => {
       const key = documentKey({ bucket: at % 2 ? 'inbox' : 'archive', path: `${at}.pdf` }, '1');
       return parts[place] ? [JSON.stringify({ ...keyColumns(key), ...parts[place] })] : [];
     });
     await connection.insert(names.of('store'), rows);
+    surveys.push(await survey(store));
   }
 
   const filters: DocumentFilter[] = [
@@ -62,9 +66,35 @@ test('a list has the documents that its filter holds for, however their rows lie
     const all = await listDocuments(store, filter, { limit: 500 });
     const after = { bucket: all[0]!.bucket, path: all[0]!.file_path };
     const page = await listDocuments(store, filter, { after, limit: 3 });
+    const before = { bucket: all.at(-1)!.bucket, path: all.at(-1)!.file_path };
+    const back = await listDocuments(store, filter, { before, limit: 3 });
     expect(
-      [all, page].map((list) => list.map(({ id }) => id)),
+      [all, page, back].map((list) => list.map(({ id }) => id)),
       JSON.stringify(filter),
-    ).toEqual([expected, expected.slice(1, 4)]);
+    ).toEqual([expected, expected.slice(1, 4), expected.slice(-4, -1).reverse()]);
+    expect(await countDocuments(store, filter, before)).toEqual({ total: all.length, earlier: all.length - 1 });
+  }
+
+  const pending = [{ status: 'pending' }, { limit: 500 }] as const;
+  for (const earlier of surveys)
+    expect(await listPending(store, ...pending, earlier)).toEqual(await listDocuments(store, ...pending));
+});
+
+test('the list of pending documents goes on past those that a survey has noted', async () => {
+  const { store } = await newStore();
+  const placeOf = (at: number) => ({ bucket: 'inbox', path: String(at).padStart(5, '0') });
+  const rows = Array.from({ length: PENDING_NOTED + 10 }, (_, at) =>
+    JSON.stringify({ ...keyColumns(documentKey(placeOf(at), '1')), seen: [1, 1, 1] }),
+  );
+  const earlier = [await survey(store)];
+  await store.connection.insert(store.names.of('store'), rows);
+  for (const each of [...earlier, await survey(store)]) {
+    const listed = async (start: object) =>
+      (await listPending(store, { status: 'pending' }, { ...start, limit: 4 }, each)).map(
+        ({ file_path }) => Number(file_path) - PENDING_NOTED,
+      );
+    expect(await listed({ after: placeOf(PENDING_NOTED - 3) })).toEqual([-2, -1, 0, 1]);
+    expect(await listed({ before: placeOf(PENDING_NOTED + 2) })).toEqual([1, 0, -1, -2]);
+    expect(await listed({ before: placeOf(PENDING_NOTED - 1) })).toEqual([-2, -3, -4, -5]);
   }
 });

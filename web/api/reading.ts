@@ -38,7 +38,11 @@ export function addReadingRoutes(api: OpenAPIHono<Env>, services: Services): voi
 
   api.openapi(
     get('/documents', 'Documents, by bucket and path', { query: documentFilter.extend(paging) }, documentPage),
-    async (c) => c.json(await pageOfDocuments(store, c.req.valid('query')), 200),
+    async (c) => {
+      const query = c.req.valid('query');
+      const survey = query.status === 'pending' ? await services.survey() : undefined;
+      return c.json(await pageOfDocuments(store, query, survey), 200);
+    },
   );
 
   api.openapi(

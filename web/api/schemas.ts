@@ -24,11 +24,14 @@ export const listedDocument = located
     file_type: z.string(),
     title: z.string(),
     status,
+    cause: z.string().describe('The code of its worst issue; empty if it has none'),
+    reason: z.string().describe('What that issue says'),
     classes: z.array(z.string()),
     language: z.string(),
     verdict: z.string(),
     pages: page,
     doubts: z.array(z.enum(DOUBTS)).describe('Why it is in the review queue'),
+    date: z.iso.date().describe('The day that the filters "from" and "to" go by'),
     uploaded_at: time,
   })
   .openapi('ListedDocument');

@@ -28,6 +28,7 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
           name: z.string().optional().describe("A file name or a relative path. Default: the form's"),
           bucket: z.string().optional(),
           overwrite: flag,
+          keepBoth: flag.describe('If the name is taken, number it: "lease (2).pdf". It goes before overwrite'),
         }),
         // Not a zod schema, which would have the body read into memory.
         body: {
@@ -48,11 +49,12 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
       },
     }),
     async (c) => {
-      const { name, bucket, overwrite = false } = c.req.valid('query');
+      const { name, bucket, overwrite, keepBoth } = c.req.valid('query');
       const incoming = await fileIn(c.env.incoming, settings.maxFileSize);
       const given = name ?? incoming.name;
       if (!given) throw new Problem(400, "Give the file's name as ?name=.");
-      const document = await uploads.accept(incoming.bytes, locationForUpload(given, bucket, settings), overwrite);
+      const onClash = keepBoth ? 'keep-both' : overwrite ? 'overwrite' : 'refuse';
+      const document = await uploads.accept(incoming.bytes, locationForUpload(given, bucket, settings), onClash);
       c.header('location', `/api/documents/${document.id}`);
       return c.json({ id: document.id, bucket: document.bucket, file_path: document.path }, 202);
     },
