@@ -1,17 +1,18 @@
-// The two lanes on the test cluster, beside docai ingest and beside the same DAG with empty steps.
-// Usage: npm run bench:cluster, where npm run test:cluster works.
+// The lanes on the test cluster, each beside its reference.
+// Usage: npm run bench:cluster [-- burst|stream|per-file], where npm run test:cluster works.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { BATCHED, Release } from '../test/cluster/support/release.ts';
+import { BATCHED, Release, SWEEP_BY_HAND, type Values } from '../test/cluster/support/release.ts';
 import { select, SERVICES } from '../test/cluster/support/services.ts';
 import { COMMAND, measureNode } from './measure-node.ts';
 import { smallFile } from './small-files.ts';
 import { inSeconds, runSuites, type Measured } from './suites.ts';
 
-const FILES = { batched: 1000, perFile: 8 };
+const FILES = { stream: 1000, burst: 100, perFile: 4 };
+const POLL_MS = 500;
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
@@ -19,18 +20,30 @@ async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - started) / 1000;
 }
 
-async function untilComplete({ name }: Release, count: number): Promise<void> {
-  const query = `SELECT count() AS complete FROM \`${name}\`.documents WHERE status = 'complete'`;
-  while (Number((await select<{ complete: number }>(query))[0]?.complete) < count) await sleep(1000);
+async function untilRows({ name }: Release, count: number, condition = "status = 'complete'"): Promise<void> {
+  const query = `SELECT count() AS found FROM \`${name}\`.documents WHERE ${condition}`;
+  // Asking costs the same two cores, so it is done less often while much is left.
+  for (let left; (left = count - Number((await select<{ found: number }>(query))[0]?.found)) > 0;)
+    await sleep(left > FILES.stream / 2 ? 4 * POLL_MS : POLL_MS);
 }
 
 async function untilIdle(release: Release): Promise<void> {
   while (!(await release.isIdle())) await sleep(1000);
 }
 
-const numbers = (from: number, count: number): number[] => Array.from({ length: count }, (_, index) => from + index);
-const upload = (release: Release, indexes: number[]) =>
-  pMap(indexes, async (index) => release.put(`${index}.pdf`, await smallFile(index)), { concurrency: 4 });
+/** The files are made beforehand, so that only their upload is timed. */
+async function uploadOf(release: Release, from: number, count: number): Promise<() => Promise<unknown>> {
+  const files = await pMap(Array.from({ length: count }), (_, at) => smallFile(from + at), { concurrency: 1 });
+  return () => pMap(files, (file, at) => release.put(`${from + at}.pdf`, file), { concurrency: 4 });
+}
+
+/** Seconds from the start of the upload until all files have a row, and until all are complete. The bucket has `from` files. */
+async function timeFiles(release: Release, from: number, count: number): Promise<{ rows: number; complete: number }> {
+  const upload = await uploadOf(release, from, count);
+  await untilIdle(release);
+  const rows = await secondsOf(() => upload().then(() => untilRows(release, from + count, '1')));
+  return { rows, complete: rows + (await secondsOf(() => untilRows(release, from + count))) };
+}
 
 /** Every step becomes a shell that only writes the outputs which let the next ones run. */
 async function emptySteps(release: Release): Promise<void> {
@@ -49,70 +62,82 @@ async function emptySteps(release: Release): Promise<void> {
     .finally(() => rmSync(folder, { recursive: true }));
 }
 
-async function perFile(release: Release) {
-  await release.install();
+async function using(values: Values, measure: (release: Release) => Promise<Measured>): Promise<Measured> {
+  const release = new Release('bench');
+  try {
+    await release.install(values);
+    return await measure(release);
+  } finally {
+    await release.remove();
+  }
+}
+
+async function burst(release: Release): Promise<Measured> {
   await release.waitForEvents();
-  await untilIdle(release);
-  const one = await secondsOf(() => upload(release, [0]).then(() => untilComplete(release, 1)));
-  await untilIdle(release);
-  const burst = await secondsOf(() =>
-    upload(release, numbers(1, FILES.perFile)).then(() => untilComplete(release, 1 + FILES.perFile)),
-  );
-  await untilIdle(release);
-  await release.kubectl('scale', 'deployment/docai-controller', '--replicas=0');
-  await emptySteps(release);
+  const auto = await timeFiles(release, 0, FILES.burst);
+  await release.upgrade(BATCHED);
+  await release.waitForEvents();
+  const batched = await timeFiles(release, FILES.burst, FILES.burst);
+  const one = await timeFiles(release, 2 * FILES.burst, 1);
+  await release.upgrade({ 'batches.onePodFiles': 0 });
+  await release.waitForEvents();
+  const apart = await timeFiles(release, 2 * FILES.burst + 1, 1);
   return {
-    one,
-    burst,
-    empty: await secondsOf(() => release.put('empty.pdf', '').then(() => release.ended('empty.pdf'))),
+    figures: {
+      times_batched: auto.complete / batched.complete,
+      seconds_to_rows: auto.rows,
+      seconds_for_one: one.complete,
+      times_pod_per_step: one.complete / apart.complete,
+    },
+    notes: inSeconds({ auto: auto.complete, batched: batched.complete, one: one.complete, podPerStep: apart.complete }),
   };
 }
 
-async function batched(release: Release) {
-  await release.install({ 'eventBus.create': false, 'sweep.enable': true, 'sweep.schedule': '0 0 29 2 *' });
-  await upload(release, numbers(0, FILES.batched));
-  const local = await measureNode([COMMAND, 'ingest', `s3://${release.name}`, '--table-name', 'local'], {
+async function stream(release: Release): Promise<Measured> {
+  await (
+    await uploadOf(release, 0, FILES.stream)
+  )();
+  const swept = await secondsOf(() => release.sweep().then(() => untilRows(release, FILES.stream)));
+  await untilIdle(release);
+  const { seconds: ingest } = await measureNode([COMMAND, 'ingest', `s3://${release.name}`, '--table-name', 'local'], {
     ...process.env,
     ...SERVICES,
     CLICKHOUSE_DATABASE: release.name,
   });
-  const swept = await secondsOf(() => release.sweep().then(() => untilComplete(release, FILES.batched)));
-
-  await release.upgrade({ ...BATCHED, 'eventBus.create': true });
+  await release.upgrade({ 'eventBus.create': true });
   await release.waitForEvents();
-  const byEvents = await secondsOf(() =>
-    upload(release, numbers(FILES.batched, FILES.batched)).then(() => untilComplete(release, 2 * FILES.batched)),
-  );
-  return { ingest: local.seconds, swept, byEvents };
-}
-
-async function using<Result>(purpose: string, measure: (release: Release) => Promise<Result>): Promise<Result> {
-  const release = new Release(purpose);
-  return measure(release).finally(() => release.remove());
-}
-
-async function lanes(): Promise<Measured> {
-  const times = { ...(await using('bench', perFile)), ...(await using('bench', batched)) };
-  const perFileSeconds = times.burst / FILES.perFile;
+  const byEvents = await timeFiles(release, FILES.stream, FILES.stream);
   return {
-    figures: {
-      gain_on_per_file: perFileSeconds / (times.swept / FILES.batched),
-      gain_by_events: perFileSeconds / (times.byEvents / FILES.batched),
-      times_ingest: times.swept / times.ingest,
-      times_empty_dag: times.one / times.empty,
-    },
-    notes: inSeconds(times),
+    figures: { events_times_sweep: byEvents.complete / swept, sweep_times_ingest: swept / ingest },
+    notes: inSeconds({ ingest, swept, byEvents: byEvents.complete, rowsByEvents: byEvents.rows }),
   };
 }
 
+async function perFile(release: Release): Promise<Measured> {
+  await release.waitForEvents();
+  const one = (await timeFiles(release, 0, 1)).complete;
+  const eachOfSeveral = (await timeFiles(release, 1, FILES.perFile)).complete / FILES.perFile;
+  await untilIdle(release);
+  await release.kubectl('scale', 'deployment/docai-controller', '--replicas=0');
+  await emptySteps(release);
+  const empty = await secondsOf(() => release.put('empty.pdf', '').then(() => release.ended('empty.pdf')));
+  return { figures: { times_empty_dag: one / empty }, notes: inSeconds({ one, eachOfSeveral, empty }) };
+}
+
 await runSuites({
-  cluster: [
-    lanes,
-    { name: 'gain_on_per_file', atLeast: 50 },
-    { name: 'gain_by_events', atLeast: 50 },
-    { name: 'times_ingest', atMost: 2 },
-    { name: 'times_empty_dag', atMost: 1.5 },
+  burst: [
+    () => using({}, burst),
+    { name: 'times_batched', atMost: 2 },
+    { name: 'seconds_to_rows', atMost: 10 },
+    { name: 'seconds_for_one', atMost: 14 },
+    { name: 'times_pod_per_step' },
   ],
+  stream: [
+    () => using({ 'eventBus.create': false, ...SWEEP_BY_HAND }, stream),
+    { name: 'events_times_sweep', atMost: 1.5 },
+    { name: 'sweep_times_ingest', atMost: 2 },
+  ],
+  'per-file': [() => using({ dispatch: 'per-file' }, perFile), { name: 'times_empty_dag', atMost: 1.5 }],
 });
 // The clients keep their connections open.
 process.exit();

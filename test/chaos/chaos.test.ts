@@ -108,11 +108,11 @@ async function chaos(count: number, values: Record<string, string | number | boo
 }
 
 test('per file, with 25 files', async () => {
-  expect(await chaos(25, SWEEP, 25)).toEqual(NO_DAMAGE);
+  expect(await chaos(25, { dispatch: 'per-file', ...SWEEP }, 25)).toEqual(NO_DAMAGE);
 });
 
-test('batched, with 1,000 files', async () => {
-  expect(await chaos(1000, { ...BATCHED, ...SWEEP }, 25)).toEqual(NO_DAMAGE);
+test('auto, with 1,000 files', async () => {
+  expect(await chaos(1000, SWEEP, 25)).toEqual(NO_DAMAGE);
 });
 
 test('with the sweep off, files are lost', async () => {

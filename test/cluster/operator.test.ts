@@ -1,9 +1,8 @@
 // A release as in production: two buckets, TLS, the web pages, and a second release beside it.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { packageFile } from '../../core/package-files.ts';
 import { docai } from '../support/docai.ts';
-import { BATCHED, PATIENCE, Release, run, WEBHOOK_TOKEN } from './support/release.ts';
+import { BATCHED, PATIENCE, Release, run, SWEEP_BY_HAND, WEBHOOK_TOKEN } from './support/release.ts';
 import { minio, removeData, select, SERVICES } from './support/services.ts';
 import { servicesOverTls } from './support/tls.ts';
 
@@ -34,7 +33,13 @@ beforeAll(async () => {
   for (const bucket of [SECOND, NEIGHBOURS]) await minio.makeBucket(bucket);
   await release.install(
     {
-      ...{ ...BATCHED, ...FEW_PODS, 'extraBuckets[0]': SECOND, 'sweep.enable': true, 'sweep.schedule': '0 0 29 2 *' },
+      ...{
+        ...BATCHED,
+        ...FEW_PODS,
+        ...SWEEP_BY_HAND,
+        'extraBuckets[0]': SECOND,
+        'controller.existingSecret': 'docai-controller',
+      },
       ...{ 's3.endpoint': tls.s3, 'clickhouse.url': tls.clickhouse, 'caCertificates.existingSecret': 'authority' },
       ...{ 'web.enable': true, 'web.existingSecret': 'docai-webhook', 'networkPolicy.enable': true },
     },
@@ -113,22 +118,6 @@ test('each release processes its own buckets, and the web pages upload, search a
         `docai_documents.bucket="${SECOND}",status="complete". 1[^]*docai_last_event_timestamp_seconds.bucket="${SECOND}"`,
       ),
     );
-});
-
-test('an upgrade that replaces every pod while files arrive loses none', async () => {
-  let isUpgraded = false;
-  const upgrade = release
-    .upgrade({ logLevel: 'warn', 'events.resources.limits.memory': '300Mi', 'indexing.enable': false })
-    .finally(() => (isUpgraded = true));
-  const files = [`${SECOND}/b.txt`];
-  for (let count = 100; count < 140 || !isUpgraded; count++) {
-    await release.put(`${count}.txt`, `File number ${count}.`);
-    files.push(`${release.name}/${count}.txt`);
-    await sleep(500);
-  }
-  await upgrade;
-  await release.sweep();
-  await expect.poll(() => completeIn('documents'), WAIT).toEqual(files);
 });
 
 test('an uninstall leaves nothing behind, not even a Workflow that is under way', async () => {

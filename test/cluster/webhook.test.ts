@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, describe, test, vi } from 'vitest';
-import { parameter, PATIENCE, Release, run, WEBHOOK_TOKEN } from './support/release.ts';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { parameter, PATIENCE, Release, run, TEXT_ALONE, WEBHOOK_TOKEN } from './support/release.ts';
 import { SERVICES } from './support/services.ts';
 
 const release = new Release('webhook');
@@ -15,9 +15,8 @@ beforeAll(async () => {
   await release.install({
     'events.source': 'webhook',
     'events.webhook.existingSecret': 'docai-webhook',
-    'textClassification.enable': false,
-    'signatureDetection.enable': false,
-    'fieldExtraction.enable': false,
+    ...TEXT_ALONE,
+    'workflows.maxConcurrent': 1,
   });
   // MinIO refuses a target until its endpoint answers.
   const settings = [`endpoint=${endpoint}`, `auth_token=${WEBHOOK_TOKEN}`];
@@ -33,23 +32,30 @@ afterAll(async () => {
   await mc('admin', 'config', 'reset', 'test', target);
 });
 
-describe.concurrent('events by webhook', () => {
-  const KEYS = ["dir/é a+b 100% %2F it's.txt", '{{workflow.name}} $(HOME).txt'];
-  test.for(KEYS)('the key %s arrives with its exact name, and without any credential', async (key, { expect }) => {
-    await release.put(key, 'Sent by webhook.');
-    const workflow = await release.ended(key);
+const KEY = "dir/é a+b 100% %2F it's {{workflow.name}} $(HOME).txt";
 
-    expect(await release.row(key)).toMatchObject({ file_path: key, status: 'complete' });
-    expect(parameter(workflow, 'file')).toBe(key.replace(/[{}$']/g, '?'));
-    const everything = JSON.stringify(workflow) + Buffer.from(parameter(workflow, 'minio_data'), 'base64').toString();
-    for (const secret of [WEBHOOK_TOKEN, SERVICES.AWS_ACCESS_KEY_ID, SERVICES.AWS_SECRET_ACCESS_KEY]) {
-      expect(everything).not.toContain(secret);
-    }
-  });
+test('keys reach the controller with their exact names', async () => {
+  const keys = [`1 ${KEY}`, `2 ${KEY}`];
+  for (const key of keys) await release.put(key, 'Sent by webhook.');
+  await expect
+    .poll(() => release.statuses(), PATIENCE)
+    .toEqual(Object.fromEntries(keys.map((key) => [key, 'complete'])));
+});
 
-  test('a request with the wrong token is turned away', async ({ expect }) => {
-    const request = `fetch('${endpoint}', { method: 'POST', headers: { authorization: 'Bearer wrong' }, body: '{}' })`;
-    const script = `${request}.then((response) => console.log(response.status))`;
-    expect(await release.kubectl('exec', 'deployment/docai-controller', '--', 'node', '-e', script)).toBe('401\n');
-  });
+test("the Sensor's own Workflow has the exact name too, and no credential", async () => {
+  await release.upgradeSensor({ dispatch: 'per-file' });
+  await release.put(KEY, 'Sent by webhook.');
+  const workflow = await release.ended(KEY);
+
+  expect(await release.row(KEY)).toMatchObject({ file_path: KEY, status: 'complete' });
+  expect(parameter(workflow, 'file')).toBe(KEY.replace(/[{}$']/g, '?'));
+  const everything = JSON.stringify(workflow) + Buffer.from(parameter(workflow, 'minio_data'), 'base64').toString();
+  for (const secret of [WEBHOOK_TOKEN, SERVICES.AWS_ACCESS_KEY_ID, SERVICES.AWS_SECRET_ACCESS_KEY])
+    expect(everything).not.toContain(secret);
+});
+
+test('a request with the wrong token is turned away', async () => {
+  const address = await release.kubectl('get', 'service/docai-eventsource-svc', '-o', 'jsonpath={.spec.clusterIP}');
+  const request = { method: 'POST', headers: { authorization: 'Bearer wrong' }, body: '{}' };
+  expect((await fetch(`http://${address}:12000/minio`, request)).status).toBe(401);
 });

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { LOCAL_BUCKET } from '../../core/document.ts';
 import { readSettings } from '../../core/settings.ts';
 import { ClientConnection } from '../../store/connection.ts';
+import { noteEvents } from '../../store/events.ts';
 import { awaitMutations, removeReplacedParts, startMutations } from '../../store/mutations.ts';
 import { RELATIONS } from '../../store/names.ts';
 import { purge, PURGED_TABLES } from '../../store/purge.ts';
@@ -33,6 +36,7 @@ test('nothing of a file is left in any table, and it is off the disk only once t
   await pipeline.sync();
   pipeline.remove('Qzx.txt', 'Qzxvoid.txt');
   await pipeline.sync();
+  await noteEvents(pipeline.store, [{ bucket: LOCAL_BUCKET, path: join(pipeline.folder, 'Qzx.txt') }]);
   async function tablesWithTraces() {
     const found = [];
     for (const table of RELATIONS.filter((relation) => !VIEWS.some((view) => view === relation)))

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { CoreV1Api, CustomObjectsApi, KubeConfig } from '@kubernetes/client-node';
 import pRetry from 'p-retry';
@@ -9,7 +10,7 @@ import { minio, removeData, select, SERVICES, uniqueName } from './services.ts';
 
 export interface ArgoWorkflow {
   metadata: { name: string; creationTimestamp: string; labels?: Record<string, string> };
-  spec: { arguments: { parameters: { name: string; value: string }[] } };
+  spec: { arguments: { parameters?: { name: string; value: string }[] } };
   status?: {
     phase?: string;
     message?: string;
@@ -17,10 +18,18 @@ export interface ArgoWorkflow {
   };
 }
 
-type Values = Record<string, string | number | boolean | { file: string }>;
+export type Values = Record<string, string | number | boolean | { file: string }>;
 
-export const PATIENCE = { timeout: 12 * 60_000, interval: 2000 };
-export const BATCHED = { dispatch: 'batched', 'controller.existingSecret': 'docai-controller' };
+export const PATIENCE = { timeout: 8 * 60_000, interval: 1500 };
+export const BATCHED = { dispatch: 'batched' };
+/** The schedule is the 29th of February, so that a test decides when it sweeps. */
+export const SWEEP_BY_HAND = { 'sweep.enable': true, 'sweep.schedule': '0 0 29 2 *' };
+export const TEXT_ALONE = {
+  'textClassification.enable': false,
+  'signatureDetection.enable': false,
+  'indexing.enable': false,
+  'fieldExtraction.enable': false,
+};
 export const WEBHOOK_TOKEN = 'token-that-no-workflow-may-hold';
 const WORKFLOWS = { group: 'argoproj.io', version: 'v1alpha1', plural: 'workflows' };
 
@@ -34,7 +43,7 @@ export async function run(program: string, words: string[], env: Record<string, 
 }
 
 export const parameter = (workflow: ArgoWorkflow, name: string) =>
-  workflow.spec.arguments.parameters.find((given) => given.name === name)?.value ?? '';
+  workflow.spec.arguments.parameters?.find((given) => given.name === name)?.value ?? '';
 
 export const hasEnded = ({ status }: ArgoWorkflow) => /Succeeded|Failed|Error/.test(status?.phase ?? '');
 
@@ -55,6 +64,8 @@ export const SETUP_TASKS = ['check-database', 'create-or-find-row', 'extract-min
 /** The chart with the dev values, in a namespace, on a bucket and in a database of its own, all of one name. */
 export class Release {
   readonly name: string;
+  /** The folder that holds helm/docai and charts-values. */
+  checkout = packageFile('.');
   #values: Values = {};
 
   constructor(purpose: string) {
@@ -82,8 +93,8 @@ export class Release {
   async upgrade(values: Values) {
     this.#values = { ...this.#values, ...values };
     await run('helm', [
-      ...['upgrade', '--install', 'docai', packageFile('helm/docai'), '--namespace', this.name],
-      ...['--values', packageFile('charts-values/dev.yaml')],
+      ...['upgrade', '--install', 'docai', join(this.checkout, 'helm/docai'), '--namespace', this.name],
+      ...['--values', join(this.checkout, 'charts-values/dev.yaml')],
       ...Object.entries(this.#values).flatMap(([name, value]) =>
         typeof value === 'object' ? ['--set-file', `${name}=${value.file}`] : ['--set', `${name}=${value}`],
       ),
@@ -101,13 +112,17 @@ export class Release {
   }
 
   /** The EventSource and the Sensor subscribe some time after their pods are ready. */
-  async waitForEvents() {
+  async waitForEvents(isPerFile = this.#values.dispatch === 'per-file') {
+    const probe = uniqueName('probe');
+    const looks = `SELECT 1 FROM \`${this.name}\`.documents_observations WHERE file_path = '${probe}'`;
     await patiently(async () => {
-      const looks = `SELECT 1 FROM \`${this.name}\`.documents_observations WHERE file_path = 'probe'`;
-      if ((await (this.#values.dispatch === 'batched' ? select(looks) : this.workflows())).length > 0) return;
-      await minio.removeObject(this.name, 'probe');
+      if ((await (isPerFile ? this.workflows(probe) : select(looks))).length > 0) return;
+      await minio.removeObject(this.name, probe);
       throw new Error('No event has arrived yet.');
     });
+    // Each would cost three pods.
+    const names = (await this.workflows(probe)).map(({ metadata }) => metadata.name);
+    if (names.length > 0) await this.kubectl('delete', 'workflows', ...names);
   }
 
   put(key: string, content: string | Buffer) {
@@ -136,6 +151,10 @@ export class Release {
     });
   }
 
+  async batches() {
+    return (await this.workflows()).filter(({ metadata }) => metadata.labels?.['docai/batch']);
+  }
+
   async isIdle() {
     return (await this.workflows()).every(hasEnded);
   }
@@ -145,6 +164,15 @@ export class Release {
     const event = { notification: [{ s3: { bucket: { name: this.name }, object: { key } } }] };
     const minioData = Buffer.from(JSON.stringify(event)).toString('base64');
     await run('argo', ['submit', '-n', this.name, '--from', 'workflowtemplate/docai', '-p', `minio_data=${minioData}`]);
+  }
+
+  /** Argo Events replaces the Sensor's pod some time after an upgrade has changed it. */
+  async upgradeSensor(values: Values) {
+    const old = (await this.kubectl('get', 'pods', '-l', 'sensor-name=docai', '-o', 'name')).trim();
+    await this.upgrade(values);
+    await patiently(async () => {
+      if (await this.kubectl('get', old, '--ignore-not-found')) throw new Error(`${old} is still there.`);
+    });
   }
 
   /** Runs the CronWorkflow now, and gives what it printed. */
@@ -163,6 +191,12 @@ export class Release {
   rows<Row>(columns: string) {
     return select<Row & { file_path: string }>(
       `SELECT file_path, ${columns} FROM \`${this.name}\`.documents ORDER BY file_path`,
+    );
+  }
+
+  async statuses() {
+    return Object.fromEntries(
+      (await this.rows<{ status: string }>('status')).map((row) => [row.file_path, row.status]),
     );
   }
 
