@@ -1,4 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { NO_AWS } from './test/support/no-aws.ts';
+
+// Every test and every process that it starts inherits these.
+for (const name of Object.keys(process.env))
+  if (/^AWS_(?:CONTAINER_|WEB_IDENTITY_|PROFILE$)/.test(name)) delete process.env[name];
+Object.assign(process.env, NO_AWS);
 
 const MINUTE = 60_000;
 

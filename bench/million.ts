@@ -1,23 +1,22 @@
-// A million rows: the sweep's memory, finding a file's row, and cutting a batch.
-// Usage: npm run bench:million. The rows are made by SQL, and a stand-in serves the bucket's listing.
-import { once } from 'node:events';
+// A million rows: finding a file's row and cutting a batch (rows), and a sweep with nothing to do (sweep).
+// Usage: npm run bench:million [-- rows|sweep]. The rows are made by SQL, and a stand-in serves the bucket's listing.
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BatchCutter } from '../controller/batch-cutter.ts';
 import { quantile } from '../core/collections.ts';
 import { readSettings, type Settings } from '../core/settings.ts';
+import { withStore } from '../pipeline/with-store.ts';
 import { take } from '../store/queue.ts';
 import { currentStates, stateOf } from '../store/states.ts';
-import { Store } from '../store/store.ts';
+import type { Store } from '../store/store.ts';
 import { env } from './corpus.ts';
 import { COMMAND, measureNode } from './measure-node.ts';
+import { serveListing } from './million-listing.ts';
 import { DOCUMENTS, fillWithDocuments, KEY_COLUMNS, KEY_VALUES, ofEachStep, pathOf } from './million-rows.ts';
 import { runSuites, type Measured } from './suites.ts';
 
-const PAGE = 1000;
 const TRIALS = 41;
 
 async function fill(store: Store): Promise<void> {
@@ -57,34 +56,25 @@ async function lookUps(store: Store, settings: Settings) {
   };
 }
 
-function listingServer() {
-  return createServer(({ url = '' }, response) => {
-    const query = new URL(url, 'http://localhost').searchParams;
-    const start = Number(query.get('continuation-token'));
-    const count = query.get('prefix') ? 0 : PAGE;
-    const objects = Array.from(
-      { length: count },
-      (_, at) => `<Contents><Key>${pathOf(start + at)}</Key><ETag>"${start + at}"</ETag><Size>1000</Size></Contents>`,
-    );
-    const next =
-      count > 0 && start + count < DOCUMENTS ? `<NextContinuationToken>${start + count}</NextContinuationToken>` : '';
-    response.end(
-      `<ListBucketResult><IsTruncated>${Boolean(next)}</IsTruncated>${next}${objects.join('')}</ListBucketResult>`,
-    );
-  });
+/** Both suites work on the same rows, which take minutes to make. */
+let filled: Promise<Settings> | undefined;
+
+async function fillDataFolder(): Promise<Settings> {
+  const settings = readSettings({ DOCAI_DATA_DIR: mkdtempSync(join(tmpdir(), 'docai-million-')) });
+  process.on('exit', () => rmSync(settings.dataDir, { recursive: true }));
+  await withStore(settings, fill);
+  return settings;
 }
 
-async function million(): Promise<Measured> {
-  const dataDir = mkdtempSync(join(tmpdir(), 'docai-million-'));
-  const server = listingServer();
-  try {
-    const settings = readSettings({ DOCAI_DATA_DIR: dataDir });
-    const store = await Store.open(settings);
-    const times = await fill(store)
-      .then(() => lookUps(store, settings))
-      .finally(() => store.close());
+async function rows(): Promise<Measured> {
+  const settings = await (filled ??= fillDataFolder());
+  return { figures: await withStore(settings, (store) => lookUps(store, settings)), notes: [] };
+}
 
-    await once(server.listen(0, '127.0.0.1'), 'listening');
+async function sweep(): Promise<Measured> {
+  const { dataDir } = await (filled ??= fillDataFolder());
+  const server = await serveListing();
+  try {
     const s3 = {
       S3_ENDPOINT: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
       AWS_REGION: 'us-east-1',
@@ -92,28 +82,15 @@ async function million(): Promise<Measured> {
       AWS_SECRET_ACCESS_KEY: 'bench',
     };
     const sync = (address: string) => measureNode([COMMAND, 'sync', address, '--data-dir', dataDir], { ...env, ...s3 });
-    const [idle, sweep] = [await sync('s3://inbox/nothing'), await sync('s3://inbox')];
-    return {
-      figures: {
-        ...times,
-        sweep_extra_mib: sweep.mebibytes - idle.mebibytes,
-        idle_mib: idle.mebibytes,
-        sweep_seconds: sweep.seconds,
-      },
-      notes: [],
-    };
+    const [idle, whole] = [await sync('s3://inbox/nothing'), await sync('s3://inbox')];
+    const figures = { seconds: whole.seconds, extra_mib: whole.mebibytes - idle.mebibytes, idle_mib: idle.mebibytes };
+    return { figures, notes: [] };
   } finally {
     server.close();
-    rmSync(dataDir, { recursive: true });
   }
 }
 
 await runSuites({
-  million: [
-    million,
-    ...['row_by_path_ms', 'row_by_id_ms', 'cut_batch_ms'].map((name) => ({ name, atMost: 100 })),
-    { name: 'sweep_extra_mib', atMost: 300 },
-    { name: 'idle_mib' },
-    { name: 'sweep_seconds' },
-  ],
+  rows: [rows, ...['row_by_path_ms', 'row_by_id_ms', 'cut_batch_ms'].map((name) => ({ name, atMost: 100 }))],
+  sweep: [sweep, { name: 'seconds', atMost: 45 }, { name: 'extra_mib', atMost: 300 }, { name: 'idle_mib' }],
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { addressOf } from '../core/document.ts';
 import { Failure, UsageError } from '../core/errors.ts';
+import { leftOutBy } from '../core/file-filter.ts';
 import type { Issue } from '../core/issues.ts';
 import type { Log } from '../core/log.ts';
 import { SETUP_TASKS, stateOutputOf, type PipelineSettings } from '../core/step-graph.ts';
@@ -88,12 +89,18 @@ async function findRow(options: PodOptions, context: PodContext): Promise<PodRes
   };
   const { createOrFindRow } = await import('../steps/create-or-find-row.ts');
   const source = new (await import('../sources/sources.ts')).Sources(settings);
+  const isLeftOut = leftOutBy(settings.filter)(location);
   const document = await usingStore(context, async (store) => {
-    const found = createOrFindRow(location, { store, source, settings, workflow: options.workflow });
+    const found = isLeftOut
+      ? undefined
+      : createOrFindRow(location, { store, source, settings, workflow: options.workflow });
     const noted = writeHeartbeat(store, { kind: 'event', bucket: location.bucket, figures: {} });
     return (await Promise.all([found, noted]))[0];
   });
-  log.info({ file: addressOf(location), id: document?.id }, document ? 'row found' : 'no file there');
+  log.info(
+    { file: addressOf(location), id: document?.id },
+    document ? 'row found' : isLeftOut ? 'left out' : 'no file there',
+  );
 
   const due = document ? dueSteps(document, settings) : [];
   const outcomes = settings.steps.map((step) => document?.outcomes[step]);

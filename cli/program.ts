@@ -30,6 +30,8 @@ export class SettingOption extends Option {
   constructor([flags, variable, description]: SettingFlag) {
     super(flags, description);
     this.variable = variable;
+    // A list that is given twice would else lose its first half.
+    if (flags.endsWith('<a,b>')) this.argParser((more: string, given?: string) => (given ? `${given},${more}` : more));
   }
 }
 
@@ -73,6 +75,11 @@ const STEPS_FLAG: SettingFlag = [
   'DOCAI_STEPS',
   'the steps to run, such as text-extraction,classification (default: all)',
 ];
+const EXCLUDE_FLAG: SettingFlag = [
+  '--exclude <a,b>',
+  'DOCAI_EXCLUDE',
+  "patterns of files to leave out, such as '*.tmp,drafts/'",
+];
 
 export function createProgram(): Command {
   const program = new Command('docai')
@@ -102,7 +109,7 @@ export function createProgram(): Command {
 
   command(
     'ingest <path-or-s3-prefix...>',
-    [STEPS_FLAG, ...RUN_FLAGS],
+    [STEPS_FLAG, EXCLUDE_FLAG, ...RUN_FLAGS],
     withSteps(() => import('./commands/ingest.ts')),
   )
     .description('process files, folders and s3://bucket/prefix into ClickHouse')
@@ -111,7 +118,7 @@ export function createProgram(): Command {
 
   command(
     'sync <folder-or-s3-prefix>',
-    [STEPS_FLAG, ...RUN_FLAGS],
+    [STEPS_FLAG, EXCLUDE_FLAG, ...RUN_FLAGS],
     withSteps(() => import('./commands/sync.ts')),
   )
     .description('make the database match a folder or bucket, deletions included')
@@ -119,6 +126,7 @@ export function createProgram(): Command {
     .addOption(new Option('--watch', 'keep it matching until stopped').conflicts('dryRun'))
     .option('--interval <seconds>', 'with --watch, the least pause between two sweeps', '3')
     .option('--allow-mass-delete', 'go on when most of the files seem to be gone')
+    .option('--remove-left-out', 'remove the rows of files that are left out now, as if they were deleted')
     .option('--json', 'print the summary as JSON');
 
   command(

@@ -67,6 +67,7 @@ export async function runController({ settings, store, log, signal }: Controller
   const accept = (locations: Location[]): Promise<void> => prepareTables().then(() => intake.accept(locations));
 
   const { healthPort, eventsToken } = settings.controller;
+  const { queueUrl } = settings.events;
   const server = await serve(
     healthPort,
     state,
@@ -78,6 +79,7 @@ export async function runController({ settings, store, log, signal }: Controller
     watchWorkflows(api, notice, { state, log, signal }),
     intake.run(prepareTables, signal),
     dispatcher?.run(isReady, signal),
+    queueUrl && import('./sqs-reader.ts').then(({ readSqs }) => readSqs(queueUrl, accept, { settings, log, signal })),
   ]);
 
   await queue.stop();

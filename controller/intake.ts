@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addressOf, type Location } from '../core/document.ts';
 import { messageOf } from '../core/errors.ts';
+import { leftOutBy } from '../core/file-filter.ts';
 import type { Log } from '../core/log.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
 import { queueJobs } from '../pipeline/lanes/batched-lane.ts';
@@ -57,7 +58,10 @@ export class Intake {
 
   /** Once this resolves, the events outlive the process. */
   async accept(locations: Location[]): Promise<void> {
-    if (locations.length > 0) this.#remember(await noteEvents(this.#dependencies.store, locations));
+    const { store, settings } = this.#dependencies;
+    const isLeftOut = leftOutBy(settings.filter);
+    const taken = locations.filter((location) => !isLeftOut(location));
+    if (taken.length > 0) this.#remember(await noteEvents(store, taken));
   }
 
   /** `prepare` makes sure that the tables are there. */

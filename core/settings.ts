@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { z } from 'zod';
 import { UsageError } from './errors.ts';
 import type { ExtractionSettings } from './extraction.ts';
+import type { FileFilter } from './file-filter.ts';
 import type { SignatureSettings } from './signature-report.ts';
 import { dashedName, variables, type Variable, type VariableLabels } from './variables.ts';
 
@@ -24,8 +25,14 @@ const settings = variables.transform((env) => ({
     accessKey: env.AWS_ACCESS_KEY_ID,
     secretKey: env.AWS_SECRET_ACCESS_KEY,
     sessionToken: env.AWS_SESSION_TOKEN,
+    isAnonymous: env.S3_ANONYMOUS,
     region: env.AWS_REGION,
   },
+  filter: {
+    prefixes: env.DOCAI_PREFIXES.map((prefix) => prefix.replace(/^\.?\//, '')),
+    exclude: env.DOCAI_EXCLUDE,
+  } satisfies FileFilter,
+  events: { source: env.DOCAI_EVENT_SOURCE, queueUrl: env.DOCAI_SQS_QUEUE_URL },
   /** As they were given. pipeline/load-steps.ts makes `PipelineSettings` of them. */
   stepLists: {
     DOCAI_ENABLED_STEPS: env.DOCAI_ENABLED_STEPS,

@@ -63,6 +63,22 @@ const json = z.string().transform((text, context): unknown => {
     return z.NEVER;
   }
 });
+/** Commas outside braces part the items, unless the whole is a JSON array, whose items may hold commas. */
+const textList = z
+  .string()
+  .transform((text) =>
+    /^\s*\[\s*["\]]/.test(text)
+      ? text
+      : JSON.stringify(
+          text
+            .trim()
+            .split(/\s*,\s*(?![^{]*\})/)
+            .filter(Boolean),
+        ),
+  )
+  .pipe(json)
+  .pipe(z.array(z.string('must be a list of texts').min(1, 'must have no empty item')))
+  .refine((items) => !items.some((item) => /^s3:\/\//i.test(item)), 'takes paths in the bucket, without s3://bucket/');
 const declaredPlugins = json.pipe(
   z.array(z.object({ name: z.string(), needs: z.array(z.string()), after: z.array(z.string()), path })),
 );
@@ -105,14 +121,15 @@ const buckets = {
     .refine((url) => url.pathname === '/', 'must have no path')
     .optional()
     .register(docs, {
-      meaning: 'A URL, such as `http://localhost:9000` or `https://s3.amazonaws.com`',
+      meaning: 'A URL, such as `http://localhost:9000` or `https://s3.eu-west-1.amazonaws.com`',
       helm: ['s3.endpoint'],
     }),
   AWS_ACCESS_KEY_ID: z
     .string()
     .optional()
     .register(docs, {
-      meaning: 'An access key with [these rights](security.md#least-rights)',
+      meaning:
+        'An access key with [these rights](security.md#least-rights). Without one, [the standard chain](s3.md#credentials) is asked',
       helm: ['s3.existingSecret'],
     }),
   AWS_SECRET_ACCESS_KEY: z
@@ -120,11 +137,15 @@ const buckets = {
     .optional()
     .register(docs, { meaning: 'Its secret key', helm: ['s3.existingSecret'] }),
   AWS_SESSION_TOKEN: z.string().optional().register(docs, { meaning: 'For temporary credentials' }),
+  S3_ANONYMOUS: flag
+    .default(false)
+    .register(docs, { meaning: 'With `true`, requests are not signed. For a public bucket' }),
   AWS_REGION: z
     .string()
     .optional()
     .register(docs, {
-      meaning: 'Without it the store is asked, which needs `s3:GetBucketLocation`',
+      meaning:
+        'A region in the host of AWS goes before it. With neither, the store is asked, which needs `s3:GetBucketLocation`',
       helm: ['s3.region'],
     }),
   DOCAI_BUCKETS: z
@@ -135,6 +156,14 @@ const buckets = {
       meaning: 'The buckets that `serve` writes to and `doctor` checks',
       helm: ['bucket', 'extraBuckets'],
     }),
+  DOCAI_PREFIXES: textList.default([]).register(docs, {
+    meaning: 'In buckets, [keep to these prefixes](sync.md#leaving-files-out). With commas between, or as a JSON array',
+    helm: ['prefixes'],
+  }),
+  DOCAI_EXCLUDE: textList.default([]).register(docs, {
+    meaning: 'Leave out the files that match one of these patterns, such as `*.tmp,drafts/`',
+    helm: ['exclude'],
+  }),
 };
 
 const steps = {
@@ -360,6 +389,14 @@ const cluster = {
   DOCAI_MAX_FILE_WORKFLOWS: count
     .default(10)
     .register(docs, { meaning: 'How many files have such a Workflow at once', helm: ['workflows.maxConcurrent'] }),
+  DOCAI_EVENT_SOURCE: z
+    .enum(['listen', 'webhook', 'sqs', 'none'], 'must be listen, webhook, sqs or none')
+    .default('listen')
+    .register(docs, { meaning: 'Tells `doctor` which route of events to check', helm: ['events.source'] }),
+  DOCAI_SQS_QUEUE_URL: httpUrl.optional().register(docs, {
+    meaning: "The queue from which the controller reads [S3's events](s3.md#events-from-sqs)",
+    helm: ['events.sqs.queueUrl'],
+  }),
   DOCAI_BATCH_TEMPLATE: dashedName
     .optional()
     .register(docs, { meaning: 'The WorkflowTemplate of a batch. Without it no batch is cut' }),

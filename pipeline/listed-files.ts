@@ -9,6 +9,8 @@ import { withoutOutcome } from './plan.ts';
 /** A file that changes again within the file system's tick keeps its times. */
 const CLOCK_TICK_MS = 2000;
 
+export const isSeenSince = (seenAt: number, touchedAt: number): boolean => touchedAt + CLOCK_TICK_MS < seenAt / 1000;
+
 export interface Compared {
   file: ListedFile;
   document?: DocumentState;
@@ -42,6 +44,6 @@ function isAsListed(document: DocumentState, { listed }: ListedFile): boolean {
     listed.identity === document.fileIdentity &&
     listed.size === document.size &&
     listed.modifiedAt === document.modifiedAt &&
-    listed.touchedAt + CLOCK_TICK_MS < document.seenAt / 1000
+    isSeenSince(document.seenAt, listed.touchedAt)
   );
 }

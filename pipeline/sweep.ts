@@ -1,15 +1,19 @@
 import pMap from 'p-map';
+import { chunksOf, count } from '../core/collections.ts';
 import { addressOf, LOCAL_BUCKET, type Location } from '../core/document.ts';
 import { Failure, Outage } from '../core/errors.ts';
+import { leftOutBy } from '../core/file-filter.ts';
+import type { Settings } from '../core/settings.ts';
 import { NoSuchPath } from '../sources/folder-listing.ts';
 import type { ListedFile, Listing, Unreadable } from '../sources/source.ts';
 import { locationOf, type Sources } from '../sources/sources.ts';
 import { createOrFindRows, LOOKS_AT_ONCE, type RowDependencies } from '../steps/create-or-find-row.ts';
 import { childStates, rootsOutOfStep } from '../store/children.ts';
-import { hasRowsUnder, writeHolds } from '../store/holds.ts';
+import { writeHolds } from '../store/holds.ts';
 import type { DocumentState, Scope } from '../store/states.ts';
 import { Activity, type ListWorkflows } from './activity.ts';
 import { DeleteGuard } from './delete-guard.ts';
+import { KnownFiles } from './known-files.ts';
 import { compareWithRows, type Compared } from './listed-files.ts';
 import { PathSet } from './path-set.ts';
 import { isDeadLetter, jobsFor, withoutOutcome, type Job } from './plan.ts';
@@ -26,6 +30,8 @@ export interface SweepResult {
   drift: Record<Drift, number>;
   /** Of the gone: those whose rows the guard against mass deletes has kept. */
   held: number;
+  /** Rows from before their files were left out. They stay as they are, unless `removeLeftOut` is given. */
+  leftOutRows: number;
   /** The first addresses of each kind. */
   examples: Record<Drift, string[]>;
   leftAlone: { inProgress: number; deadLetters: number; refused: number };
@@ -37,22 +43,23 @@ export interface SweepResult {
 export interface SweepOptions {
   dryRun?: boolean;
   allowMassDelete?: boolean;
+  removeLeftOut?: boolean;
   /** A folder that is missing is expected back, so the sweep fails and removes nothing. */
   awaitsFolder?: boolean;
   listWorkflows?: ListWorkflows;
 }
 
-type Dependencies = RowDependencies & { source: Pick<Sources, 'pages'>; signal: AbortSignal };
+type Dependencies = RowDependencies & {
+  source: Pick<Sources, 'pages'>;
+  settings: Pick<Settings, 'filter'>;
+  signal: AbortSignal;
+};
 
 const EXAMPLES_LISTED = 100;
 const UNREADABLE_LISTED = 1000;
 const FILES_AT_ONCE = 1000;
 /** This bounds the memory of the new files that wait for the end of the listing. */
 const MOST_POSTPONED = 100_000;
-
-function* inGroups<Item>(items: Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += FILES_AT_ONCE) yield items.slice(start, start + FILES_AT_ONCE);
-}
 
 function scopeOf(input: string): Required<Scope> {
   const { bucket, path } = locationOf(input);
@@ -67,6 +74,7 @@ export class Sweep {
     skipped: 0,
     drift: { missing: 0, changed: 0, unfinished: 0, gone: 0 },
     held: 0,
+    leftOutRows: 0,
     examples: { missing: [], changed: [], unfinished: [], gone: [] },
     leftAlone: { inProgress: 0, deadLetters: 0, refused: 0 },
     unreadable: [],
@@ -75,7 +83,6 @@ export class Sweep {
   readonly #dependencies: Dependencies;
   readonly #options: SweepOptions;
   readonly #activity: Activity;
-  readonly #listed = new PathSet();
   /** Files that are compared after the guard has judged the rows. */
   readonly #postponed: ListedFile[] = [];
 
@@ -91,19 +98,24 @@ export class Sweep {
     const { store, settings } = this.#dependencies;
     // A look makes the children's marks equal to their root's again.
     if (!this.#options.dryRun)
-      for (const roots of inGroups(await rootsOutOfStep(store, scopeOf(this.#input)))) await this.#register(roots);
+      for (const roots of chunksOf(await rootsOutOfStep(store, scopeOf(this.#input)), FILES_AT_ONCE))
+        await this.#register(roots);
     const startedAt = await store.clock();
-    const hasRows = await hasRowsUnder(store, scopeOf(this.#input));
+    const known = await KnownFiles.under(scopeOf(this.#input), this.#dependencies);
+    const hasRows = !known.paths.isEmpty;
+    const listed = new PathSet(known.paths);
     for await (const { files } of this.#pages(hasRows)) {
-      const compared = await compareWithRows(files, store, settings);
+      for (const { path } of files) listed.add(path);
+      const compared = await compareWithRows(this.#withoutDone(files, known), store, settings);
       // A listing of the wrong place is all new files. If they got rows now and the sweep were interrupted,
       // the next one would count them against the files that are gone.
       const postpones = hasRows && this.#postponed.length < MOST_POSTPONED;
       if (postpones) this.#postponed.push(...compared.flatMap(({ file, document }) => (document ? [] : [file])));
       yield await this.#settle(postpones ? compared.filter(({ document }) => document) : compared);
     }
-    if (hasRows && !this.result.stopped) await this.#removeGone(startedAt);
-    for (const files of inGroups(this.#postponed))
+    const areAllThere = !known.hasHolds && listed.hasAllOf(known.paths);
+    if (!areAllThere && !this.result.stopped) await this.#removeGone(listed, startedAt);
+    for (const files of chunksOf(this.#postponed, FILES_AT_ONCE))
       yield await this.#settle(await compareWithRows(files, store, settings));
   }
 
@@ -112,7 +124,6 @@ export class Sweep {
       for await (const page of this.#dependencies.source.pages(this.#input)) {
         this.result.listed += page.files.length;
         this.result.skipped += page.skipped.length;
-        for (const { path } of page.files) this.#listed.add(path);
         for (const problem of page.unreadable) this.#cannotRead(problem);
         yield page;
       }
@@ -128,6 +139,12 @@ export class Sweep {
       // Looking at them would only meet the same outage again.
       if (error instanceof Outage) this.#postponed.length = 0;
     }
+  }
+
+  #withoutDone(files: ListedFile[], known: KnownFiles): ListedFile[] {
+    const states = files.map((file) => known.stateOf(file));
+    this.result.leftAlone.refused += count(states, (state) => state === 'refused');
+    return files.filter((_, at) => !states[at]);
   }
 
   async #settle(compared: Compared[]): Promise<Job[]> {
@@ -208,25 +225,29 @@ export class Sweep {
   }
 
   /** Goes through the rows twice, to judge and to act, so that their number does not matter to its memory. */
-  async #removeGone(startedAt: number): Promise<void> {
-    const { store, signal } = this.#dependencies;
-    const { dryRun, allowMassDelete } = this.#options;
-    const pages = () => rowsAgainstListing(store, scopeOf(this.#input), { paths: this.#listed, startedAt });
+  async #removeGone(listed: PathSet, startedAt: number): Promise<void> {
+    const { store, settings, signal } = this.#dependencies;
+    const { dryRun, allowMassDelete, removeLeftOut } = this.#options;
+    const scope = scopeOf(this.#input);
+    const listing = { paths: listed, startedAt, isLeftOut: leftOutBy(settings.filter, scope.prefix) };
+    const pages = () => rowsAgainstListing(store, scope, listing);
     const guard = new DeleteGuard();
     if (!dryRun) guard.countPresent(-this.result.drift.missing);
     let isAnyGone = false;
-    for await (const { present, leftOut, returned, gone } of pages()) {
+    for await (const { present, unlisted, returned, gone, leftOut } of pages()) {
       signal.throwIfAborted();
       guard.countPresent(present);
       for (const row of gone) guard.countGone(row);
       isAnyGone ||= gone.length > 0;
-      this.#postponed.push(...leftOut);
+      this.#postponed.push(...unlisted);
+      this.result.leftOutRows += leftOut.length;
+      if (removeLeftOut && !dryRun) await this.#recordAbsent(leftOut);
       if (!dryRun) await writeHolds(store, returned, false);
     }
     if (!isAnyGone) return;
 
     for await (const page of pages()) {
-      for (const gone of inGroups(page.gone)) {
+      for (const gone of chunksOf(page.gone, FILES_AT_ONCE)) {
         signal.throwIfAborted();
         const held = new Set(allowMassDelete ? [] : gone.filter((row) => guard.holds(row)));
         const newlyHeld = [...held].filter(({ isHeld }) => !isHeld);
@@ -245,6 +266,15 @@ export class Sweep {
     const { documents, unreadable } = await this.#register(locations);
     const kept = new Set([...documents, ...unreadable.map(({ location }) => location)].map(addressOf));
     return locations.filter((location) => !kept.has(addressOf(location)));
+  }
+
+  /** Without a look, for which the rights may be gone. If the filter takes such a file again, its row comes back. */
+  async #recordAbsent(locations: Location[]): Promise<void> {
+    const { store } = this.#dependencies;
+    for (const some of chunksOf(locations, FILES_AT_ONCE)) {
+      const at = await store.clock();
+      await store.register(some.map(({ bucket, path }) => ({ bucket, path, at, found: undefined, wanted: {} })));
+    }
   }
 
   #note(drift: Drift, location: Location): void {

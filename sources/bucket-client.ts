@@ -3,9 +3,12 @@ import { createReadStream } from 'node:fs';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
-import { Client } from 'minio';
+import { Client, type ClientOptions } from 'minio';
+import { Credentials } from 'minio/dist/esm/Credentials.mjs';
 import type { Location } from '../core/document.ts';
 import type { Settings } from '../core/settings.ts';
+import { hostOf, regionOf } from './aws-regions.ts';
+import { credentialsOf } from './credentials.ts';
 
 const SILENCE_LIMIT_MS = 60_000;
 
@@ -24,16 +27,28 @@ function transportFor(secure: boolean): Pick<typeof http, 'request'> {
   return { request: request as typeof http.request };
 }
 
-export function createBucketClient(endpoint: URL, credentials: Omit<Settings['s3'], 'endpoint'>): Client {
+/** The client asks it before each request. */
+function providerOf(s3: Settings['s3'], region: string | undefined): ClientOptions['credentialsProvider'] {
+  const current = credentialsOf(s3, region);
+  async function getCredentials(): Promise<Credentials> {
+    const { accessKeyId, secretAccessKey, sessionToken } = await current();
+    return new Credentials({ accessKey: accessKeyId, secretKey: secretAccessKey, sessionToken });
+  }
+  return { getCredentials } as ClientOptions['credentialsProvider'];
+}
+
+export function createBucketClient(endpoint: URL, s3: Settings['s3']): Client {
+  const region = regionOf(endpoint, s3.region);
   const useSSL = endpoint.protocol === 'https:';
   return new Client({
-    endPoint: endpoint.hostname,
+    endPoint: hostOf(endpoint, region),
     port: Number(endpoint.port) || undefined,
     useSSL,
     transport: transportFor(useSSL),
     // Its own retry logs to the console, and leaves out socket errors.
     retryOptions: { disableRetry: true },
-    ...credentials,
+    region,
+    credentialsProvider: s3.isAnonymous ? undefined : providerOf(s3, region),
   });
 }
 

@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { DOMParser } from '@xmldom/xmldom';
 import type { Client } from 'minio';
+import { SaxesParser } from 'saxes';
+import { decodeKey } from './key-encoding.ts';
 
 export interface ListedKey {
   key: string;
@@ -26,9 +27,6 @@ interface KeyQuery {
   byFolder?: boolean;
 }
 
-/** A space arrives as "+", and a plus as "%2B". */
-const decodeKey = (key: string): string => decodeURIComponent(key.replaceAll('+', ' '));
-
 /**
  * One page of ListObjectsV2. The client's own listings lose files: one reads the key "007" as a number,
  * and the other encodes its place twice when a page ends on a key with a space or an accent.
@@ -53,22 +51,42 @@ export async function listKeys(
     .replaceAll('*', '%2A')
     .replaceAll('%7E', '~');
   const answer = await text(await client.makeRequestAsync({ method: 'GET', bucketName, query }));
-  // The parser would close what is left open.
-  if (!/<\/ListBucket\w*Result>\s*$/.test(answer)) throw new Error('the listing was cut short');
-  const root = new DOMParser().parseFromString(answer, 'text/xml').documentElement;
-  const fieldsOf = (parent: Element): Partial<Record<string, string>> =>
-    Object.fromEntries(Array.from(parent.childNodes, (node) => [node.nodeName, node.textContent ?? '']));
-  const all = (name: string) => Array.from(root.getElementsByTagName(name), fieldsOf);
-
-  const { EncodingType, NextContinuationToken, IsTruncated } = fieldsOf(root);
-  const decoded = (key = ''): string => (EncodingType === 'url' ? decodeKey(key) : key);
-  const objects = all('Contents').map(({ Key, ETag = '', Size, LastModified = '' }) => ({
+  const { own, contents, commonPrefixes } = parseListing(answer);
+  const decoded = (key = ''): string => (own.EncodingType === 'url' ? decodeKey(key) : key);
+  const objects = contents.map(({ Key, ETag = '', Size, LastModified = '' }) => ({
     key: decoded(Key),
     hash: ETag.replaceAll('"', ''),
     size: Number(Size),
     modifiedAt: LastModified,
   }));
-  const next = NextContinuationToken || undefined;
-  if (IsTruncated !== 'false' && !next) throw new Error('the listing was cut short');
-  return { objects, folders: all('CommonPrefixes').map(({ Prefix }) => decoded(Prefix)), next };
+  const next = own.NextContinuationToken || undefined;
+  if (own.IsTruncated !== 'false' && !next) throw new Error('the listing was cut short');
+  return { objects, folders: commonPrefixes.map(({ Prefix }) => decoded(Prefix)), next };
+}
+
+type Fields = Partial<Record<string, string>>;
+
+/** It builds no tree, which would take most of a sweep's time. */
+function parseListing(xml: string): { own: Fields; contents: Fields[]; commonPrefixes: Fields[] } {
+  if (!/<\/ListBucket\w*Result>\s*$/.test(xml)) throw new Error('the listing was cut short');
+  const listing = { own: {} as Fields, contents: [] as Fields[], commonPrefixes: [] as Fields[] };
+  let [depth, content] = [0, ''];
+  let item: Fields = {};
+  // XML 1.0 has no way to write a control character, which a store that does not encode its keys writes as a reference.
+  const parser = new SaxesParser({ position: false, defaultXMLVersion: '1.1', forceXMLVersion: true });
+  parser.on('opentag', () => {
+    if (++depth === 2) item = {};
+    content = '';
+  });
+  parser.on('text', (more) => (content += more));
+  parser.on('cdata', (more) => (content += more));
+  parser.on('closetag', ({ name }) => {
+    if (depth === 3) item[name] = content;
+    else if (depth === 2 && name === 'Contents') listing.contents.push(item);
+    else if (depth === 2 && name === 'CommonPrefixes') listing.commonPrefixes.push(item);
+    else if (depth === 2) listing.own[name] = content;
+    depth--;
+  });
+  parser.write(xml).close();
+  return listing;
 }

@@ -2,9 +2,10 @@ import type { IncomingMessage } from 'node:http';
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InvalidBucketNameError, S3Error, type Client } from 'minio';
-import type { DocumentKey, FileFacts, Location } from '../core/document.ts';
+import { addressOf, type DocumentKey, type FileFacts, type Location } from '../core/document.ts';
 import { Failure, FileChanged, messageOf, UsageError } from '../core/errors.ts';
-import { isUnder, stemOf } from '../core/prefix.ts';
+import { leftOutBy, stemsToList, type FileFilter } from '../core/file-filter.ts';
+import { isUnder } from '../core/prefix.ts';
 import type { Settings } from '../core/settings.ts';
 import { createBucketClient, putWhole, uploadOf } from './bucket-client.ts';
 import { listKeys, type ListedKey } from './bucket-keys.ts';
@@ -12,7 +13,8 @@ import { isLitter } from '../core/litter.ts';
 import { OutagePause, type Waiter } from './outage-pause.ts';
 import { emptyListing, type Listing, type WritableSource } from './source.ts';
 
-const DENIED = ['AccessDenied', 'InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToken'];
+const DENIED = ['AccessDenied', 'InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToken', 'InvalidToken'];
+const WRONG_REGION = ['PermanentRedirect', 'MovedPermanently', 'AuthorizationHeaderMalformed'];
 /** An object that is encrypted with its owner's key gives InvalidRequest. */
 const OBJECT_DENIED = /^(?:AccessDenied|AllAccessDisabled|SignatureDoesNotMatch|InvalidRequest|KMS\..*)$/;
 /** Only a store that is at work gives these. */
@@ -28,18 +30,20 @@ export class BucketSource implements WritableSource {
   readonly #client: Client;
   readonly #origin: string;
   readonly #pause: OutagePause;
+  readonly #filter: FileFilter;
   /** By bucket. A store can fail all reads while it still lists, so an object that was fine is the better probe. */
   readonly #lastRead = new Map<string, string>();
 
-  constructor({ s3: { endpoint, ...credentials }, retries }: Pick<Settings, 's3' | 'retries'>, waiter?: Waiter) {
+  constructor({ s3, filter, retries }: Pick<Settings, 's3' | 'filter' | 'retries'>, waiter?: Waiter) {
+    const { endpoint } = s3;
     if (!endpoint) {
       throw new UsageError(
-        'Buckets need S3_ENDPOINT (such as http://localhost:9000 or https://s3.amazonaws.com), ' +
-          'AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
+        'Buckets need S3_ENDPOINT, such as http://localhost:9000 or https://s3.eu-west-1.amazonaws.com.',
       );
     }
     this.#origin = endpoint.origin;
-    this.#client = createBucketClient(endpoint, credentials);
+    this.#client = createBucketClient(endpoint, s3);
+    this.#filter = filter;
     this.#pause = new OutagePause(retries, waiter);
   }
 
@@ -91,30 +95,44 @@ export class BucketSource implements WritableSource {
   }
 
   async *pages(bucket: string, prefix: string): AsyncGenerator<Listing> {
-    let token: string | undefined;
-    do {
-      const { objects, next } = await this.#send(bucket, () =>
-        listKeys(this.#client, bucket, { prefix: stemOf(prefix), token }),
-      );
-      const page = emptyListing();
-      for (const { key, hash } of objects.filter((object) => isUnder(object.key, prefix) && !isFolderMarker(object))) {
-        if (isLitterKey(key)) page.skipped.push({ address: `s3://${bucket}/${key}`, why: 'temporary or system file' });
-        else page.files.push({ bucket, path: key, listed: { hash } });
-      }
-      yield page;
-      token = next;
-    } while (token);
+    const isLeftOut = leftOutBy(this.#filter);
+    const stems = stemsToList(this.#filter, prefix);
+    if (stems.length === 0)
+      yield { ...emptyListing(), skipped: [{ address: addressOf({ bucket, path: prefix }), why: 'left out' }] };
+    for (const stem of stems) {
+      let token: string | undefined;
+      do {
+        const { objects, next } = await this.#send(bucket, () =>
+          listKeys(this.#client, bucket, { prefix: stem, token }),
+        );
+        const page = emptyListing();
+        for (const { key, hash } of objects.filter(
+          (object) => isUnder(object.key, prefix) && !isFolderMarker(object),
+        )) {
+          const file = { bucket, path: key, listed: { hash } };
+          if (isLeftOut(file)) page.skipped.push({ address: addressOf(file), why: 'left out' });
+          else if (isLitterKey(key)) page.skipped.push({ address: addressOf(file), why: 'temporary or system file' });
+          else page.files.push(file);
+        }
+        yield page;
+        token = next;
+      } while (token);
+    }
   }
 
-  /** The first file of each folder, from the top of the bucket down, since rights are usually given by folder. */
+  /** The first file of each folder, from the top down, since rights are usually given by folder. */
   async firstFiles(bucket: string, mostFolders: number): Promise<Location[]> {
-    const folders = [''];
+    const isLeftOut = leftOutBy(this.#filter);
+    const isTaken = (path: string): boolean => !isLeftOut({ bucket, path });
+    const folders = stemsToList(this.#filter, '');
     const files: Location[] = [];
     for (const prefix of folders) {
       const page = await this.#send(bucket, () => listKeys(this.#client, bucket, { prefix, byFolder: true }));
-      const first = page.objects.find((object) => !isFolderMarker(object) && !isLitterKey(object.key));
+      const first = page.objects.find(
+        (object) => !isFolderMarker(object) && !isLitterKey(object.key) && isTaken(object.key),
+      );
       if (first) files.push({ bucket, path: first.key });
-      folders.push(...page.folders.slice(0, mostFolders - folders.length));
+      folders.push(...page.folders.filter(isTaken).slice(0, Math.max(0, mostFolders - folders.length)));
     }
     return files;
   }
@@ -183,12 +201,19 @@ export class BucketSource implements WritableSource {
 
   #explain(error: unknown, bucket: string): Error {
     if (error instanceof FileChanged || error instanceof Failure) return error;
+    // The client wraps what the credentials' provider throws.
+    if (error instanceof Error && error.cause instanceof Failure) return error.cause;
     if (error instanceof InvalidBucketNameError) return new UsageError(`"${bucket}" is not a valid bucket name.`);
     if (codeOf(error) === 'NoSuchBucket') return new UsageError(`There is no bucket "${bucket}" at ${this.#origin}.`);
+    if (WRONG_REGION.includes(codeOf(error))) {
+      return new UsageError(
+        `The bucket "${bucket}" is in another region (${messageOf(error)}). Name its region in S3_ENDPOINT or AWS_REGION.`,
+      );
+    }
     if (DENIED.includes(codeOf(error))) {
       return new UsageError(
         `${this.#origin} denied access to the bucket "${bucket}" (${codeOf(error)}). ` +
-          'Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and that they may list the bucket and get its objects, and for the web pages also put and delete them.',
+          'Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or the profile or role, and that they may list the bucket and get its objects, and for the web pages also put and delete them.',
       );
     }
     const message = `The object store at ${this.#origin} cannot be read: ${messageOf(error)}`;

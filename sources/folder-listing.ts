@@ -3,7 +3,9 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { LOCAL_BUCKET } from '../core/document.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { leftOutBy } from '../core/file-filter.ts';
 import { isLitter, isSystemEntry } from '../core/litter.ts';
+import type { Settings } from '../core/settings.ts';
 import { emptyListing, type ListedFile, type Listing, type Skipped } from './source.ts';
 
 // Single files are asked about synchronously, since waiting for a thread would take ten times as long as the call.
@@ -19,6 +21,7 @@ export const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR', 'ELO
 
 /** Programs set the time of modification as they like, but not the inode or the time at which they changed it. */
 export const identityOf = ({ ino, ctimeMs }: Stats): string => `${ino}:${ctimeMs}`;
+export const touchedAtOf = (identity: string): number => Number(identity.split(':')[1]);
 
 function listedFile(path: string, facts: Stats): ListedFile {
   const { size, mtime, ctimeMs } = facts;
@@ -35,12 +38,16 @@ function whyNameIsSkipped(name: string): Skipped['why'] | undefined {
  * A file, or all files under a folder, in name order, without docai's own data. Each folder is listed once. Links to
  * folders are followed last, so that a folder that is in the tree itself is listed under its own name.
  */
-export async function* pagesOfPath(given: string, dataDir: string): AsyncGenerator<Listing> {
+export async function* pagesOfPath(
+  given: string,
+  { dataDir, filter }: Pick<Settings, 'dataDir' | 'filter'>,
+): AsyncGenerator<Listing> {
   const root = resolve(given);
   await stat(root).catch((error) => {
     throw isMissing(error) ? new NoSuchPath(`There is no file or folder ${given}.`) : new UsageError(messageOf(error));
   });
   const ownData = await realpath(dataDir).catch(() => dataDir);
+  const isLeftOut = leftOutBy(filter, root);
   const visited = new Set<string>();
   const linkedFolders: string[] = [];
   let page = emptyListing();
@@ -83,7 +90,7 @@ export async function* pagesOfPath(given: string, dataDir: string): AsyncGenerat
     for (const name of (await namesIn(folder).catch((error) => noteError(folder, error))) ?? []) {
       const child = join(folder, name);
       if (child === dataDir) continue;
-      const why = whyNameIsSkipped(name);
+      const why = isLeftOut({ bucket: LOCAL_BUCKET, path: child }) ? 'left out' : whyNameIsSkipped(name);
       if (why) page.skipped.push({ address: child, why });
       else if (add(child)) yield* visit(child);
       if (page.files.length < FILES_PER_PAGE) continue;

@@ -5,6 +5,7 @@ import type { DocumentKey, FileFacts, Location } from '../core/document.ts';
 export interface Skipped {
   address: string;
   why:
+    | 'left out'
     | 'hidden'
     | 'temporary or system file'
     | 'not a regular file'

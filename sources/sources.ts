@@ -18,7 +18,7 @@ export function locationOf(input: string): Location {
   return parseS3Address(input) ?? { bucket: LOCAL_BUCKET, path: resolve(input) };
 }
 
-type SourceSettings = Pick<Settings, 's3' | 'dataDir' | 'retries' | 'maxFileSize'>;
+type SourceSettings = Pick<Settings, 's3' | 'filter' | 'dataDir' | 'retries' | 'maxFileSize'>;
 
 /** Folders and buckets behind one face. The S3 client is loaded only when a bucket is named. */
 export class Sources implements Source {
@@ -45,9 +45,7 @@ export class Sources implements Source {
   /** The files under a path or an `s3://` prefix. It throws if the listing cannot go on. */
   async *pages(input: string): AsyncGenerator<Listing> {
     const prefix = parseS3Address(input);
-    yield* prefix
-      ? (await this.buckets()).pages(prefix.bucket, prefix.path)
-      : pagesOfPath(input, this.#settings.dataDir);
+    yield* prefix ? (await this.buckets()).pages(prefix.bucket, prefix.path) : pagesOfPath(input, this.#settings);
   }
 
   /** The files under paths and `s3://` prefixes, each once. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Location } from '../core/document.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { decodeKey } from '../sources/key-encoding.ts';
 
 // The bucket and the ETag become Argo parameters as they are, so nothing in them may read as syntax.
 const record = z.object({
@@ -38,7 +39,7 @@ export function extractMinioData(minioData: string): ObjectEvent {
     if (!first) throw new Error('it has neither "notification" nor "Records"');
     const { bucket, object } = first.s3;
     // The envelope decides, never the key: "a+b.pdf" is a valid key in both, and means two things.
-    const path = notification ? object.key : decodeURIComponent(object.key.replaceAll('+', ' '));
+    const path = notification ? object.key : decodeKey(object.key);
     return { bucket: bucket.name, path, hash: object.eTag ?? '' };
   } catch (error) {
     throw new UsageError(`minio_data is not a bucket notification as base64 JSON: ${describe(error)}`);

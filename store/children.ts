@@ -114,10 +114,15 @@ export function childLocations({ connection, names }: Store, roots: readonly Loc
 
 /** The roots that have a child which is current while they are not, or the other way round. A lagging replica can cause that. */
 export function rootsOutOfStep({ connection, names }: Store, scope: Required<Scope>): Promise<Location[]> {
-  const rows = `FROM ${names.of('store')} FINAL WHERE bucket = {bucket:String} AND ${IS_UNDER_PREFIX}`;
+  const inScope = `bucket = {bucket:String} AND ${IS_UNDER_PREFIX}`;
+  // A condition on the key picks the rows before they are merged, which is most of the cost.
+  const rows = (onKey: string): string => `FROM ${names.of('store')} FINAL PREWHERE ${onKey} WHERE ${inScope}`;
+  const children = rows(`position(file_path, '${INSIDE}') > 0`);
+  const roots = rows(`id IN (SELECT id FROM ${names.of('store')} WHERE ${inScope} AND holds_files = 1)`);
   return connection.select(
-    `SELECT DISTINCT bucket, root_path AS path ${rows} AND root_path != '' AND seen.1 > 0
-       AND (seen.1 > gone.1) != (root_id IN (SELECT toString(id) ${rows} AND ${IS_ROOT} AND holds_files = 1 AND ${IS_CURRENT}))`,
+    `SELECT DISTINCT bucket, root_path AS path ${children} AND root_path != '' AND seen.1 > 0
+       AND (seen.1 > gone.1) != (root_id IN (SELECT toString(id) ${roots} AND ${IS_ROOT} AND ${IS_CURRENT}))
+     SETTINGS max_block_size = 8192`,
     scope,
   );
 }

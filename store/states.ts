@@ -71,7 +71,7 @@ const STATE_COLUMNS = `id, bucket, file_path AS path, file_hash AS hash, seen.1 
            mapKeys(outcome_details), mapValues(outcome_details)) AS outcomeList,
   arrayMap((step, details) -> (step, details.1, details.3), mapKeys(attempt_details), mapValues(attempt_details)) AS attemptList`;
 
-const ROWS_PER_PAGE = { states: 1000, paths: 20_000 };
+const ROWS_PER_PAGE = 1000;
 
 export async function statesWhere(
   { connection, names }: Store,
@@ -112,26 +112,7 @@ export async function stateOf(store: Store, id: string): Promise<DocumentState |
 /** Page by page, so that any number of rows takes the same memory. */
 export function allStates(store: Store, scope: Scope, status?: Status): AsyncGenerator<DocumentState[]> {
   const only = status ? `${STATUS} = '${status}' AND` : '';
-  return paged(store, scope, ROWS_PER_PAGE.states, (rest, parameters) =>
-    statesWhere(store, `${only} ${rest}`, parameters),
-  );
-}
-
-export interface LocatedRow extends Location {
-  seenAt: number;
-  /** See holds.ts. */
-  isHeld: boolean;
-}
-
-/** Of the files that a listing can show, which children are not. */
-export function allLocations(store: Store, scope: Scope): AsyncGenerator<LocatedRow[]> {
-  return paged(store, scope, ROWS_PER_PAGE.paths, (rest, parameters) =>
-    store.connection.select<LocatedRow>(
-      `SELECT bucket, file_path AS path, seen.1 AS seenAt, toBool(held.2 = 1 AND held.1 > seen.1) AS isHeld
-       FROM ${store.names.of('store')} FINAL WHERE ${IS_ROOT} AND ${rest}`,
-      parameters,
-    ),
-  );
+  return paged(store, scope, ROWS_PER_PAGE, (rest, parameters) => statesWhere(store, `${only} ${rest}`, parameters));
 }
 
 /** Those that have a row, also of a deleted file. */

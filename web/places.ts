@@ -1,6 +1,7 @@
 // Where the server may write.
 import { isAbsolute, join, sep } from 'node:path';
 import { LOCAL_BUCKET, type Location } from '../core/document.ts';
+import { leftOutBy } from '../core/file-filter.ts';
 import type { Settings } from '../core/settings.ts';
 import type { Scope } from '../store/states.ts';
 import { Problem } from './problem.ts';
@@ -26,7 +27,15 @@ export function locationForUpload(name: string, bucket: string | undefined, sett
     const rule = `no "..", no leading slash, no backslash, no control character, and at most ${LONGEST.part} bytes in a part`;
     throw new Problem(400, `The name must be a file name or a relative path, with ${rule}.`);
   }
-  return { bucket: place.bucket, path: place.bucket === LOCAL_BUCKET ? join(place.path, name) : place.path + name };
+  const location = {
+    bucket: place.bucket,
+    path: place.bucket === LOCAL_BUCKET ? join(place.path, name) : place.path + name,
+  };
+  if (leftOutBy(settings.filter, place.path)(location)) {
+    const rule = 'it is outside DOCAI_PREFIXES, or matches DOCAI_EXCLUDE';
+    throw new Problem(400, `This server leaves out ${shownPath(location, settings)}: ${rule}.`, { code: 'left-out' });
+  }
+  return location;
 }
 
 /** Files that were ingested from elsewhere on disk are the user's own. */

@@ -13,7 +13,11 @@ import type { Run } from '../program.ts';
 import { commandLine, counted, printable } from '../terminal.ts';
 import type { Runner } from '../../pipeline/with-runner.ts';
 
-type Options = Pick<SweepOptions, 'dryRun' | 'allowMassDelete'> & { watch?: boolean; interval: string; json?: boolean };
+type Options = Pick<SweepOptions, 'dryRun' | 'allowMassDelete' | 'removeLeftOut'> & {
+  watch?: boolean;
+  interval: string;
+  json?: boolean;
+};
 
 const EXAMPLES_SHOWN = 10;
 
@@ -42,7 +46,8 @@ async function sweepOnce(
   });
   const work = await runInLane('sync', sweep.jobs(), runner, { wait: false });
   const { result } = sweep;
-  const didWork = work.documents > 0 || result.drift.gone > result.held;
+  const didWork =
+    work.documents > 0 || result.drift.gone > result.held || (Boolean(options.removeLeftOut) && result.leftOutRows > 0);
   const { bucket, path: prefix } = locationOf(input);
   if (!options.dryRun && (didWork || !options.watch)) {
     await tryToUpdateProjection({ bucket, prefix }, runner);
@@ -84,10 +89,16 @@ async function watch(input: string, seconds: number, options: Options, runner: R
 
 const listOf = (counts: [string, number][]): string => counts.map(([name, count]) => `${count} ${name}`).join(', ');
 
+function describeLeftOut(rows: number, { dryRun, removeLeftOut }: SweepOptions): string {
+  const which = `${counted(rows, 'row')} of files that are now left out`;
+  if (removeLeftOut) return `${dryRun ? 'Would remove' : 'Removed'} ${which}.`;
+  return `Kept ${which}. Such rows no longer follow their files. To remove them, add --remove-left-out.`;
+}
+
 function describe(
-  { listed, skipped, drift, held, examples, leftAlone, unreadable, stopped }: SweepResult,
+  { listed, skipped, drift, held, leftOutRows, examples, leftAlone, unreadable, stopped }: SweepResult,
   work: LaneRun,
-  { dryRun }: Options,
+  { dryRun, removeLeftOut }: Options,
 ): string {
   const found = DRIFTS.filter((kind) => drift[kind] > 0);
   const nameOf = (kind: Drift) => (kind === 'missing' ? 'new' : kind);
@@ -116,7 +127,8 @@ function describe(
       .map(({ address, message }) => `failed ${printable(address)}\n  ${printable(message)}`),
     `${counted(listed, 'file')}: ${listOf(counts) || 'no drift'}.${dryRun ? ' This was a dry run.' : ''}`,
     ...(left.length > 0 ? [`Left alone: ${listOf(left)}.`] : []),
-    ...(skipped > 0 ? [`Skipped ${skipped}: hidden, temporary or system files, or links.`] : []),
+    ...(skipped > 0 ? [`Skipped ${skipped}: left out, hidden, temporary or system files, or links.`] : []),
+    ...(leftOutRows > 0 ? [describeLeftOut(leftOutRows, { dryRun, removeLeftOut })] : []),
     ...(leftAlone.deadLetters > 0 ? [`Failed files run again with: ${commandLine('retry')}`] : []),
     ...(stopped ? [printable(stopped)] : []),
     ...aftermath(work),

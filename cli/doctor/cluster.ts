@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { WorkflowApi } from '../../controller/workflow-api.ts';
+import { leftOutBy, stemsToList } from '../../core/file-filter.ts';
 import type { Settings } from '../../core/settings.ts';
 import { Sources } from '../../sources/sources.ts';
 import { heartbeats } from '../../store/heartbeats.ts';
@@ -11,6 +12,9 @@ import { check, failure, ok, warning, type Finding } from './finding.ts';
 const PROBE = { path: '.docai-probe', tries: 8, seconds: 25 };
 const NO_EVENTS =
   'Look at the logs of the EventSource and the Sensor. For a webhook, add the target in MinIO (docs/deploying.md).';
+const NO_QUEUED_EVENTS =
+  "Look at the controller's log, the bucket's event notification and the queue's policy (docs/s3.md).";
+const NO_SWEEP = 'Run it now with "argo submit --from cronworkflow/NAME-sweep", and read its log.';
 
 const resource = z.object({
   metadata: z.object({ name: z.string() }),
@@ -29,8 +33,13 @@ export async function* checkCluster(
   probe: boolean,
 ): AsyncGenerator<Finding> {
   const api = new WorkflowApi(settings.controller);
-  const install = 'Install Argo Workflows and Argo Events so that they watch this namespace, and run helm upgrade.';
-  for (const plural of ['workflowtemplates', 'eventsources', 'sensors'] as const) {
+  const { source } = settings.events;
+  const usesArgoEvents = source === 'listen' || source === 'webhook';
+  const install = `Install Argo Workflows${usesArgoEvents ? ' and Argo Events' : ''} to watch this namespace, and run helm upgrade.`;
+  for (const plural of [
+    'workflowtemplates',
+    ...(usesArgoEvents ? (['eventsources', 'sensors'] as const) : []),
+  ] as const) {
     yield check(plural, install, async () => {
       const found = (await api.resources(plural)).map((item) => resource.parse(item));
       if (found.length === 0) return failure('The release has none.', 'Run helm upgrade.');
@@ -47,21 +56,37 @@ export async function* checkCluster(
     });
   }
   for (const bucket of settings.buckets) {
-    yield check(`events of ${bucket}`, NO_EVENTS, async () => {
+    if (source === 'none') {
+      yield check(`sweep of ${bucket}`, NO_SWEEP, async () => {
+        const last = await lastHeard('sweep', bucket, await open());
+        return last ? ok(`The last ended at ${last}.`) : warning('None has ended yet.', NO_SWEEP);
+      });
+      continue;
+    }
+    const fix = usesArgoEvents ? NO_EVENTS : NO_QUEUED_EVENTS;
+    yield check(`events of ${bucket}`, fix, async () => {
       const store = await open();
-      const arrived = probe ? await probeArrives(bucket, store, settings) : undefined;
+      const arrived = probe && usesArgoEvents ? await probeArrives(bucket, store, settings) : undefined;
       if (arrived !== undefined)
         return arrived ? ok('A probe came through.') : failure('No event came for a probe.', NO_EVENTS);
-      const last = (await heartbeats(store)).find((beat) => beat.kind === 'event' && beat.bucket === bucket);
-      if (last) return ok(`The last came at ${new Date(last.time * 1000).toISOString()}.`);
-      return warning('None has come yet.', `Upload a file. If none comes then: ${NO_EVENTS}`);
+      const last = await lastHeard('event', bucket, store);
+      if (last) return ok(`The last came at ${last}.`);
+      return warning('None has come yet.', `Upload a file. If none comes then: ${fix}`);
     });
   }
 }
 
-/** MinIO sends an event for the deletion of a key that is not there. Undefined if the keys may not delete. */
+async function lastHeard(kind: 'event' | 'sweep', bucket: string, store: Store): Promise<string | undefined> {
+  // With no probe to make them, a new release may have no tables yet. The check of the schema tells of that.
+  const beats = await heartbeats(store).catch(() => []);
+  const last = beats.find((beat) => beat.kind === kind && beat.bucket === bucket);
+  return last && new Date(last.time * 1000).toISOString();
+}
+
+/** MinIO sends an event for the deletion of a key that is not there. Undefined if it cannot be tried. */
 async function probeArrives(bucket: string, store: Store, settings: Settings): Promise<boolean | undefined> {
-  const location = { bucket, path: PROBE.path };
+  const location = { bucket, path: stemsToList(settings.filter, '')[0]!.replace(/[^/]$/, '$&/') + PROBE.path };
+  if (leftOutBy(settings.filter)(location)) return undefined;
   const source = await new Sources(settings).of(location);
   if (await source.look(location)) return undefined;
   const since = await store.clock();

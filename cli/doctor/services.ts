@@ -10,6 +10,8 @@ import { check, failure, ok, warning, type Finding } from './finding.ts';
 const MOST_FOLDERS_TRIED = 100;
 const TRIES_AT_ONCE = 8;
 const FILES_NAMED = 3;
+const QUEUE_FIX =
+  "Check the queue's URL, and give sqs:GetQueueAttributes, sqs:ReceiveMessage and sqs:DeleteMessage on it.";
 
 /** Gives the code of the file's own failure, if it has one. */
 async function tryToRead(file: Location, source: BucketSource): Promise<string | undefined> {
@@ -40,9 +42,19 @@ async function checkBucket(bucket: string, source: BucketSource): Promise<Omit<F
   return ok(`It can be listed and read. ${tried}.`);
 }
 
+async function checkQueue(url: URL, { s3 }: Settings): Promise<Omit<Finding, 'check'>> {
+  const queue = new (await import('../../sources/sqs-queue.ts')).SqsQueue(url, s3);
+  try {
+    return ok(`The queue answers, and holds about ${counted(await queue.length(), 'message')}.`);
+  } finally {
+    queue.close();
+  }
+}
+
 export async function* checkServices(settings: Settings): AsyncGenerator<Finding> {
   const sources = new Sources({ ...settings, retries: 0 });
-  const fix = 'Check S3_ENDPOINT, that the bucket exists, and that the keys have s3:ListBucket and s3:GetObject on it.';
+  const fix =
+    'Check S3_ENDPOINT, that the bucket exists, and that the keys or the role have s3:ListBucket and s3:GetObject on it.';
   for (const bucket of settings.buckets)
     yield check(`bucket ${bucket}`, fix, async () => checkBucket(bucket, await sources.buckets()));
   if (settings.s3.endpoint && settings.buckets.length === 0)
@@ -50,6 +62,9 @@ export async function* checkServices(settings: Settings): AsyncGenerator<Finding
       check: 'bucket',
       ...warning('No bucket is named, so none was tried.', 'Add --bucket, or set DOCAI_BUCKETS.'),
     };
+
+  const { queueUrl } = settings.events;
+  if (queueUrl) yield check('sqs', QUEUE_FIX, () => checkQueue(queueUrl, settings));
 
   if (!settings.opensearch) return;
   yield check('opensearch', 'Check OPENSEARCH_URL, OPENSEARCH_USER and OPENSEARCH_PASSWORD.', async () => {

@@ -22,15 +22,25 @@ tolerations: []
 bucket: ''
 # More buckets of the same store. Each gets its own sweep.
 extraBuckets: []
+# Keeps to these prefixes in every bucket, such as [incoming/, scans/]. Rows of other files stay as they are: see docs/sync.md.
+prefixes: []
+# Leaves out the files that match one of these patterns, such as ['*.tmp', drafts/].
+exclude: []
 
 s3:
-  # Required. Such as http://minio.storage.svc:9000.
+  # Required. Such as http://minio.storage.svc:9000 or https://s3.eu-west-1.amazonaws.com.
   endpoint: ''
   region: ''
-  # Required. A Secret in the release's namespace, and its two keys.
+  # A Secret in the release's namespace, and its two keys. Without one, the pods use their role: see docs/s3.md.
   existingSecret: ''
   accessKeyKey: accessKey
   secretKeyKey: secretKey
+
+serviceAccounts:
+  # For the accounts that reach the bucket, such as { eks.amazonaws.com/role-arn: ... }.
+  annotations: {}
+  # More for one account (steps, sweep, controller, doctor or web), such as { web: { eks.amazonaws.com/role-arn: ... } }.
+  annotationsOf: {}
 
 clickhouse:
   # Required. The HTTP interface, such as http://clickhouse.data.svc:8123, without credentials.
@@ -101,7 +111,11 @@ sweep:
 events:
   # listen: needs only the bucket's credentials, and misses what is uploaded while its pod is down.
   # webhook: MinIO queues events and delivers them again; an administrator must add the target.
+  # sqs: the controller reads S3's events from a queue. none: the sweep alone finds changes. Neither needs Argo Events.
   source: listen
+  sqs:
+    # Required for sqs. Such as https://sqs.eu-west-1.amazonaws.com/123456789012/docai.
+    queueUrl: ''
   webhook:
     # Required for webhook. A Secret with the token that MinIO sends.
     existingSecret: ''
@@ -279,7 +293,7 @@ web:
 
 # docai doctor, which helm test runs.
 doctor:
-  # Deletes a key that is not there, and waits for MinIO's event. Switch it off for other stores and versioned buckets.
+  # Deletes a key that is not there, and waits for MinIO's event. Switch it off for other stores and versioned buckets. Only for listen and webhook.
   probe: true
   # Also runs it after each sync of Argo CD, which ignores Helm's tests.
   postSync: false
@@ -293,7 +307,7 @@ networkPolicy:
   webhookFrom: []
   # Peers that may scrape the controller and the web server.
   metricsFrom: []
-  # Egress rules for the object store, ClickHouse, OpenSearch and the Kubernetes API. DNS is added. With none, all is allowed.
+  # Egress rules for the object store, STS, SQS, ClickHouse, OpenSearch and the Kubernetes API. DNS and Pod Identity's agent are added. With none, all is allowed.
   egress: []
 
 monitoring:

@@ -5,6 +5,11 @@ import type { Value } from './values.ts';
 
 const names = { type: 'array', items: { type: ['string', 'integer'] } };
 const stepNames = { type: 'array', items: { type: 'string', pattern: PLUGIN_NAME.source }, uniqueItems: true };
+const paths = {
+  type: 'array',
+  items: { type: ['string', 'integer'], minLength: 1, not: { type: 'string', pattern: '^s3://' } },
+};
+const annotations = { type: 'object', additionalProperties: { type: 'string' } };
 const nameOrNumber = { type: ['string', 'number'] };
 
 /** By path, or by its last part. Any other value has the type of its default. */
@@ -19,12 +24,21 @@ const OWN_RULES: Record<string, object> = {
   'image.pullPolicy': { enum: ['Always', 'IfNotPresent', 'Never'] },
   'image.pullSecrets': names,
   extraBuckets: names,
+  prefixes: paths,
+  exclude: paths,
   logLevel: { enum: ['debug', 'info', 'warn', 'error', 'silent'] },
   dispatch: { enum: ['auto', 'batched', 'per-file'] },
   'batches.maxFiles': { type: 'integer', minimum: 1, maximum: 5000 },
   'batches.onePodFiles': { type: 'integer', minimum: 0 },
   'batches.maxScans': { type: 'integer', minimum: 1, maximum: 5000 },
-  'events.source': { enum: ['listen', 'webhook'] },
+  'events.source': { enum: ['listen', 'webhook', 'sqs', 'none'] },
+  'events.sqs.queueUrl': { type: 'string', pattern: '^(https?://[^/@]+/.+)?$' },
+  'serviceAccounts.annotations': annotations,
+  'serviceAccounts.annotationsOf': {
+    type: 'object',
+    propertyNames: { enum: ['steps', 'sweep', 'controller', 'doctor', 'web'] },
+    additionalProperties: annotations,
+  },
   'eventBus.replicas': { enum: [1, 3, 5] },
   'workflows.retries': { type: 'integer', minimum: 0 },
   'workflows.keepSucceededSeconds': { type: 'integer', minimum: 0 },
@@ -39,6 +53,7 @@ const OWN_RULES: Record<string, object> = {
 /** When all of the first hold, the second must be given. */
 const NEEDS: [Record<string, unknown>, string][] = [
   [{ 'events.source': 'webhook' }, 'events.webhook.existingSecret'],
+  [{ 'events.source': 'sqs' }, 'events.sqs.queueUrl'],
   [{ 'eventBus.create': false }, 'eventBus.existingName'],
   [{ 'textClassification.replaceShippedLabels': true }, 'textClassification.labels'],
   [{ 'web.enable': true, 'web.authProxy': false }, 'web.existingSecret'],

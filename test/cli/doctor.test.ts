@@ -32,6 +32,7 @@ test('each failure names its fix, and none hides the next', async () => {
   const env = {
     CLICKHOUSE_URL: nowhere,
     S3_ENDPOINT: nowhere,
+    S3_ANONYMOUS: 'true',
     DOCAI_BUCKETS: 'inbox',
     OPENSEARCH_URL: nowhere,
     DOCAI_OCR_LANGUAGES: 'tur',

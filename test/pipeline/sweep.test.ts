@@ -111,6 +111,27 @@ test('a file far over the limit is refused unread, and one that was read under a
   expect(before['log.bin']).toMatch(/^[\da-f]{32}$/);
 });
 
+test('the rows of files that a new pattern leaves out stay until they are asked to go, and come back with their results', async () => {
+  const drafts = ['drafts/a.txt', 'drafts/b.txt', 'drafts/c.txt'];
+  const pipeline = await pipelineOn(texts('kept.txt', ...drafts), TEXT_ONLY);
+  const { sync, put, remove, column } = pipeline;
+  await sync();
+  const before = await column('(content, finished_at)');
+  const narrow = pipeline.with({ DOCAI_EXCLUDE: 'drafts/' });
+  const filtered = { ...narrow, source: new Sources(narrow.settings) };
+  put('drafts/a.txt', 'Rewritten.');
+  put('drafts/new.txt', 'New.');
+  remove('drafts/b.txt');
+  for (const options of [{}, { allowMassDelete: true }, { removeLeftOut: true, dryRun: true }])
+    expect(await sync(options, filtered)).toMatchObject({ listed: 1, drift: NO_DRIFT, held: 0, leftOutRows: 3 });
+  expect(await column('(content, finished_at)')).toEqual(before);
+
+  await sync({ removeLeftOut: true }, filtered);
+  expect(await column('status')).toEqual({ 'kept.txt': 'complete' });
+  await sync();
+  expect(await column('(content, finished_at)')).toMatchObject({ 'drafts/c.txt': before['drafts/c.txt'] });
+});
+
 describe('the guard against mass deletes', () => {
   const six = (letter: string, folder = '') => [1, 2, 3, 4, 5, 6].map((count) => `${folder}${letter}${count}.txt`);
   async function synced(...names: string[]) {

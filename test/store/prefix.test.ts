@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { isUnder } from '../../core/prefix.ts';
 import { listDocuments } from '../../store/browse.ts';
 import { purge } from '../../store/purge.ts';
-import { allLocations } from '../../store/states.ts';
+import { allLocations } from '../../store/sweep-rows.ts';
 import { useStores } from '../support/store.ts';
 
 const newStore = useStores();
@@ -24,10 +24,10 @@ test('a folder is not a prefix of its neighbour, in a sweep, a filter or a purge
 
   await observe(1, { hash: '1', size: 1, modifiedAt: new Date(0) });
   for (const [prefix, expected] of cases) {
-    const { value: swept = [] } = await allLocations(store, { prefix }).next();
+    const { value: swept = [] } = await allLocations(store, { bucket: 'inbox', prefix }).next();
     const listed = await listDocuments(store, { prefix }, { limit: 10 });
     expect(PATHS.filter((path) => isUnder(path, prefix))).toEqual(expected);
-    expect(swept).toMatchObject(expected.map((path) => ({ bucket: 'inbox', path })));
+    expect(swept.map(({ path }: { path: string }) => path).sort()).toEqual(expected);
     expect(listed.map(({ file_path }) => file_path)).toEqual(expected);
   }
   await observe(2);

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { packageFile } from '../../core/package-files.ts';
+import { NO_AWS } from './no-aws.ts';
 
 interface Options {
   cwd?: string;
@@ -11,9 +12,12 @@ interface Options {
 }
 
 /** The developer's own settings must not reach a test. */
-const cleanEnv = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(DOCAI_|CLICKHOUSE_|OPENSEARCH_|S3_|AWS_|npm_)/.test(name)),
-);
+const cleanEnv = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(DOCAI_|CLICKHOUSE_|OPENSEARCH_|S3_|AWS_|npm_)/.test(name)),
+  ),
+  ...NO_AWS,
+};
 
 /** Starts the built command in a process group of its own, as a terminal does. */
 export function startDocai(words: string[], { cwd, env, command }: Options = {}) {

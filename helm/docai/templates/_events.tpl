@@ -1,6 +1,11 @@
+{{/* Empty where the release needs no EventBus, EventSource or Sensor. */}}
+{{- define "docai.usesArgoEvents" -}}
+{{- if has .Values.events.source (list "listen" "webhook") }}true{{ end -}}
+{{- end -}}
+
 {{/* Not empty if the Sensor sends its events to the controller. */}}
 {{- define "docai.postsEvents" -}}
-{{- if and (ne .Values.dispatch "per-file") (has .Values.events.source (list "listen" "webhook")) }}true{{ end -}}
+{{- if and (ne .Values.dispatch "per-file") (include "docai.usesArgoEvents" .) }}true{{ end -}}
 {{- end -}}
 
 {{/* The secretKeyRef of the token that the Sensor shows to the controller. */}}

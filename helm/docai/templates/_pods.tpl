@@ -186,17 +186,38 @@ capabilities: { drop: [ALL] }
 {{- end -}}
 {{- end -}}
 
+{{/* Takes a list of paths. JSON's escapes hide the signs that Argo and Kubernetes would evaluate. */}}
+{{- define "docai.pathList" -}}
+{{- $paths := list -}}
+{{- range . }}{{ $paths = append $paths (ternary (int64 .) . (kindIs "float64" .) | toString) }}{{ end -}}
+{{- toJson $paths | replace "$" `\u0024` | replace "{" `\u007b` -}}
+{{- end -}}
+
 {{- define "docai.s3Env" -}}
+{{- range $name, $paths := dict "DOCAI_PREFIXES" .Values.prefixes "DOCAI_EXCLUDE" .Values.exclude -}}
+{{- if $paths }}{{ include "docai.variables" (dict $name (include "docai.pathList" $paths)) }}{{ end -}}
+{{- end -}}
 {{- with .Values.s3 -}}
-{{- include "docai.variables" (dict "S3_ENDPOINT" .endpoint "AWS_REGION" .region) -}}
+{{- include "docai.variables" (dict "S3_ENDPOINT" .endpoint) -}}
+{{- /* EKS adds the cluster's region only to a container that does not name the variable. */ -}}
+{{- with .region }}{{ include "docai.variables" (dict "AWS_REGION" .) }}{{ end -}}
+{{- if .existingSecret -}}
 {{- include "docai.secretVariable" (list "AWS_ACCESS_KEY_ID" .existingSecret .accessKeyKey) -}}
 {{- include "docai.secretVariable" (list "AWS_SECRET_ACCESS_KEY" .existingSecret .secretKeyKey) -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{- define "docai.eventsEnv" -}}
+{{- with .Values.events -}}
+{{- include "docai.variables" (dict "DOCAI_EVENT_SOURCE" .source) -}}
+{{- if eq .source "sqs" }}{{ include "docai.variables" (dict "DOCAI_SQS_QUEUE_URL" .sqs.queueUrl) }}{{ end -}}
 {{- end -}}
 {{- end -}}
 
 {{/* For the pods that may run any command. */}}
 {{- define "docai.fullEnv" -}}
-{{- range list "settings" "lane" "clickhouse" "s3" "opensearch" }}{{ include (printf "docai.%sEnv" .) $ }}{{ end -}}
+{{- range list "settings" "lane" "clickhouse" "s3" "events" "opensearch" }}{{ include (printf "docai.%sEnv" .) $ }}{{ end -}}
 {{- end -}}
 
 {{- define "docai.opensearchEnv" -}}

@@ -1,4 +1,7 @@
-{{/* A service account with a Role. Takes root, account, rules (Argo's resource -> verbs) and, for a hook, annotations. */}}
+{{/*
+A service account, with a Role if it has rules. Takes root, account, rules (Argo's resource -> verbs) and, for a hook, annotations.
+Its identity, such as a role of AWS, is annotations of the account alone.
+*/}}
 {{- define "docai.account" -}}
 {{- $metadata := include "docai.metadata" (list .root (printf "-%s" .account)) -}}
 {{- with .annotations }}{{ $metadata = printf "%s\n%s" $metadata (toYaml (dict "annotations" .)) }}{{ end -}}
@@ -8,6 +11,11 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- $metadata | nindent 2 }}
+  {{- with .identity }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- if .rules }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -25,4 +33,5 @@ metadata:
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }} }
 subjects:
   - { kind: ServiceAccount, name: {{ $name }}, namespace: {{ quote $.root.Release.Namespace }} }
+{{- end }}
 {{- end }}

@@ -1,4 +1,4 @@
-{{- if .Values.eventBus.create }}
+{{- if and .Values.eventBus.create (include "docai.usesArgoEvents" .) }}
 apiVersion: argoproj.io/v1alpha1
 kind: EventBus
 metadata:

@@ -1,3 +1,4 @@
+{{- if include "docai.usesArgoEvents" . -}}
 apiVersion: argoproj.io/v1alpha1
 kind: EventSource
 metadata:
@@ -42,3 +43,4 @@ spec:
       authSecret: { name: {{ quote .existingSecret }}, key: {{ quote .tokenKey }} }
   {{- end }}
   {{- end }}
+{{- end }}

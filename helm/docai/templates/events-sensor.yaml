@@ -1,3 +1,4 @@
+{{- if include "docai.usesArgoEvents" . -}}
 {{- $name := include "docai.name" . -}}
 {{- $listens := eq .Values.events.source "listen" -}}
 {{- $buckets := include "docai.buckets" . | fromYaml -}}
@@ -100,3 +101,4 @@ spec:
                     - { name: table_name, value: {{ quote $.Values.tableName }} }
         {{- end }}
     {{- end }}
+{{- end }}

@@ -24,7 +24,13 @@ metadata:
     {{- with .labels }}{{ toYaml . | nindent 4 }}{{ end }}
 spec:
   {{- $release := printf `namespace="%s",job="%s-controller"` $.Release.Namespace $name }}
-  {{- $.Files.Get "files/alerts.yaml" | replace "RELEASE" $release | replace "RUNBOOK" .runbookUrl | nindent 2 }}
+  {{- $alerts := $.Files.Get "files/alerts.yaml" | replace "RELEASE" $release | replace "RUNBOOK" .runbookUrl | fromYaml }}
+  {{- /* Without events, every change is one that only the sweep finds. */}}
+  {{- if eq $.Values.events.source "none" }}
+  {{- $group := first $alerts.groups }}
+  {{- range $group.rules }}{{ if eq .alert "DocaiEventsMissed" }}{{ $_ := set $group "rules" (without $group.rules .) }}{{ end }}{{ end }}
+  {{- end }}
+  {{- toYaml $alerts | nindent 2 }}
 {{- end }}
 {{- if .dashboard }}
 ---

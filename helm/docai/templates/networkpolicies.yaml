@@ -14,6 +14,11 @@ spec:
   egress:
     - to: [{ podSelector: {{ toJson $own }} }]
     - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    {{- if not $.Values.s3.existingSecret }}
+    # The agent of EKS Pod Identity, on the pod's own node.
+    - to: [{ ipBlock: { cidr: 169.254.170.23/32 } }, { ipBlock: { cidr: 'fd00:ec2::23/128' } }]
+      ports: [{ port: 80, protocol: TCP }]
+    {{- end }}
     {{- toYaml . | nindent 4 }}
   {{- end }}
 {{- range $role, $peers := dict "web" (concat .webFrom .metricsFrom) "controller" .metricsFrom "eventsource" .webhookFrom }}

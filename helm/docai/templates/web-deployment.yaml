@@ -17,6 +17,7 @@ spec:
         {{- include "docai.labels" . | nindent 8 }}
         docai/role: web
     spec:
+      serviceAccountName: {{ include "docai.name" . }}-web
       automountServiceAccountToken: false
       {{- include "docai.placement" . | nindent 6 }}
       volumes:
