@@ -19,6 +19,18 @@ export interface Classification {
   };
 }
 
+/** What later steps go by. A person's correction wins. */
+export interface ShownClasses {
+  classes: string[];
+  /** A file of one document has one, or none. */
+  parts: { part: number; firstPage: number | null; lastPage: number | null; class: string }[];
+}
+
+export const asShown = ({ classes, details: { parts = [] } }: Classification): ShownClasses => ({
+  classes,
+  parts: parts.map((part, at) => ({ ...part, part: at + 1, class: at === 0 ? (classes[0] ?? '') : part.class })),
+});
+
 /** What scanners write. Slides and sheets are never several documents. */
 const PACKET_TYPES: readonly FileType[] = ['PDF', 'TIFF'];
 

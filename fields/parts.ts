@@ -1,4 +1,5 @@
 // Which fields a part of a file is read for.
+import type { ShownClasses } from '../core/classification.ts';
 import type { DocumentProperties, FileType } from '../core/extraction.ts';
 import { TRADE_KINDS, type PartKind } from '../core/fields.ts';
 import type { Page } from '../core/page-model.ts';
@@ -29,14 +30,8 @@ export function kindOfClasses(classes: readonly string[]): PartKind {
   );
 }
 
-interface Classified {
-  classes: string[];
-  parts?: { part: number; firstPage: number | null; lastPage: number | null; class: string }[];
-}
-
-/** Takes what later steps are given of the classification, which is null if that is switched off. */
-export function partsOf(classification: unknown): Part[] {
-  const { classes = [], parts = [] } = (classification ?? {}) as Partial<Classified>;
+/** A file has no classes if the classification is switched off. */
+export function partsOf({ classes, parts }: ShownClasses = { classes: [], parts: [] }): Part[] {
   if (parts.length <= 1) return [{ part: 1, classes }];
   return parts.map(({ part, firstPage, lastPage, class: name }) => ({
     part,

@@ -2,7 +2,7 @@
 import { classify } from '../classifier/classify.ts';
 import { classifyPacket } from '../classifier/packets/parts.ts';
 import { loadShippedModel } from '../classifier/shipped-model.ts';
-import { mayBePacket } from '../core/classification.ts';
+import { asShown, mayBePacket } from '../core/classification.ts';
 import { contentOf, type Extraction } from '../core/extraction.ts';
 import type { PartField } from '../core/fields.ts';
 import { readDefinitions } from '../fields/definitions.ts';
@@ -17,10 +17,10 @@ export async function fieldsOfConverted(
   progress: () => void,
 ): Promise<PartField[]> {
   const model = await loadShippedModel();
-  const { classes, details } = mayBePacket(fileType, pages)
+  const classification = mayBePacket(fileType, pages)
     ? classifyPacket(model, pages)
     : classify(model, contentOf(pages));
-  const parts = partsOf({ classes, parts: details.parts?.map((part, at) => ({ ...part, part: at + 1 })) });
+  const parts = partsOf(asShown(classification));
   const exact = mayHoldExactData(fileType, properties)
     ? await readExact({ bytes, fileName, fileType, properties, settings }, progress)
     : undefined;

@@ -70,7 +70,9 @@ export class DocumentInputs {
 
   /** Fetches what the steps will read from ClickHouse, leaving out the results that this run is yet to make. */
   async prefetchStored(): Promise<void> {
-    const views = this.#viewsRead().filter((view) => !this.#steps.some(({ name }) => name === view.step));
+    const views = this.#viewsRead().filter(
+      ({ step }) => this.#document.outcomes[step] && !this.#steps.some(({ name }) => name === step),
+    );
     await Promise.all([
       ...views.map((view) => this.#view(view).prefetch()),
       ...[...this.#drafts.values()].map((drafts) => drafts.prefetch()),
@@ -80,7 +82,9 @@ export class DocumentInputs {
   /** Keeps only what later steps read of a new result, since the whole of it can be far larger. */
   handOver(step: StepName, result: unknown, write: Promise<void>): void {
     this.#writes.push(write);
-    if (result === undefined) return;
+    const { correction } = stepIn(this.#dependencies.settings.graph, step);
+    // A person's correction wins over the result, and only the row has it.
+    if (result === undefined || (correction && this.#document.correctedAt[correction] > 0)) return;
     for (const view of this.#viewsRead().filter((view) => view.step === step))
       this.#views.set(view, Prefetched.of(view.ofResult(result as never)));
   }

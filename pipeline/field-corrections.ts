@@ -11,11 +11,8 @@ import { forgetLessons } from '../fields/knowledge.ts';
 import { lessonFrom } from '../fields/lessons.ts';
 import { pagesOf, partsOf } from '../fields/parts.ts';
 import { printedOn } from '../fields/trade/printed.ts';
-import { classification } from '../steps/classification.ts';
 import { fieldsOf, type ShownField } from '../store/fields.ts';
 import { unpackPages } from '../store/packed-pages.ts';
-import { classResult } from '../store/results/class-result.ts';
-import { shownResult } from '../store/results/read-results.ts';
 import type { Store } from '../store/store.ts';
 
 type Place = { page?: number | null; box?: Box };
@@ -65,7 +62,7 @@ export async function correctField(
   alongWith: Correction = {},
 ): Promise<number> {
   const { name, item, values } = given;
-  const parts = partsOf(await shownResult(store, document, classification.name, classResult));
+  const parts = partsOf(await store.shownClasses(document));
   const part =
     given.part === undefined && parts.length === 1 ? parts[0] : parts.find((each) => each.part === given.part);
   if (!part) throw new UsageError(`Say which part of the file is meant: ${parts.map((each) => each.part).join(', ')}.`);

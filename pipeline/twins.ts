@@ -64,7 +64,7 @@ export class Twins {
     if (!sha256) return [];
     if (!this.#release) await this.#takeTurn(`${bucket}/${sha256}`);
     const others = (await store.rowsWith({ bucket, sha256 })).filter((row) => row.id !== id);
-    await inheritCorrections(store, document, others);
+    document.correctedAt = await inheritCorrections(store, document, others);
     // The extension tells the text formats apart, so the same bytes may be read in another way.
     return others.filter((row) => extensionOf(row) === extensionOf(document));
   }

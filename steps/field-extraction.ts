@@ -7,6 +7,7 @@ import { mayHoldExactData, partsOf } from '../fields/parts.ts';
 import { unpackPages, type PackedPages } from '../store/packed-pages.ts';
 import { fieldResult } from '../store/results/field-result.ts';
 import { resultToCopy } from '../store/results/read-results.ts';
+import { CLASSES } from './classification.ts';
 import type { Step, StepContext, StepInput } from './step.ts';
 import { PAGE_MODEL } from './text/views.ts';
 
@@ -31,7 +32,7 @@ export const fieldExtraction: Step<FoundFields, Request, Answer> = {
   name,
   needs: ['text-extraction'],
   after: ['classification'],
-  reads: [PAGE_MODEL],
+  reads: [PAGE_MODEL, CLASSES],
   // Only XML, and PDFs with a form or attachments, are fetched.
   services: ['s3'],
   storage: fieldResult,
@@ -50,7 +51,8 @@ export const fieldExtraction: Step<FoundFields, Request, Answer> = {
     const { fileName, settings } = input;
     const { definitions, lessons, version } = await knowledgeOf(input);
     const { fileType, properties, pages, slices } = await input.read(PAGE_MODEL);
-    const parts = partsOf(await input.resultOf('classification'));
+    const isClassified = input.document.outcomes[CLASSES.step]?.state === 'Succeeded';
+    const parts = partsOf(isClassified ? await input.read(CLASSES) : undefined);
     const { llm } = settings.fields;
     const unanswered = llm
       ? await (await import('../fields/language-model.ts')).addQuotes(llm, parts, pages, definitions)

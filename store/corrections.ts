@@ -1,7 +1,7 @@
 // What a person says of a document is about its bytes, so it holds for every file of the bucket that has them.
 import type { DocumentKey } from '../core/document.ts';
 import { keyOf, type FieldCorrection } from '../core/fields.ts';
-import type { Correction, Said } from '../core/review.ts';
+import type { Correction, Doubt, Said } from '../core/review.ts';
 import { LISTED_COLUMNS, type ListedDocument } from './browse.ts';
 import { FIELDS_ACCEPTED, OF_DOCUMENT, parametersOf, saidAt, STEP_STATES } from './derived.ts';
 import { toJson } from './json.ts';
@@ -95,8 +95,12 @@ export async function fieldReviewOf(
   return { accepted: row?.accepted ? (JSON.parse(row.accepted) as Said) : undefined, removed: row?.removed ?? [] };
 }
 
-/** Gives a new file, such as a renamed one, the latest corrections of the files with its bytes. Their times stay. */
-export async function inheritCorrections(store: Store, key: DocumentKey, duplicates: DocumentState[]): Promise<void> {
+/** Gives a new file, such as a renamed one, the latest corrections of the files with its bytes. Their times stay, and are returned. */
+export async function inheritCorrections(
+  store: Store,
+  document: DocumentState,
+  duplicates: DocumentState[],
+): Promise<DocumentState['correctedAt']> {
   const corrected = duplicates.filter(({ correctedAt }) => Object.values(correctedAt).some((at) => at > 0));
   const latest = await inParameterChunks(corrected, (located) =>
     store.connection.select<Record<string, unknown>>(
@@ -105,5 +109,10 @@ export async function inheritCorrections(store: Store, key: DocumentKey, duplica
       { ...located, ids: corrected.map(({ id }) => id) },
     ),
   );
-  await store.insertsInto('store').write(latest.map((columns) => ({ ...keyColumns(key), ...columns })));
+  await store.insertsInto('store').write(latest.map((columns) => ({ ...keyColumns(document), ...columns })));
+  const correctedAt = { ...document.correctedAt };
+  for (const duplicate of corrected)
+    for (const kind of Object.keys(correctedAt) as Doubt[])
+      correctedAt[kind] = Math.max(correctedAt[kind], duplicate.correctedAt[kind]);
+  return correctedAt;
 }

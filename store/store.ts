@@ -1,3 +1,4 @@
+import type { ShownClasses } from '../core/classification.ts';
 import type { DocumentKey } from '../core/document.ts';
 import type { FileType, PageDraft } from '../core/extraction.ts';
 import type { Correction } from '../core/review.ts';
@@ -15,6 +16,7 @@ import { appendObservations, marksOfVersions, type Marks, type Observation } fro
 import { openConnection, type Access } from './open-connection.ts';
 import { pageModelsOf, textsOf, type StoredPageModel, type StoredText } from './page-models.ts';
 import { attemptRow, claimRow, keyColumns, outcomeRow, refusedMemberRow, stampOf, wantedRow } from './partial-rows.ts';
+import { shownClassesOf } from './results/class-result.ts';
 import type { ResultStorage } from './results/storage.ts';
 import type { DocumentState } from './states.ts';
 import { rowsWith, type Content } from './twins.ts';
@@ -43,6 +45,7 @@ export class Store {
   readonly names: Names;
   readonly extractedText: ReadOf<StoredText> = gathered((keys) => textsOf(this, keys));
   readonly pageModel: ReadOf<StoredPageModel> = gathered((keys) => pageModelsOf(this, keys));
+  readonly shownClasses: ReadOf<ShownClasses> = gathered((keys) => shownClassesOf(this, keys));
   readonly tableSetOf: ReadOf<TableSet> = gathered((keys) => tableSetsOf(this, keys));
   readonly rowsWith: (content: Content) => Promise<DocumentState[]> = gathered((contents) => rowsWith(this, contents));
   readonly drafts: (set: DraftSet) => Promise<PageDraft[]> = gathered((sets) => storedDrafts(this, sets));

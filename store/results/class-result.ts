@@ -1,6 +1,9 @@
-import type { Classification } from '../../core/classification.ts';
+import type { Classification, ShownClasses } from '../../core/classification.ts';
+import type { DocumentKey } from '../../core/document.ts';
 import { CLASSES, PARTS, SCORE } from '../derived.ts';
 import { toJson } from '../json.ts';
+import { inParameterChunks } from '../parameters.ts';
+import type { Store } from '../store.ts';
 import type { ResultStorage } from './storage.ts';
 
 const PARTS_AS_JSON = `arrayStringConcat(arrayMap(part -> concat('{"part":', toString(part.1),
@@ -22,3 +25,20 @@ export const classResult: ResultStorage<Classification> = {
     }),
   },
 };
+
+/** Gives undefined for a document whose classification has not reached this replica. */
+export async function shownClassesOf(
+  { connection, names }: Store,
+  keys: readonly DocumentKey[],
+): Promise<(ShownClasses | undefined)[]> {
+  const rows = await inParameterChunks(keys, (located) =>
+    connection.select<{ id: string; json: string }>(
+      `SELECT id, ${classResult.shown} AS json FROM ${names.of('store')} FINAL
+       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND id IN {ids:Array(UUID)}
+         AND outcomes['classification'].2 = 'Succeeded'`,
+      { ...located, ids: keys.map(({ id }) => id) },
+    ),
+  );
+  const found = new Map(rows.map(({ id, json }) => [id, JSON.parse(json) as ShownClasses]));
+  return keys.map(({ id }) => found.get(id));
+}
