@@ -1,19 +1,17 @@
 import { win32 } from 'node:path';
-import CFB from 'cfb';
 import iconv from 'iconv-lite';
 import { checkCompoundFile } from '../compound-file.ts';
+import { CompoundFile } from '../legacy/compound-file.ts';
 
 /** An object that is a whole legacy Office file has one of these streams. */
 const LEGACY_STREAMS = { WordDocument: '.doc', Workbook: '.xls', Book: '.xls', 'PowerPoint Document': '.ppt' };
 
 /** The file that an OLE object wraps. An object that only its own program can show, such as an equation, has none. */
 export function fileInObject(bytes: Buffer, stem: string): { name: string; content: Buffer } | undefined {
+  // A broken directory would otherwise pass for an object that holds no file.
   checkCompoundFile(bytes);
-  const object = CFB.read(bytes, { type: 'buffer' });
-  function stream(name: string): Buffer | undefined {
-    const entry = CFB.find(object, `/${name}`);
-    return entry?.content && Buffer.from(entry.content);
-  }
+  const object = new CompoundFile(bytes);
+  const stream = (name: string): Buffer | undefined => (object.has(name) ? object.stream(name) : undefined);
 
   const packaged = stream('\x01Ole10Native');
   if (packaged) return fileInPackage(packaged);
@@ -21,7 +19,7 @@ export function fileInObject(bytes: Buffer, stem: string): { name: string; conte
   if (contents?.subarray(0, 1024).includes('%PDF-')) return { name: `${stem}.pdf`, content: contents };
   const zipped = stream('Package') ?? stream('package_stream');
   if (zipped) return { name: stem, content: zipped };
-  const legacy = Object.entries(LEGACY_STREAMS).find(([name]) => stream(name));
+  const legacy = Object.entries(LEGACY_STREAMS).find(([name]) => object.has(name));
   return legacy && { name: stem + legacy[1], content: bytes };
 }
 
