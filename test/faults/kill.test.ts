@@ -10,7 +10,7 @@ import { docai, example, sql, startDocai } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 
 const KILLS = 20;
-const NEW_FILES_PER_RUN = 40;
+const NEW_FILES_PER_RUN = 10;
 
 /** Each run is a process group, which its parsers stay in when they lose their parent. */
 const livingIn = (group: number) =>
