@@ -14,6 +14,7 @@ import { inSeconds, runSuites, type Measured } from './suites.ts';
 
 const PDFS = 2000;
 const FILES = { few: 1000, many: 10_000 };
+const PAGES = { few: 106, many: 424 };
 const STARTS = 21;
 /** The PDF peers leave pictures unread. */
 const AS_THE_PEERS = '--no-ocr';
@@ -47,6 +48,7 @@ function seconds(cores: 1 | 2, command: Command): number {
 function cpuSeconds(command: Command): number {
   const times = execFileSync('sh', ['-c', '"$@" >/dev/null 2>&1 && times', 'sh', ...command], {
     env,
+    cwd: packageFile('.'),
     encoding: 'utf8',
   });
   return sum([...times.matchAll(/(\d+)m([\d.]+)s/g)], ([, minutes, rest]) => 60 * Number(minutes) + Number(rest));
@@ -61,19 +63,31 @@ function extractionSeconds(bench: Workbench, cores: 1 | 2, ...flags: string[]): 
 }
 
 /** The layout corpus over and over, each copy with other bytes so that none is taken for a duplicate. */
+function writePdfs(bench: Workbench, folder: string, count: number): void {
+  const corpus = join(bench.folder, 'corpus');
+  bench.addInputs('layout', { folder: corpus });
+  const pages = readdirSync(corpus).map((name) => readFileSync(join(corpus, name)));
+  mkdirSync(folder);
+  for (let index = 0; index < count; index++)
+    writeFileSync(
+      join(folder, `${index}.pdf`),
+      Buffer.concat([pages[index % pages.length]!, Buffer.from(`\n%${index}\n`)]),
+    );
+}
+
+const liteparse = (folder: string): Command => [
+  process.execPath,
+  '--input-type=module',
+  '--eval',
+  BARE_LIBRARY,
+  folder,
+];
+
 function manyPdfs(): Promise<Measured> {
   return Workbench.use((bench) => {
-    const corpus = join(bench.folder, 'corpus');
-    bench.addInputs('layout', { folder: corpus });
-    const pages = readdirSync(corpus).map((name) => readFileSync(join(corpus, name)));
-    mkdirSync(bench.inputs);
-    for (let index = 0; index < PDFS; index++)
-      writeFileSync(
-        join(bench.inputs, `${index}.pdf`),
-        Buffer.concat([pages[index % pages.length]!, Buffer.from(`\n%${index}\n`)]),
-      );
+    writePdfs(bench, bench.inputs, PDFS);
     const times = {
-      liteparse: seconds(1, [process.execPath, '--input-type=module', '--eval', BARE_LIBRARY, bench.inputs]),
+      liteparse: seconds(1, liteparse(bench.inputs)),
       'two cores': extractionSeconds(bench, 2, AS_THE_PEERS),
       'one core': extractionSeconds(bench, 1, AS_THE_PEERS),
     };
@@ -83,6 +97,23 @@ function manyPdfs(): Promise<Measured> {
         two_cores_gain: times['one core'] / times['two cores'],
       },
       notes: inSeconds(times),
+    };
+  });
+}
+
+/** What a further page costs. The difference between two runs leaves out the start and the warming up. */
+function pageThroughAllSteps(): Promise<Measured> {
+  return Workbench.use((bench) => {
+    const [few, many] = Object.entries(PAGES).map(([name, count]) => {
+      const folder = join(bench.folder, name);
+      writePdfs(bench, folder, count);
+      const ingest = docai('ingest', folder, AS_THE_PEERS, '--jobs', '1', '--data-dir', `${folder}-data`);
+      return { own: cpuSeconds(ingest), peer: cpuSeconds(liteparse(folder)) };
+    });
+    const [own, peer] = [many!.own - few!.own, many!.peer - few!.peer];
+    return {
+      figures: { cpu_seconds: own / (PAGES.many - PAGES.few), times_library: own / peer },
+      notes: inSeconds({ [`the first ${PAGES.few} pages`]: few!.own, 'the others': own, liteparse: peer }),
     };
   });
 }
@@ -193,7 +224,8 @@ async function startUp(): Promise<Measured> {
 }
 
 await runSuites({
-  pdfs: [manyPdfs, { name: 'times_library', atMost: 2.5 }, { name: 'two_cores_gain', atLeast: 1.7 }],
+  pdfs: [manyPdfs, { name: 'times_library', atMost: 1.8 }, { name: 'two_cores_gain', atLeast: 1.7 }],
+  page: [pageThroughAllSteps, { name: 'cpu_seconds', atMost: 0.12 }, { name: 'times_library' }],
   layout: [layoutCorpus, { name: 'gain_on_markitdown', atLeast: 5 }, { name: 'gain_on_tika', atLeast: 5 }],
   ocr: [ocrCorpus, { name: 'times_tesseract', atMost: 0.8 }, { name: 'times_its_cpu' }],
   pictures: [picturesOfLayoutCorpus, { name: 'times_no_ocr', atMost: 2.5 }],
