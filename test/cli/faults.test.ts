@@ -4,25 +4,26 @@ import { expect, test } from 'vitest';
 import { docai, sql, startDocai } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 
+const env = { DOCAI_ENABLED_STEPS: 'text-extraction,classification' };
 const manyFiles = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`in/${index}.txt`, `Note number ${index}.`]));
 
 test('Ctrl-C stops cleanly, and the next run goes on from there', async () => {
   const cwd = temporaryFolder(manyFiles(600));
-  const child = startDocai(['ingest', 'in', '--jobs', '1'], { cwd });
+  const child = startDocai(['ingest', 'in', '--jobs', '1'], { cwd, env });
   await once(child.stderr, 'data');
   process.kill(-child.pid!, 'SIGINT');
   expect(await once(child, 'exit')).toEqual([130, null]);
 
   const statuses = await sql('SELECT status, count() AS count FROM documents GROUP BY status ORDER BY status', { cwd });
   expect(statuses.map(({ status }) => status)).toEqual(['complete', 'pending']);
-  const { stdout } = await docai(['ingest', 'in', '--json'], { cwd });
+  const { stdout } = await docai(['ingest', 'in', '--json'], { cwd, env });
   expect(JSON.parse(stdout)).toMatchObject({ counts: { complete: 600 }, unchanged: statuses[0]?.count });
 });
 
 test('a process that gets no answer from the holder of the data folder is told who that is', async () => {
   const cwd = temporaryFolder(manyFiles(600));
-  const holder = startDocai(['ingest', 'in', '--jobs', '1'], { cwd });
+  const holder = startDocai(['ingest', 'in', '--jobs', '1'], { cwd, env });
   await once(holder.stderr, 'data');
   holder.kill('SIGSTOP');
   const { code, stderr } = await docai(['status'], { cwd });
