@@ -217,6 +217,7 @@ export function createProgram(): Command {
     .option('--mode <mode>', 'hybrid, keyword or semantic (default: hybrid)')
     .option('--level <level>', 'passage, or document for the documents that are about it (default: passage)')
     .option('--limit <n>', 'how many results (default: 10)')
+    .option('--offset <n>', 'pass over so many results, for the next page')
     .option(...BUCKET_OPTION)
     .option('--under <folder-or-s3-prefix>', 'only files there')
     .option('--class <label>', 'only documents of this class')

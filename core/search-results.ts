@@ -1,4 +1,5 @@
 // The library exports these types. They stand apart from the search, so that its users need none of the store's or Node's types.
+import type { Status } from './document.ts';
 import type { EntryKind, PageBox } from './search-index.ts';
 
 export interface Passage {
@@ -16,7 +17,11 @@ export interface Hit extends Passage {
   file_type: string;
   title: string;
   classes: string[];
-  kind: EntryKind;
+  status: Status;
+  /** The document's date, as YYYY-MM-DD. The filters `from` and `to` go by it. */
+  date: string;
+  /** `name` is a file that has nothing else to be found by, such as a refused one. */
+  kind: EntryKind | 'name';
   page: number | null;
   last_page: number | null;
   headings: string[];
@@ -34,6 +39,8 @@ export interface SearchFilter {
   mode?: 'hybrid' | 'keyword' | 'semantic';
   level?: 'passage' | 'document';
   limit?: number;
+  /** How many results to pass over: `next` of the page before. */
+  offset?: number;
   bucket?: string;
   /** A folder, or `s3://bucket/prefix`. */
   under?: string;
@@ -46,8 +53,17 @@ export interface SearchFilter {
   to?: string;
 }
 
-export interface Found {
+export interface PageOfHits {
   hits: Hit[];
+  /** On all pages together. */
+  total: number;
+  /** The offset of the next page, or null on the last. */
+  next: number | null;
+  /** No result holds a word of the question: they are only the nearest in meaning. */
+  noWordMatches: boolean;
+}
+
+export interface Found extends PageOfHits {
   /** What may have kept a document from being found, such as that it is not indexed yet. */
   warnings: string[];
 }

@@ -4,7 +4,7 @@ import { locationOf, Sources } from '../sources/sources.ts';
 import { checkDatabase } from '../steps/check-database.ts';
 import type { DocumentSummary } from '../store/reports.ts';
 import { Store } from '../store/store.ts';
-import { tryToCollectSets } from './collect-sets.ts';
+import { tryUpkeep } from './upkeep.ts';
 import { ingest, type IngestOptions, type IngestResult } from './ingest.ts';
 import { tryToUpdateProjection } from './projection.ts';
 import { summariesAfterRun } from './run-results.ts';
@@ -38,7 +38,7 @@ export async function ingestInputs(
     for (const { bucket, path: prefix } of inputs.map(locationOf))
       await tryToUpdateProjection({ bucket, prefix }, { ...given, store });
     // A server's store can be large, and its sweeps see to this.
-    if (store.connection.isEmbedded) await tryToCollectSets({ ...given, store });
+    if (store.connection.isEmbedded) await tryUpkeep({ ...given, store });
     const notRead = new Set(result.unreadable.map(({ address }) => address));
     const documents = await summariesAfterRun(
       store,

@@ -6,7 +6,7 @@ import { searchOptions } from '../search/options.ts';
 import { search } from '../search/search.ts';
 import { coverageWarnings } from '../search/warnings.ts';
 import { locationOf } from '../sources/sources.ts';
-import { indexCoverage } from '../store/search.ts';
+import { indexCoverage } from '../store/search/coverage.ts';
 import { prepareToRead, withSharedStore } from './with-store.ts';
 
 /** `prefix` goes before an option's name in a message, as `--` does on the command line. */
@@ -31,8 +31,8 @@ export async function runSearch(
 
   return withSharedStore(settings, async (store) => {
     await prepareToRead(store, settings);
-    const { hits, warning } = await search(question, options, { store, settings });
+    const { warning, ...page } = await search(question, options, { store, settings });
     const { missing } = coverageWarnings(await indexCoverage(store, options.bucket), settings);
-    return { hits, warnings: [warning ?? [], missing].flat() };
+    return { ...page, warnings: [warning ?? [], missing].flat() };
   });
 }

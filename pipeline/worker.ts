@@ -4,7 +4,7 @@ import { addressOf } from '../core/document.ts';
 import { messageOf } from '../core/errors.ts';
 import type { DocumentState } from '../store/states.ts';
 import { Activity } from './activity.ts';
-import { tryToCollectSets } from './collect-sets.ts';
+import { tryUpkeep } from './upkeep.ts';
 import { queueJobs } from './lanes/batched-lane.ts';
 import { dailyRunId, reopen } from './lanes/lane.ts';
 import { localLane } from './lanes/local-lane.ts';
@@ -76,7 +76,7 @@ export class Worker {
       });
       for (const { document } of jobs)
         await tryToUpdateProjection({ bucket: document.bucket, prefix: document.path }, this.#dependencies);
-      if (this.#dependencies.store.connection.isEmbedded) await tryToCollectSets(this.#dependencies);
+      if (this.#dependencies.store.connection.isEmbedded) await tryUpkeep(this.#dependencies);
     } catch (error) {
       if (!signal.aborted)
         log.error({ files: left.size, cause: messageOf(error) }, 'a run stopped, and left files pending');

@@ -6,6 +6,8 @@ import { FAILURE_CODES } from '../core/issues.ts';
 export const SEARCH_MODES = ['hybrid', 'keyword', 'semantic'] as const;
 const MOST_HITS = 200;
 const LIMIT = `takes a whole number from 1 to ${MOST_HITS}`;
+export const LAST_OFFSET = 100_000;
+const OFFSET = `takes a whole number from 0 to ${LAST_OFFSET}`;
 const EXTENSIONS: Record<string, string> = { JPG: 'JPEG', TIF: 'TIFF' };
 
 const anyCase = <const Choices extends readonly string[]>(choices: Choices, spell: (text: string) => string) =>
@@ -40,6 +42,7 @@ export const searchOptions = documentFilter.extend({
   mode: anyCase(SEARCH_MODES, lower).default('hybrid'),
   level: anyCase(['passage', 'document'], lower).default('passage'),
   limit: z.coerce.number(LIMIT).int(LIMIT).min(1, LIMIT).max(MOST_HITS, LIMIT).default(10),
+  offset: z.coerce.number(OFFSET).int(OFFSET).min(0, OFFSET).max(LAST_OFFSET, OFFSET).default(0),
 });
 
 export type SearchOptions = z.output<typeof searchOptions>;

@@ -1,35 +1,40 @@
 import { Failure } from '../core/errors.ts';
-import type { Hit } from '../core/search-results.ts';
+import type { Hit, PageOfHits } from '../core/search-results.ts';
 import type { Settings } from '../core/settings.ts';
-import { rankEntries, termStatistics, type Ranking, type TermStatistics } from '../store/search.ts';
+import type { Meaning } from '../store/search/by-meaning.ts';
+import { termStatistics, type TermStatistics } from '../store/search/by-words.ts';
+import { entriesAt } from '../store/search/found.ts';
 import type { Store } from '../store/store.ts';
+import { findByName, type NamedDocument } from './by-name.ts';
 import { Embedder } from './embedder.ts';
 import { modelOnDisk } from './models.ts';
-import type { SearchOptions } from './options.ts';
+import { LAST_OFFSET, type SearchOptions } from './options.ts';
 import { passageOf } from './passage.ts';
 import { readQuestion, type Question } from './question.ts';
+import { rank, WORD_WEIGHT } from './ranking.ts';
 
-export interface SearchResult {
-  hits: Hit[];
+export interface SearchResult extends PageOfHits {
   /** Why a hybrid search went by keywords alone. */
   warning?: string;
 }
 
-/** An entry that holds every word of the question gains about this much on its cosine. */
-const KEYWORD_WEIGHT = { hybrid: 0.5, keyword: 1, semantic: 0 };
 const CODE_WEIGHT = 2;
 /** Rarer terms are read first. Those that would exceed this weigh little, and are left out. */
 const MOST_POSTINGS = 100_000;
+/** No entry scores more. */
+const WHOLE_NAME_SCORE = 3;
 
 export async function search(
   text: string,
-  { mode, level, limit, ...filter }: SearchOptions,
+  { mode, level, limit, offset = 0, ...filter }: Omit<SearchOptions, 'offset'> & { offset?: number },
   { store, settings }: { store: Store; settings: Settings },
 ): Promise<SearchResult> {
   const question = readQuestion(text);
+  const scope = { level, filter };
   let warning: string | undefined;
-  const [statistics, meaning] = await Promise.all([
-    termStatistics(store, question.terms, level, filter),
+  const [statistics, named, meaning] = await Promise.all([
+    termStatistics(store, scope, question.terms),
+    mode === 'semantic' ? [] : findByName(store, scope, question),
     mode === 'keyword'
       ? undefined
       : meaningOf(text, settings).catch((error) => {
@@ -37,39 +42,42 @@ export async function search(
           return void (warning = `Searched by keywords alone. ${error.message}`);
         }),
   ]);
-  const weights = weightsOf(question, statistics);
-  const ranked = await rankEntries(store, {
-    level,
-    filter,
-    limit,
+  const terms = weightsOf(question, statistics);
+  const end = offset + limit;
+  const { best, byWords, byMeaningAlone } = await rank(store, scope, {
+    mode,
     meaning,
-    terms: mode === 'semantic' && question.phrases.texts.length === 0 ? new Map<string, number>() : weights,
-    keywordWeight: KEYWORD_WEIGHT[mode],
+    terms,
     meanLength: statistics.meanLength,
     phrases: question.phrases,
+    limit: end,
   });
-  const hits = ranked.map((entry) => ({
-    id: entry.id,
-    bucket: entry.bucket,
-    file_path: entry.path,
-    parent_id: entry.parentId,
-    file_type: entry.fileType,
-    title: entry.title,
-    classes: entry.classes,
-    kind: entry.kind,
-    page: entry.firstPage,
-    last_page: entry.lastPage,
-    headings: entry.headings,
-    score: Number(entry.score.toFixed(4)),
-    ...passageOf(entry, weights),
-    place: entry.place,
-    text: entry.text,
-    boxes: entry.boxes,
-  }));
-  return { hits, warning };
+
+  const byName = named.map((each) => hitOnName(each, question, each.isWhole ? WHOLE_NAME_SCORE : WORD_WEIGHT[mode]));
+  const page = [...byName, ...best].sort((a, b) => b.score - a.score).slice(offset, end);
+  const keys = page.flatMap((item) => ('key' in item ? [item.key] : []));
+  const entries = await entriesAt(store, scope, keys);
+  const hits = page.flatMap((item): Hit[] => {
+    if (!('key' in item)) return [item];
+    const entry = entries[keys.indexOf(item.key)];
+    return entry ? [{ ...entry, score: Number(item.score.toFixed(4)), ...passageOf(entry, terms) }] : [];
+  });
+  const total = named.length + byWords + byMeaningAlone;
+  return {
+    hits,
+    total,
+    next: end < total && end <= LAST_OFFSET ? end : null,
+    noWordMatches: mode === 'hybrid' && total > 0 && total === byMeaningAlone,
+    warning,
+  };
 }
 
-async function meaningOf(text: string, settings: Settings): Promise<Ranking['meaning']> {
+function hitOnName({ document, name }: NamedDocument, { terms }: Question, score: number): Hit {
+  const entry = { page: null, last_page: null, headings: [], place: 0, text: name, boxes: [] };
+  return { ...document, kind: 'name', ...entry, score, ...passageOf(entry, new Map(terms.map((term) => [term, 1]))) };
+}
+
+async function meaningOf(text: string, settings: Settings): Promise<Meaning> {
   const model = await modelOnDisk(settings);
   const [vector] = await (await Embedder.of(model)).embed([text]);
   return { model: model.name, vector: vector! };

@@ -1,6 +1,6 @@
 import { sum } from '../core/collections.ts';
 import type { Settings } from '../core/settings.ts';
-import type { IndexCoverage } from '../store/search.ts';
+import type { IndexCoverage } from '../store/search/coverage.ts';
 import { chosenModel, EMBEDDING_MODELS } from './models.ts';
 
 const LANGUAGES_NAMED = 5;

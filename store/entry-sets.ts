@@ -1,6 +1,9 @@
+import { chunksOf } from '../core/collections.ts';
 import type { DocumentKey } from '../core/document.ts';
-import { DIMENSIONS, levelOf, type Entry, type EntrySet } from '../core/search-index.ts';
+import { DIMENSIONS, levelOf, type Entry, type EntrySet, type PageBox } from '../core/search-index.ts';
 import type { EntryRow } from './catalog.ts';
+import { OF_DOCUMENT, parametersOf } from './derived.ts';
+import type { Names } from './names.ts';
 import type { ResultTarget } from './results/storage.ts';
 import type { Store } from './store.ts';
 
@@ -25,11 +28,8 @@ export const rounded = (vector: Float32Array): number[] =>
 /** No reader sees the set before its document's row names it. */
 export async function writeEntrySet(set: EntrySet, { store, key, stamp, canWait }: ResultTarget): Promise<void> {
   // The entries come first, because a set is found by them when it is to be erased.
-  await inSlices(
-    (rows) => store.insertsInto('entries').write(rows, canWait),
-    set.entries,
-    ROWS_AT_ONCE.entries,
-    (entry, place) => ({
+  for (const some of chunksOf([...set.entries.entries()], ROWS_AT_ONCE.entries)) {
+    const rows = some.map(([place, entry]) => ({
       ...entryRow(key, set, place),
       stamp,
       level: levelOf(entry.kind),
@@ -37,14 +37,13 @@ export async function writeEntrySet(set: EntrySet, { store, key, stamp, canWait 
       words: entry.words,
       term_count: entry.termCount,
       ...Object.fromEntries(signsOf(entry.vector).map((bits, word) => [`signs_${word}`, bits])),
-    }),
-  );
-  await inSlices(
-    (rows) => store.insertsInto('postings').write(rows, canWait),
-    set.postings,
-    ROWS_AT_ONCE.postings,
-    (posting) => ({ bucket: key.bucket, set_id: set.id, ...posting }),
-  );
+    }));
+    await store.insertsInto('entries').write(rows, canWait);
+  }
+  for (const some of chunksOf(set.postings, ROWS_AT_ONCE.postings)) {
+    const rows = some.map((posting) => ({ bucket: key.bucket, set_id: set.id, ...posting }));
+    await store.insertsInto('postings').write(rows, canWait);
+  }
 }
 
 export function entryRow({ id, bucket }: DocumentKey, set: EntrySet, place: number): Omit<EntryRow, 'file_path'> {
@@ -59,29 +58,32 @@ export function entryRow({ id, bucket }: DocumentKey, set: EntrySet, place: numb
   };
 }
 
-async function inSlices<Item>(
-  write: (rows: object[]) => Promise<void>,
-  items: Item[],
-  size: number,
-  rowOf: (item: Item, place: number) => object,
-): Promise<void> {
-  for (let start = 0; start < items.length; start += size)
-    await write(items.slice(start, start + size).map((item, at) => rowOf(item, start + at)));
-}
+const chunksOfDocument = (names: Names): string => `${names.of('entries')}
+  WHERE level = 'passage' AND bucket = {bucket:String}
+    AND set_id IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT})`;
 
 /** The document's chunks, if this model embedded them. */
 export async function storedChunks(
   { connection, names }: Store,
-  { id, bucket, path }: DocumentKey,
+  key: DocumentKey,
   model: string,
 ): Promise<Pick<Entry, 'text' | 'vector'>[]> {
   const rows = await connection.select<{ text: string; embedding: number[] }>(
-    `SELECT text, embedding FROM ${names.of('entries')}
-     WHERE level = 'passage' AND bucket = {bucket:String} AND model = {model:String} AND set_id IN (
-       SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL
-       WHERE bucket = {bucket:String} AND file_path = {path:String} AND id = {id:UUID})
-     ORDER BY place LIMIT 1 BY place`,
-    { id, bucket, path, model },
+    `SELECT text, embedding FROM ${chunksOfDocument(names)} AND model = {model:String} ORDER BY place LIMIT 1 BY place`,
+    { ...parametersOf(key), model },
   );
   return rows.map(({ text, embedding }) => ({ text, vector: Float32Array.from(embedding) }));
+}
+
+/** Where a hit's chunk stands on the pages. None if the document has no chunk at that place. */
+export async function boxesOfChunk(
+  { connection, names }: Store,
+  key: Omit<DocumentKey, 'hash'>,
+  place: number,
+): Promise<PageBox[]> {
+  const [row] = await connection.select<{ boxes: PageBox[] }>(
+    `SELECT boxes FROM ${chunksOfDocument(names)} AND place = {place:UInt32} LIMIT 1`,
+    { ...parametersOf(key), place },
+  );
+  return row?.boxes ?? [];
 }

@@ -13,6 +13,8 @@ const SUFFIXES = {
   heartbeats: '_heartbeats',
   entries: '_search_entries',
   postings: '_search_postings',
+  vectors: '_search_vectors',
+  partitionings: '_search_partitionings',
   slices: '_slices',
   versions: '_versions',
   documents: '',

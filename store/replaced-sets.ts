@@ -12,7 +12,7 @@ import {
 import type { Relation } from './names.ts';
 import type { Store } from './store.ts';
 
-export const TABLES_OF_SETS: readonly Relation[] = ['postings', 'entries', 'slices'];
+export const TABLES_OF_SETS: readonly Relation[] = ['postings', 'vectors', 'entries', 'slices'];
 
 /** Each set is given as text, as a mutation names it. */
 export interface ReplacedSets {
@@ -102,10 +102,11 @@ async function find(rules: SetRules, { connection, names }: Store, bucket: strin
   return found.flat().map(({ name }) => name);
 }
 
-/** Postings go first, because they are found by their entries. */
+/** Postings and sorted vectors go first, because they are found by their entries. */
 export function removalsOf({ entries, slices }: ReplacedSets): Mutation[] {
   return [
     ...mutationsOver('postings', entries, (list) => `DELETE WHERE set_id IN ${list}`),
+    ...mutationsOver('vectors', entries, (list) => `DELETE WHERE set_id IN ${list}`),
     ...mutationsOver('entries', entries, (list) => `DELETE WHERE set_id IN ${list}`),
     ...mutationsOver('slices', slices, (list) => `DELETE WHERE ${SLICE_SET} IN ${list}`),
   ];

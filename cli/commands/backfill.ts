@@ -2,7 +2,7 @@ import { UsageError } from '../../core/errors.ts';
 import { ISSUE_CODES } from '../../core/issues.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
 import { FILE_TYPES } from '../../formats/index.ts';
-import { tryToCollectSets } from '../../pipeline/collect-sets.ts';
+import { tryUpkeep } from '../../pipeline/upkeep.ts';
 import { backfillJobs, type BackfillCounts } from '../../pipeline/redo.ts';
 import { EXIT } from '../exit.ts';
 import { aftermath, failedCount, runInLane, withWork } from '../lane-run.ts';
@@ -34,7 +34,7 @@ export const run: Run<Options, PipelineSettings> = async (
   const counts: BackfillCounts = { due: 0, upToDate: 0, unfit: 0 };
   const work = await withWork(settings, async (runner) => {
     const done = await runInLane('backfill', backfillJobs(step, options, runner, counts), runner, { wait });
-    if (!options.dryRun) await tryToCollectSets(runner);
+    if (!options.dryRun) await tryUpkeep(runner);
     return done;
   });
   const passedOver = `${counts.upToDate} up to date${counts.unfit > 0 ? `, ${counts.unfit} that it cannot run on` : ''}`;

@@ -4,7 +4,7 @@ import type { PipelineSettings } from '../../core/step-graph.ts';
 import { coverageWarnings } from '../../search/warnings.ts';
 import { deadLetters, overview, type DeadLetter, type Overview } from '../../store/reports.ts';
 import { latestRuns, runReports } from '../../store/run-records.ts';
-import { indexCoverage } from '../../store/search.ts';
+import { indexCoverage } from '../../store/search/coverage.ts';
 import type { Store } from '../../store/store.ts';
 import { EXIT, NotFound } from '../exit.ts';
 import type { Run } from '../program.ts';

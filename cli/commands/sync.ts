@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Failure, UsageError } from '../../core/errors.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
-import { tryToCollectSets } from '../../pipeline/collect-sets.ts';
+import { tryUpkeep } from '../../pipeline/upkeep.ts';
 import { tryToUpdateProjection } from '../../pipeline/projection.ts';
 import { DRIFTS, Sweep, type Drift, type SweepOptions, type SweepResult } from '../../pipeline/sweep.ts';
 import { locationOf } from '../../sources/sources.ts';
@@ -52,7 +52,7 @@ async function sweepOnce(
   if (!options.dryRun && (didWork || !options.watch)) {
     await tryToUpdateProjection({ bucket, prefix }, runner);
     if (!result.stopped) await writeHeartbeat(runner.store, { kind: 'sweep', bucket, figures: result.drift });
-    await tryToCollectSets(runner);
+    await tryUpkeep(runner);
   }
   const failed = failedCount(work);
   const hasFailed = failed > 0 || result.unreadable.length > 0 || (result.stopped !== undefined && !options.dryRun);

@@ -1,5 +1,6 @@
 import { Client } from '@opensearch-project/opensearch';
 import { z } from 'zod';
+import { chunksOf } from '../../core/collections.ts';
 import { Failure, messageOf } from '../../core/errors.ts';
 import type { Settings } from '../../core/settings.ts';
 import { definitionOf, INDEX_KINDS, MAPPING_VERSION, type IndexKind } from './mappings.ts';
@@ -91,11 +92,9 @@ export class Indices {
   }
 
   async write(writes: Write[]): Promise<void> {
-    for (let start = 0; start < writes.length; start += DOCUMENTS_PER_BULK) {
+    for (const some of chunksOf(writes, DOCUMENTS_PER_BULK)) {
       const { body } = await this.client.bulk({
-        body: writes
-          .slice(start, start + DOCUMENTS_PER_BULK)
-          .flatMap(({ index, id, source }) => [{ index: { _index: index, _id: id } }, source]),
+        body: some.flatMap(({ index, id, source }) => [{ index: { _index: index, _id: id } }, source]),
       });
       // A bulk request succeeds even when all of its items fail.
       const refused = body.items.find((item) => item.index?.error)?.index?.error;

@@ -44,7 +44,37 @@ export function addPageModels(names: Names): string[] {
 
     `ALTER TABLE ${names.of('entries')}${names.onCluster}
   ADD COLUMN IF NOT EXISTS boxes Array(Tuple(page UInt32, box Array(Float64))),
-  ADD COLUMN IF NOT EXISTS stamp UInt64`,
+  ADD COLUMN IF NOT EXISTS stamp UInt64,
+  ADD INDEX IF NOT EXISTS by_time written_at TYPE minmax GRANULARITY 1024`,
+
+    `CREATE TABLE IF NOT EXISTS ${names.of('partitionings')}${names.onCluster} (
+  id UInt64,
+  level Enum8('passage' = 1, 'document' = 2),
+  model String,
+  entry_count UInt64,
+  group_centres Array(Array(Int8)),
+  group_sizes Array(UInt32), -- in cells
+  centres Array(Array(Int8)), -- of the cells, group after group
+  sorted_until UInt32,
+  written_at DateTime('UTC') DEFAULT now()
+) ENGINE = ${names.engine('ReplacingMergeTree', 'sorted_until')}
+ORDER BY id
+SETTINGS index_granularity = 1
+COMMENT '${names.ownerMark}'`,
+
+    `CREATE TABLE IF NOT EXISTS ${names.of('vectors')}${names.onCluster} (
+  partitioning UInt64,
+  cell UInt16,
+  set_id UInt64 CODEC(NONE),
+  place UInt32,
+${[0, 1, 2, 3, 4, 5].map((word) => `  signs_${word} UInt64 CODEC(NONE),`).join('\n')}
+  code Array(Int8) CODEC(NONE) -- the embedding, in bytes
+) ENGINE = ${names.engine('ReplacingMergeTree')}
+PARTITION BY partitioning
+ORDER BY (cell, set_id, place)
+-- A search reads a few hundred codes, and the rest of each one's granule with it.
+SETTINGS index_granularity = 64, min_compress_block_size = 16384
+COMMENT '${names.ownerMark}'`,
 
     `CREATE TABLE IF NOT EXISTS ${names.of('events')}${names.onCluster} (
   received_at UInt64,

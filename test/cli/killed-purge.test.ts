@@ -24,7 +24,7 @@ const killerAfter = (statement: RegExp) => `
   };`;
 
 test.for([
-  ['its second mutation', /_search_entries` DELETE/],
+  ['its mutation of the entries', /_search_entries` DELETE/],
   ['its last mutation', /_store` DELETE/],
   ['its first cleaning', /old_parts_lifetime = 0/],
 ] as const)('after a purge that was killed at %s, the next one leaves nothing on the disk', async ([, statement]) => {

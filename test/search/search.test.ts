@@ -3,10 +3,13 @@ import { basename, join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { backfillJobs } from '../../pipeline/redo.ts';
 import { searchOptions } from '../../search/options.ts';
+import { partitionVectors } from '../../search/partition-vectors.ts';
 import { search } from '../../search/search.ts';
 import { coverageWarnings } from '../../search/warnings.ts';
+import { boxesOfChunk } from '../../store/entry-sets.ts';
+import { awaitMutations } from '../../store/mutations.ts';
 import { purge } from '../../store/purge.ts';
-import { indexCoverage } from '../../store/search.ts';
+import { indexCoverage } from '../../store/search/coverage.ts';
 import { example } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { CAUSE, ofStep, usePipelines } from '../support/pipeline.ts';
@@ -22,7 +25,7 @@ const filesOf = async (...asked: Parameters<typeof hitsOf>) => [
 ];
 const backfill = (pipeline: Pipeline, runner = pipeline.runner, force = false) =>
   pipeline.work(backfillJobs('indexing', { force }, runner, { due: 0, upToDate: 0, unfit: 0 }), runner);
-const countIn = async ({ store }: Pipeline, relation: 'entries' | 'postings' | 'chunks', condition = '1') =>
+const countIn = async ({ store }: Pipeline, relation: 'entries' | 'postings' | 'vectors' | 'chunks', condition = '1') =>
   (await store.connection.select(`SELECT 1 FROM ${store.names.of(relation)} WHERE ${condition}`)).length;
 
 describe('a small archive', () => {
@@ -107,6 +110,26 @@ describe('a small archive', () => {
       expect((await filesOf(archive, '"annual report"', { level }))[0]).toBe('microsoft_2024_annual_report.md');
   });
 
+  test('a search in which no word matches says so', async () => {
+    const saysSo = async (text: string, mode = 'hybrid') =>
+      (await search(text, searchOptions.parse({ mode }), archive)).noWordMatches;
+    expect(await saysSo('flowers')).toBe(true);
+    expect(await saysSo('flowers bushes')).toBe(false);
+    expect(await saysSo('flowers', 'semantic')).toBe(false);
+  });
+
+  test("a hit has the date that the filters go by, and its place gives its chunk's boxes", async () => {
+    const [hit] = await hitsOf(archive, 'security deposit', { from: '2025-12-08', to: '2025-12-08' });
+    expect(hit).toMatchObject({
+      date: '2025-12-08',
+      status: 'complete',
+      boxes: expect.arrayContaining([{ page: hit!.page, box: expect.any(Array) }]),
+    });
+    const key = { ...hit!, path: hit!.file_path };
+    expect(await boxesOfChunk(archive.store, key, hit!.place)).toEqual(hit!.boxes);
+    expect(await boxesOfChunk(archive.store, key, 9999)).toEqual([]);
+  });
+
   test('the catalogue describes a document', async () => {
     const { connection, names } = archive.store;
     const [lease] = await connection.select(
@@ -140,6 +163,126 @@ describe('a small archive', () => {
     expect(await filesOf(archive, 'roses', { mode: 'semantic' })).not.toContain('garden.md');
     expect(await filesOf(archive, 'roses')).toContain('garden.md');
   });
+});
+
+describe('letters that all hold one phrase', () => {
+  const LETTERS = 75;
+  let letters: Pipeline;
+  // The phrase is in two chunks of each, and in none of its summaries.
+  const section = (title: string) =>
+    `# ${title}\n\nThe rent is due on Monday. The rent is paid by cheque. The rent includes water. The rent is never late. Not so under force majeure.`;
+  beforeAll(async () => {
+    letters = await newPipeline(
+      {
+        ...Object.fromEntries(
+          Array.from({ length: LETTERS }, (_, at) => [
+            `letter-${at}.md`,
+            `${section('Rent')}\n\n${section('More rent')}`,
+          ]),
+        ),
+        'storm.txt': 'Neither party is liable for floods, wars and other acts of God.',
+        'holiday.txt': 'Every employee is entitled to twenty-five days of paid leave a year.',
+        'chart.txt': 'Vacation rentals by region: north 12, south 40, east 7. Vacation rentals in all: 59.',
+        'Café_Party 2024.mp4': '',
+      },
+      INDEXING,
+    );
+    await letters.sync();
+  });
+
+  async function allPages(text: string, options: Record<string, string>) {
+    const pages = [];
+    for (let offset: number | null = 0; offset !== null; offset = pages.at(-1)!.next)
+      pages.push(await search(text, searchOptions.parse({ ...options, limit: 40, offset }), letters));
+    const hits = pages.flatMap((page) => page.hits);
+    expect(pages.map(({ total }) => total)).toEqual(pages.map(() => hits.length));
+    expect(new Set(hits.map(({ id, place }) => `${id} ${place}`)).size).toBe(hits.length);
+    return hits;
+  }
+
+  test.for(['hybrid', 'keyword', 'semantic'])('every passage is counted and on one page, in %s mode', async (mode) => {
+    expect(await allPages('"force majeure"', { mode })).toHaveLength(2 * LETTERS);
+  });
+
+  test('without quotes, all that hold a word are in the pages, best first', async () => {
+    const hits = await allPages('force majeure employee', {});
+    expect(hits.filter(({ text }) => text.includes('force majeure'))).toHaveLength(2 * LETTERS);
+    expect(hits.map(({ score }) => score)).toEqual(hits.map(({ score }) => score).sort((a, b) => b - a));
+  });
+
+  test('the level of documents gives each that holds the phrase once, with the passage', async () => {
+    const hits = await allPages('"under force majeure"', { level: 'document' });
+    expect(new Set(hits.map(({ id }) => id)).size).toBe(LETTERS);
+    expect(hits.map((hit) => hit.passage.slice(...hit.highlights[0]!))).toEqual(
+      Array(LETTERS).fill('under force majeure'),
+    );
+  });
+
+  test('one word in common does not outrank a paraphrase', async () => {
+    expect((await filesOf(letters, 'how much vacation do workers get'))[0]).toBe('holiday.txt');
+  });
+
+  test.for(['passage', 'document'])('a refused file is found by its name, on the level %s', async (level) => {
+    for (const name of ['Café_Party 2024.mp4', 'cafe party 2024', '"CAFÉ party"'.normalize('NFD')])
+      expect((await hitsOf(letters, name, { level }))[0]).toMatchObject({
+        kind: 'name',
+        status: 'refused',
+        text: 'Café_Party 2024.mp4',
+      });
+    for (const [name, filter] of [['art'], ['cafe', { status: 'complete' }]] as const)
+      expect(await filesOf(letters, name, { level, ...filter })).not.toContain('Café_Party 2024.mp4');
+  });
+});
+
+test('vectors that are sorted into cells are found as before, beside newer ones, and go with their file', async () => {
+  const animals = ['walrus', 'heron', 'badger', 'otter', 'salmon', 'eagle'];
+  const deeds = ['swims', 'sleeps', 'hunts', 'eats', 'hides', 'calls', 'plays', 'waits'];
+  const fileOf = (animal: string) => deeds.map((deed) => `# ${deed}\n\nThe ${animal} ${deed}.`).join('\n\n');
+  const pipeline = await newPipeline(Object.fromEntries(animals.map((name) => [`${name}.md`, fileOf(name)])), INDEXING);
+  const { connection, names } = pipeline.store;
+  const semantic = { mode: 'semantic', limit: '200' };
+  const cosines = async (options = {}) =>
+    Object.fromEntries(
+      (await hitsOf(pipeline, 'a bird rests', { ...semantic, ...options })).map(({ text, score }) => [text, score]),
+    );
+  const sort = async () => {
+    await connection.command(
+      `ALTER TABLE ${names.of('entries')} UPDATE written_at = now() - 100 WHERE 1 SETTINGS mutations_sync = 2`,
+    );
+    await partitionVectors(pipeline, { fewestVectors: 10, settledSeconds: 0 });
+    await awaitMutations(pipeline.store, ['vectors']);
+  };
+  await pipeline.sync();
+  const asked = [
+    { limit: '5' },
+    { limit: '3', level: 'document' },
+    { limit: '3', prefix: join(pipeline.folder, 'heron.md') },
+  ];
+  const before = await Promise.all(asked.map(cosines));
+  await sort();
+  expect(await countIn(pipeline, 'vectors')).toBe(await countIn(pipeline, 'entries'));
+  for (const [at, options] of asked.entries()) {
+    const near = Object.entries(before[at]!).map(([text, score]) => [text, expect.closeTo(score, 2)]);
+    expect(await cosines(options)).toEqual(Object.fromEntries(near));
+  }
+
+  pipeline.put('owl.md', 'The owl dozes on a branch.');
+  pipeline.remove('heron.md');
+  await pipeline.sync();
+  expect(await filesOf(pipeline, 'a bird rests', semantic)).toEqual(expect.arrayContaining(['owl.md', 'eagle.md']));
+  expect(await filesOf(pipeline, 'a bird rests', semantic)).not.toContain('heron.md');
+  await purge(pipeline.store, {});
+  expect(await countIn(pipeline, 'vectors', `set_id NOT IN (SELECT set_id FROM ${names.of('entries')})`)).toBe(0);
+
+  // Twice the vectors get new centres, and the next run removes the old cells.
+  for (const name of ['fox', 'wolf', 'bear', 'lynx', 'mole', 'hare', 'toad', 'wasp'])
+    pipeline.put(`${name}.md`, fileOf(name));
+  await pipeline.sync();
+  await sort();
+  expect(await countIn(pipeline, 'vectors')).toBeGreaterThan(await countIn(pipeline, 'entries'));
+  await sort();
+  expect(await countIn(pipeline, 'vectors')).toBe(await countIn(pipeline, 'entries'));
+  expect(await filesOf(pipeline, 'a bird rests', semantic)).toEqual(expect.arrayContaining(['owl.md', 'eagle.md']));
 });
 
 test('deleted and overwritten files never appear, and purge erases their words', async () => {

@@ -44,7 +44,10 @@ test('nothing of a file is left in any table, and it is off the disk only once t
         found.push(table);
     return found.sort();
   }
-  expect(await tablesWithTraces()).toEqual(PURGED_TABLES.filter((table) => table !== 'queue').sort());
+  // Sorted vectors hold no words. test/search follows them through a purge.
+  expect(await tablesWithTraces()).toEqual(
+    PURGED_TABLES.filter((table) => !['queue', 'vectors'].includes(table)).sort(),
+  );
 
   expect(await purge(pipeline.store, {})).toEqual({ files: 2, versions: 2, sets: 1, offDisk: false });
   expect(await tablesWithTraces()).toEqual([]);

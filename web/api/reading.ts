@@ -72,7 +72,13 @@ export function addReadingRoutes(api: OpenAPIHono<Env>, services: Services): voi
     c.json(await fieldsOf(store, await documentWithId(store, c.req.valid('param').id)), 200),
   );
 
-  const found = z.object({ hits: z.array(schemas.hit), warning: z.string().optional() });
+  const found = z.object({
+    hits: z.array(schemas.hit),
+    total: z.int().describe('On all pages together'),
+    next: z.int().nullable().describe('The offset of the next page'),
+    noWordMatches: z.boolean().describe('The hits are only the nearest in meaning'),
+    warning: z.string().optional(),
+  });
   api.openapi(
     get('/search', 'Passages or documents', { query: searchOptions.extend({ q: z.string() }) }, found),
     async (c) => {
