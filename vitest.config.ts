@@ -27,6 +27,7 @@ const ALSO_ON_SERVER = [
   'test/store/{browse,prefix,reading,rows}.test.ts',
   'test/pipeline/batches.test.ts',
   'test/search/search.test.ts',
+  'test/steps/hand-off.test.ts',
 ];
 
 // chdb crashes in worker threads.

@@ -157,6 +157,7 @@ export function createProgram(): Command {
     .description('erase all that was stored of deleted files')
     .option('--index-only', 'erase only the chunks and page models that later ones have replaced')
     .option('--overwritten', 'also erase the earlier versions of files that still exist')
+    .option('--unannounced', 'erase them even if the receiver of hand-offs has not been told that they are gone')
     .option('--dry-run', 'count, and change nothing')
     .option(...BUCKET_OPTION)
     .option('--json', 'print the counts as JSON');
@@ -276,7 +277,7 @@ export function createProgram(): Command {
     withSteps(() => import('./commands/doctor.ts')),
   )
     .description('check the settings, ClickHouse, the buckets, the models and, on a cluster, Argo')
-    .option('--probe', 'on a cluster, cause an event and wait for it')
+    .option('--probe', 'send the receiver of hand-offs a ping; on a cluster, also cause an event and wait for it')
     .option('--json', 'print the findings as JSON');
 
   command('migrate', STORE_FLAGS, () => import('./commands/migrate.ts'))

@@ -2,6 +2,7 @@ import type { Location } from '../core/document.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Log } from '../core/log.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
+import { keepQueueingHandOffs } from '../pipeline/hand-offs.ts';
 import { metricsOf } from '../pipeline/metrics.ts';
 import { Sources } from '../sources/sources.ts';
 import { checkDatabase } from '../steps/check-database.ts';
@@ -71,7 +72,7 @@ export async function runController({ settings, store, log, signal }: Controller
   const server = await serve(
     healthPort,
     state,
-    metricsOf(store),
+    metricsOf(store, settings),
     eventsToken ? eventReceiver(eventsToken, accept, log) : undefined,
   );
   log.info({ tasks: settings.monitoredSteps }, 'controller started');
@@ -80,6 +81,7 @@ export async function runController({ settings, store, log, signal }: Controller
     intake.run(prepareTables, signal),
     dispatcher?.run(isReady, signal),
     queueUrl && import('./sqs-reader.ts').then(({ readSqs }) => readSqs(queueUrl, accept, { settings, log, signal })),
+    dispatcher && keepQueueingHandOffs({ settings, store, log, signal }),
   ]);
 
   await queue.stop();

@@ -15,6 +15,9 @@ export interface DocumentKey extends Location {
   hash: string;
 }
 
+/** What the sender of a file has said of it, such as a customer's number. */
+export type UserMetadata = Record<string, string>;
+
 /** What a look at a location found there. */
 export interface FileFacts {
   hash: string;
@@ -22,6 +25,8 @@ export interface FileFacts {
   modifiedAt: Date;
   /** Of a file on disk: it differs once the file has been written to, or another has been put in its place. */
   identity?: string;
+  /** Of an object: its user metadata, if it has any. */
+  user?: UserMetadata;
 }
 
 export const STATUSES = ['complete', 'degraded', 'refused', 'failed', 'pending'] as const;

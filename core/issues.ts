@@ -27,6 +27,8 @@ export const FAILURE_CODES = [
   'pod-failed',
   'abandoned',
   'internal-error',
+  'hand-off-rejected',
+  'receiver-unavailable',
 ] as const;
 
 /** The result is usable, but something is missing from it. */
@@ -59,7 +61,12 @@ export type DegradationCode = (typeof DEGRADATION_CODES)[number];
 export type IssueCode = RefusalCode | FailureCode | DegradationCode;
 
 /** Failures that say nothing about the file. The sweep takes these files up again by itself. */
-export const PASSING_FAILURES: readonly IssueCode[] = ['source-unavailable', 'store-unavailable', 'abandoned'];
+export const PASSING_FAILURES: readonly IssueCode[] = [
+  'source-unavailable',
+  'store-unavailable',
+  'abandoned',
+  'receiver-unavailable',
+];
 
 /** What a later run can make up for, with no change to the step's version. */
 export const MENDABLE: readonly IssueCode[] = [

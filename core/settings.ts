@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import type { z } from 'zod';
 import { UsageError } from './errors.ts';
 import type { ExtractionSettings } from './extraction.ts';
@@ -82,6 +83,7 @@ const settings = variables.transform((env) => ({
     trustStore: env.DOCAI_TRUST_STORE,
     maxPages: env.DOCAI_SIGNATURE_MAX_PAGES,
   } satisfies SignatureSettings,
+  handOff: env.DOCAI_HANDOFF_URL && handOffAt(env.DOCAI_HANDOFF_URL, env.DOCAI_HANDOFF_SECRET),
   buckets: env.DOCAI_BUCKETS,
   web: {
     host: env.DOCAI_LISTEN_HOST,
@@ -122,6 +124,23 @@ function modelsDirOf(env: z.output<typeof variables>): string {
 
 function withoutCredentials({ origin, pathname }: URL): string {
   return origin + pathname.replace(/\/$/, '');
+}
+
+/** Its path and its query may be secrets too, so only the origin of `url` may be shown. */
+function handOffAt(
+  { origin, pathname, search, username, password }: URL,
+  keys: Buffer[] | undefined,
+): { url: string; authorization?: string; keys: Buffer[] } {
+  if (!keys)
+    throw new UsageError(
+      'DOCAI_HANDOFF_URL needs DOCAI_HANDOFF_SECRET to sign with. Make one with: echo "whsec_$(openssl rand -base64 32)"',
+    );
+  const credentials = Buffer.from(unescape(`${username}:${password}`)).toString('base64');
+  return {
+    url: origin + pathname + search,
+    authorization: username || password ? `Basic ${credentials}` : undefined,
+    keys,
+  };
 }
 
 function databaseIn(url: URL | undefined): string {

@@ -10,6 +10,8 @@ export interface StepDeclaration {
   needs: readonly StepName[];
   /** Steps that it waits for but can do without: it also runs when they have refused the file, or are switched off. */
   after?: readonly StepName[];
+  /** It comes `after` every other step, the user's included. */
+  isLast?: true;
   /** For a step that has nothing to do without a setting, such as an address. It counts as switched off until then. */
   isConfigured?(settings: Settings): boolean;
   /** The kind of correction that overrides its result. Such a correction outdates the steps that wait for it. */
@@ -49,7 +51,8 @@ export class StepGraph {
 
   /** Throws a `UsageError` for a need that is no step, and for steps that wait for each other. */
   constructor(declared: readonly StepDeclaration[]) {
-    this.steps = inRunningOrder(declared);
+    const others = declared.flatMap(({ name, isLast }) => (isLast ? [] : [name]));
+    this.steps = inRunningOrder(declared.map((step) => (step.isLast ? { ...step, after: others } : step)));
     this.names = this.steps.map(({ name }) => name);
   }
 

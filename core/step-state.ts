@@ -3,6 +3,9 @@ import type { FailureCode, Issue } from './issues.ts';
 /** Such as `text-extraction`. steps/index.ts and the user's plugins declare which steps there are. */
 export type StepName = string;
 
+/** The step that tells another system of a document. It says nothing of the document itself, so it is no part of its status. */
+export const HAND_OFF = 'hand-off';
+
 export type OutcomeState = 'Succeeded' | 'Refused';
 export type AttemptState = 'Pending' | 'Running' | 'Failed' | 'Error';
 export type StepState = OutcomeState | AttemptState;

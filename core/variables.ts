@@ -319,6 +319,27 @@ const search = {
     .register(docs, { meaning: "That user's password", helm: ['opensearch.existingSecret'] }),
 };
 
+const SIGNING_SECRET =
+  'must be whsec_ and 24 to 64 random bytes in base64, as from: echo "whsec_$(openssl rand -base64 32)"';
+const signingKeys = z
+  .string()
+  .transform((text) => text.split(/[\s,]+/).flatMap((secret) => (secret ? [secret.replace(/^whsec_/, '')] : [])))
+  .pipe(z.array(z.base64(SIGNING_SECRET)).min(1, SIGNING_SECRET))
+  .transform((secrets) => secrets.map((secret) => Buffer.from(secret, 'base64')))
+  .refine((keys) => keys.every(({ length }) => length >= 24 && length <= 64), SIGNING_SECRET);
+
+const handOff = {
+  DOCAI_HANDOFF_URL: httpUrl.optional().register(docs, {
+    meaning:
+      'Where to post [a message](hand-off.md) for each finished or deleted document. It may hold a user and a password',
+    helm: ['handOff.url', 'handOff.urlKey'],
+  }),
+  DOCAI_HANDOFF_SECRET: signingKeys.optional().register(docs, {
+    meaning: 'Signs the messages: `whsec_` and base64. Several are separated by commas',
+    helm: ['handOff.existingSecret'],
+  }),
+};
+
 const web = {
   DOCAI_LISTEN_HOST: z.string().default('127.0.0.1').register(docs, { meaning: 'The address to listen on' }),
   DOCAI_LISTEN_PORT: z.coerce
@@ -438,11 +459,12 @@ export const VARIABLE_GROUPS: Record<string, Record<string, z.ZodType>> = {
   Buckets: buckets,
   'Steps and limits': steps,
   'Search and models': search,
+  'Hand-off': handOff,
   'The web server': web,
   'Set by the chart': cluster,
 };
 
-export const variables = z.object({ ...clickhouse, ...buckets, ...steps, ...search, ...web, ...cluster });
+export const variables = z.object({ ...clickhouse, ...buckets, ...steps, ...search, ...handOff, ...web, ...cluster });
 
 export type Variable = keyof typeof variables.shape;
 /** For a variable whose value came from a flag: that flag, so that a message names what the user typed. */

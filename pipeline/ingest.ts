@@ -1,8 +1,10 @@
 import { addressOf, type Location } from '../core/document.ts';
+import { HAND_OFF } from '../core/step-state.ts';
 import type { ListedFile, Unreadable } from '../sources/source.ts';
 import { createOrFindRows } from '../steps/create-or-find-row.ts';
 import { childStates } from '../store/children.ts';
 import type { DocumentState } from '../store/states.ts';
+import { deliverOwed } from './hand-offs.ts';
 import { localLane } from './lanes/local-lane.ts';
 import { compareWithRows } from './listed-files.ts';
 import { jobsFor, withoutOutcome, type Job } from './plan.ts';
@@ -33,6 +35,7 @@ export async function ingest(
   { force, onFinished }: IngestOptions = {},
 ): Promise<IngestResult> {
   const { settings, store } = dependencies;
+  const startedAt = Date.now();
   const lane = localLane('ingest', dependencies);
   const result: IngestResult = { run: lane.run, unchanged: 0, failures: [], unreadable: [] };
   const giveUp = (location: Location, message: string): void =>
@@ -88,5 +91,7 @@ export async function ingest(
       if (!location.origin) onFinished?.(location, reports);
     },
   });
+  for (const { document, issue } of await deliverOwed(dependencies, startedAt))
+    result.failures.push({ location: document, report: { step: HAND_OFF, state: 'Failed', issue } });
   return result;
 }

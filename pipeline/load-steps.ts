@@ -7,7 +7,7 @@ import {
   type PipelineSettings,
   type StepDeclaration,
 } from '../core/step-graph.ts';
-import type { StepName } from '../core/step-state.ts';
+import { HAND_OFF, type StepName } from '../core/step-state.ts';
 import type { VariableLabels } from '../core/variables.ts';
 import { BUILT_IN_STEPS } from '../steps/index.ts';
 import type { PluginDescription } from '../steps/plugins/plugin-module.ts';
@@ -52,7 +52,8 @@ export function withSteps(
     ...settings,
     graph,
     steps,
-    disabledSteps: graph.names.filter((name) => !enabled.includes(name) && !steps.includes(name)),
+    // A command that is run without the receiver's address must not cancel the messages that are owed.
+    disabledSteps: graph.names.filter((name) => !enabled.includes(name) && !steps.includes(name) && name !== HAND_OFF),
     monitoredSteps: listed('DOCAI_MONITORED_TASKS') ?? [...graph.names],
   };
 }

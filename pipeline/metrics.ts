@@ -1,17 +1,30 @@
 import { Gauge, Registry } from 'prom-client';
 import { STATUSES } from '../core/document.ts';
+import type { PipelineSettings } from '../core/step-graph.ts';
 import { census, isSlowToCount, stepTimes, type Group } from '../store/census.ts';
+import { owedHandOffs, STANDINGS } from '../store/hand-offs.ts';
 import { heartbeats } from '../store/heartbeats.ts';
 import type { Store } from '../store/store.ts';
 import { keptForAWhile } from './kept-for-a-while.ts';
+import { handsOff } from './plan.ts';
 
 export const METRICS_TYPE: string = Registry.PROMETHEUS_CONTENT_TYPE;
 const STEP_WINDOW_SECONDS = 900;
 
 /** Prometheus's text. All is read from ClickHouse, so every process gives the same, and a restart resets nothing. */
-export function metricsOf(store: Store, counted: () => Promise<Group[]> = () => census(store)): () => Promise<string> {
+export function metricsOf(
+  store: Store,
+  settings: PipelineSettings,
+  counted: () => Promise<Group[]> = () => census(store),
+): () => Promise<string> {
   const read = keptForAWhile(
-    () => Promise.all([counted(), stepTimes(store, STEP_WINDOW_SECONDS), heartbeats(store)]),
+    () =>
+      Promise.all([
+        counted(),
+        stepTimes(store, STEP_WINDOW_SECONDS),
+        heartbeats(store),
+        handsOff(settings) ? owedHandOffs(store) : undefined,
+      ]),
     ([groups]) => isSlowToCount(groups),
   );
 
@@ -22,7 +35,7 @@ export function metricsOf(store: Store, counted: () => Promise<Group[]> = () => 
     const reading = await read().catch(() => undefined);
     gauge('clickhouse_up', 'Whether ClickHouse answered. Without it there are no other metrics.').set(reading ? 1 : 0);
     if (!reading) return registry.metrics();
-    const [groups, steps, beats] = reading;
+    const [groups, steps, beats, owed] = reading;
 
     const documents = gauge('documents', 'Current documents.', 'bucket', 'status');
     const deadLetters = gauge('dead_letters', 'Failed documents.', 'bucket', 'cause');
@@ -38,6 +51,11 @@ export function metricsOf(store: Store, counted: () => Promise<Group[]> = () => 
     for (const { bucket, status, cause, count } of groups) {
       documents.inc({ bucket, status }, count);
       if (status === 'failed') deadLetters.inc({ bucket, cause }, count);
+    }
+
+    if (owed) {
+      const handOffs = gauge('hand_offs', 'Messages that the receiver has not taken.', 'state');
+      for (const state of STANDINGS) handOffs.set({ state }, owed.counts[state]);
     }
 
     const durations = gauge(

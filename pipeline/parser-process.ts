@@ -18,7 +18,7 @@ const LARGEST_KEPT_HEAP = 256 * 2 ** 20;
 /** A plugin's signal aborts at its time limit. It then has this long to clean up before it is killed. */
 const PLUGIN_GRACE_SECONDS = 2;
 /** A parser that is subverted by a file finds no credentials in its environment. */
-const SECRET_VARIABLE = /^(AWS_|CLICKHOUSE_|OPENSEARCH_|S3_|HF_TOKEN$|DOCAI_LLM_|DOCAI_\w*TOKEN)/;
+const SECRET_VARIABLE = /^(AWS_|CLICKHOUSE_|OPENSEARCH_|S3_|HF_TOKEN$|DOCAI_LLM_|DOCAI_HANDOFF_|DOCAI_\w*TOKEN)/;
 
 /** One child process, which does one task at a time. */
 export class ParserProcess {

@@ -1,7 +1,7 @@
 // Pure functions from a row to what is to be done for it. They know a step only by its place in the graph.
 import { MENDABLE, PASSING_FAILURES, type IssueCode } from '../core/issues.ts';
 import type { PipelineSettings, StepGraph } from '../core/step-graph.ts';
-import { limitIn, stepsOf, type Order, type StepName } from '../core/step-state.ts';
+import { HAND_OFF, limitIn, stepsOf, type Order, type StepName } from '../core/step-state.ts';
 import type { DocumentState } from '../store/states.ts';
 
 export interface Job {
@@ -46,13 +46,16 @@ export function blockerOf(
   coming: readonly StepName[] = [],
 ): StepName | undefined {
   const { document, order } = job;
+  if (step === HAND_OFF && !document.isCurrent) return undefined;
   // An outcome that the job is to replace does not count, so that nothing is built on it.
   const isAwaited = (name: StepName): boolean =>
     !isDone(job, name) && (order[name] !== undefined || document.wanted.includes(name));
+  // A dead letter may wait for a person for days, so the other system is told of it, and told again after the retry.
+  const isGivenUp = (name: StepName): boolean => step === HAND_OFF && isDeadLetter(document, name);
   const hasSucceeded = (name: StepName): boolean => isDone(job, name) && document.outcomes[name]!.state === 'Succeeded';
   // A step is also over when it will never run, because a step that it needs is over and has no result.
   const isOver = (name: StepName): boolean =>
-    !isAwaited(name) || graph.needsOf(name).some((need) => isOver(need) && !hasSucceeded(need));
+    !isAwaited(name) || isGivenUp(name) || graph.needsOf(name).some((need) => isOver(need) && !hasSucceeded(need));
 
   const isEnough = (name: StepName): boolean => (graph.needsOf(step).includes(name) ? hasSucceeded : isOver)(name);
   return graph.predecessorsOf(step).find((name) => !coming.includes(name) && !isEnough(name));
@@ -61,7 +64,7 @@ export function blockerOf(
 /** The steps of a job that are not done and can have their input, in an order in which they can run. */
 export function openSteps(job: Job, { graph, maxFileSize }: Omit<PlanSettings, 'steps'>): StepName[] {
   const { document, order } = job;
-  if (!document.isCurrent) return [];
+  if (!document.isCurrent) return HAND_OFF in order && !isDone(job, HAND_OFF) ? [HAND_OFF] : [];
   const stopped = document.size > maxFileSize ? graph.stoppedBySize(stepsOf(order)) : [];
   const open: StepName[] = [];
   for (const step of graph.ordered(stepsOf(order)))
@@ -69,19 +72,23 @@ export function openSteps(job: Job, { graph, maxFileSize }: Omit<PlanSettings, '
   return open;
 }
 
-/** A job for those of these steps that can run, or none. */
-export function jobsFor(
-  document: DocumentState,
-  steps: readonly StepName[],
-  settings: Omit<PlanSettings, 'steps'>,
-): Job[] {
-  const open = openSteps({ document, order: orderOf(document, steps) }, settings);
+export function handsOff({ steps }: Pick<PlanSettings, 'steps'>): boolean {
+  return steps.includes(HAND_OFF);
+}
+
+/** A job for those of these steps that can run, or none. Any work on a document may bring news, so the hand-off follows it. */
+export function jobsFor(document: DocumentState, steps: readonly StepName[], settings: PlanSettings): Job[] {
+  const openOf = (names: StepName[]): StepName[] => openSteps({ document, order: orderOf(document, names) }, settings);
+  const own = openOf(steps.filter((step) => step !== HAND_OFF));
+  const isHandOffDue = steps.includes(HAND_OFF) || (own.length > 0 && document.wanted.includes(HAND_OFF));
+  const open = isHandOffDue && handsOff(settings) ? openOf([...own, HAND_OFF]) : own;
   const usesOcr = open.some((step) => settings.graph.find(step)!.usesOcr);
   return open.length > 0 ? [{ document, order: orderOf(document, open), usesOcr }] : [];
 }
 
+/** A hand-off that has failed is left out: hand-offs.ts tries it again, with regard for a receiver that is down. */
 export function withoutOutcome(document: DocumentState, steps: readonly StepName[]): StepName[] {
-  return steps.filter((step) => !document.outcomes[step]);
+  return steps.filter((step) => !document.outcomes[step] && !(step === HAND_OFF && hasFailed(document, step)));
 }
 
 /** The steps that are asked for, have no outcome, and can have their input. */

@@ -1,10 +1,12 @@
 // The jobs of `retry` and `backfill`: they come from rows, not from a listing.
 import { LOCAL_BUCKET } from '../core/document.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
-import { stepsOf, type StepName } from '../core/step-state.ts';
+import { HAND_OFF, stepsOf, type StepName } from '../core/step-state.ts';
 import { stepIn } from '../steps/index.ts';
+import { STANDINGS } from '../store/hand-offs.ts';
 import { allStates, type DocumentState, type Scope } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
+import { owedJobs } from './hand-offs.ts';
 import { hasFailed, isOutdated, isRefusedUnderLowerLimit, jobsFor, withoutOutcome, type Job } from './plan.ts';
 
 interface Dependencies {
@@ -37,16 +39,20 @@ const canReach = ({ bucket }: DocumentState, { lane }: PipelineSettings): boolea
 /** Runs a failed document on from the step that failed. The steps that have an outcome keep it. */
 export function retryJobs(document: DocumentState, settings: PipelineSettings): Job[] {
   const open = withoutOutcome(document, document.wanted);
-  return open.some((step) => hasFailed(document, step)) && canReach(document, settings)
-    ? jobsFor(document, open, settings)
-    : [];
+  if (open.some((step) => hasFailed(document, step)))
+    return canReach(document, settings) ? jobsFor(document, open, settings) : [];
+  const { lastError, stamp = 0 } = document.attempts[HAND_OFF] ?? {};
+  return lastError && stamp > (document.outcomes[HAND_OFF]?.stamp ?? 0) ? jobsFor(document, [HAND_OFF], settings) : [];
 }
 
-export async function* deadLetterJobs(scope: Scope, { store, settings, signal }: Dependencies): AsyncGenerator<Job[]> {
+export async function* deadLetterJobs(scope: Scope, dependencies: Dependencies): AsyncGenerator<Job[]> {
+  const { store, settings, signal } = dependencies;
+  const triedUntil = Date.now() * 1000 - 1;
   for await (const page of allStates(store, scope, 'failed')) {
     signal.throwIfAborted();
     yield page.flatMap((document) => retryJobs(document, settings));
   }
+  yield* owedJobs({ ...scope, standings: STANDINGS, triedUntil }, dependencies);
 }
 
 /** The work that a stopped run has left undone, on the files that this process can read. */

@@ -74,6 +74,8 @@ async function giveUp(step: StepName, latest: Try, error: unknown, run: Document
   log.debug({ id: document.id, step, err: error }, 'step failed');
   const issue = { code: error.code, message: error.message };
   const attempt = { ...latest, state: 'Failed' as const, finishedAt: new Date(), error: issue };
-  await store.writeAttempt(document, step, attempt, document.attempts[step]?.stamp);
+  const earlier = document.attempts[step]?.stamp;
+  await store.writeAttempt(document, step, attempt, earlier);
+  document.attempts[step] = { ...attempt, stamp: stampOf(attempt.startedAt, earlier), lastError: issue };
   return { step, state: 'Failed', issue };
 }

@@ -61,7 +61,7 @@ export async function runSteps(
   options: RunOptions = {},
 ): Promise<{ stored: Promise<RunResult> }> {
   const { graph } = dependencies.settings;
-  const document = { ...given, outcomes: { ...given.outcomes } };
+  const document = { ...given, outcomes: { ...given.outcomes }, attempts: { ...given.attempts } };
   const job = { document, order: orderOf(document, names) };
   const steps = graph.ordered(names).map((name) => stepIn(graph, name));
   const inputs = new DocumentInputs(document, steps, dependencies, options);

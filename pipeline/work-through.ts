@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import PQueue from 'p-queue';
+import { HAND_OFF, type StepName } from '../core/step-state.ts';
 import { openSteps, type Job } from './plan.ts';
 import { runSteps, type RunnerDependencies, type RunResult } from './runner.ts';
 
@@ -37,8 +38,7 @@ export async function workThrough<Given extends Job>(
 
   const canWait = (): boolean => places.size > 0;
 
-  function run(job: Given): ReturnType<typeof runSteps> {
-    const steps = openSteps(job, settings);
+  function run(job: Given, steps: StepName[]): ReturnType<typeof runSteps> {
     const options = { mayOcr, onChildren: onChildren?.bind(undefined, job) };
     if (job.document.size <= SMALL_FILE_BYTES)
       return runSteps(job.document, steps, dependencies, { ...options, inTurn, canWait });
@@ -50,8 +50,17 @@ export async function workThrough<Given extends Job>(
   }
 
   async function work(job: Given): Promise<void> {
-    const { stored } = await run(job);
-    await onEnded(job, await stored);
+    const steps = openSteps(job, settings);
+    const own = steps.filter((step) => step !== HAND_OFF);
+    const result = await (await run(job, own)).stored;
+    await onEnded(job, own.length < steps.length && result.end === 'finished' ? await handOff(result) : result);
+  }
+
+  /** It takes no turn, so no parser waits for another system's answer. */
+  async function handOff({ document, reports }: RunResult): Promise<RunResult> {
+    dependencies.signal.throwIfAborted();
+    const result = await (await runSteps(document, [HAND_OFF], dependencies, { canWait })).stored;
+    return { ...result, reports: [...reports, ...result.reports] };
   }
 
   // After a stop or a fatal error, the writes under way finish before the caller closes the store.

@@ -12,6 +12,7 @@ import { listKeys, type ListedKey } from './bucket-keys.ts';
 import { isLitter } from '../core/litter.ts';
 import { OutagePause, type Waiter } from './outage-pause.ts';
 import { emptyListing, type Listing, type WritableSource } from './source.ts';
+import { userMetadataIn } from './user-metadata.ts';
 
 const DENIED = ['AccessDenied', 'InvalidAccessKeyId', 'SignatureDoesNotMatch', 'ExpiredToken', 'InvalidToken'];
 const WRONG_REGION = ['PermanentRedirect', 'MovedPermanently', 'AuthorizationHeaderMalformed'];
@@ -139,8 +140,8 @@ export class BucketSource implements WritableSource {
 
   async #head({ bucket, path }: Location): Promise<FileFacts | undefined> {
     try {
-      const { etag, size, lastModified } = await this.#client.statObject(bucket, path);
-      return { hash: etag, size, modifiedAt: lastModified };
+      const { etag, size, lastModified, metaData } = await this.#client.statObject(bucket, path);
+      return { hash: etag, size, modifiedAt: lastModified, ...(await userMetadataIn(metaData)) };
     } catch (error) {
       if (!(error instanceof S3Error)) throw error;
       // The answer to HEAD names no cause. A listing fails if the bucket is missing or the keys are wrong, neither of

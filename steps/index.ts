@@ -13,6 +13,7 @@ export const BUILT_IN_STEPS: readonly Step[] = [
   (await import('./signature-recognition.ts')).signatureRecognition,
   (await import('./indexing.ts')).indexing,
   (await import('./field-extraction.ts')).fieldExtraction,
+  (await import('./hand-off.ts')).handOff,
 ];
 
 export function builtInStep(name: StepName): Step | undefined {

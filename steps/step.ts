@@ -19,7 +19,7 @@ export interface Step<Result = unknown, Request = unknown, Answer = unknown> ext
   /** What it reads of earlier results. These are handed over in memory, or fetched for many documents in one query. */
   reads?: readonly ResultView[];
   /** Further services that its pod needs credentials for. */
-  services?: readonly ('opensearch' | 's3')[];
+  services?: readonly ('opensearch' | 's3' | 'handOff')[];
   /**
    * What to do when a file with the same bytes has a current result. By default that result is copied. With `adapt`
    * the step runs, and is given that file as `twin`. With `ignore` it runs as if there were none.

@@ -168,7 +168,7 @@ export interface Progress extends Pick<ListedVersion, 'id' | 'status' | 'version
 export function progressOf({ connection, names }: Store, ids: string[]): Promise<Progress[]> {
   return connection.select(
     `WITH ${STEP_STATES} SELECT id, ${STATUS} AS status, ${VERSION_STATE} AS version_state,
-       JSONExtractString(${REASON}, 'message') AS reason, mapFromArrays(wanted_steps, states) AS steps
+       JSONExtractString(${REASON}, 'message') AS reason, mapFromArrays(own_steps, states) AS steps
      FROM ${names.of('store')} FINAL WHERE id IN {ids:Array(UUID)} AND seen.1 > 0`,
     { ids },
   );

@@ -1,6 +1,7 @@
 // SQL for what follows from the columns of a merged row of the store. The views and docai's own queries share it.
 import type { DocumentKey } from '../core/document.ts';
 import { DOUBTS, type Doubt } from '../core/review.ts';
+import { HAND_OFF } from '../core/step-state.ts';
 import { SQL_SEPARATOR } from './packed-tables.ts';
 
 /** Finds one document by the table's own key. `parametersOf` gives its parameters. */
@@ -20,24 +21,36 @@ export const VERSION_STATE = `multiIf(${IS_CURRENT}, 'current', gone.2 = '', 'de
 export const IS_ROOT = "parent = ''";
 export const PARENT_ID = 'toUUIDOrNull(parent)';
 
+/** Of a file that was gone and is there again: when it was last seen, in microseconds. Otherwise 0. */
+export const CAME_BACK_AT = 'if(gone.1 > 0 AND seen.1 > gone.1, seen.1, 0)';
+
+/** The `own_steps` are those that work on the document, and `states` are theirs. */
 export const STEP_STATES = `arrayFilter(step -> wanted[step].2 = 1, mapKeys(wanted)) AS wanted_steps,
-  arrayMap(step -> multiIf(outcomes[step].1 > 0, outcomes[step].2, attempts[step].1 > 0, attempts[step].3, 'Pending'), wanted_steps) AS states`;
+  arrayFilter(step -> step != '${HAND_OFF}', wanted_steps) AS own_steps,
+  arrayMap(step -> multiIf(outcomes[step].1 > 0, outcomes[step].2, attempts[step].1 > 0, attempts[step].3, 'Pending'), own_steps) AS states`;
 
 /** The one place where the status is derived. It needs `STEP_STATES`. */
 export const STATUS = `multiIf(
     has(states, 'Refused'), 'refused',
     hasAny(states, ['Failed', 'Error']), 'failed',
     empty(wanted) OR hasAny(states, ['Pending', 'Running']), 'pending',
-    arrayExists(step -> outcomes[step].3 = 1, wanted_steps), 'degraded',
+    arrayExists(step -> outcomes[step].3 = 1, own_steps), 'degraded',
     'complete')`;
 
 /** The code of the worst issue of the steps that have no outcome. */
 export const FAILURE_CAUSE = `JSONExtractString(arraySort(arrayFlatten(
-    arrayMap(step -> if(outcomes[step].1 = 0, attempt_details[step].4, []), wanted_steps)))[1].2, 'code')`;
+    arrayMap(step -> if(outcomes[step].1 = 0, attempt_details[step].4, []), own_steps)))[1].2, 'code')`;
 
-/** Those of the wanted steps, as tuples of severity and JSON. It needs `STEP_STATES`. */
+/** A file that has gone and come back by another way was not sent with the form. */
+const FORM_FIELDS = `if(${IS_CURRENT} AND form_fields.1 < gone.1, '', form_fields.2)`;
+const orEmpty = (json: string): string => `if(${json} = '', '{}', ${json})`;
+/** JSON, or empty. */
+export const USER_METADATA = `multiIf(${FORM_FIELDS} = '', object_metadata.2, object_metadata.2 = '', form_fields.2,
+    JSONMergePatch(${orEmpty('object_metadata.2')}, ${orEmpty('form_fields.2')}))`;
+
+/** Those of its own steps, as tuples of severity and JSON. It needs `STEP_STATES`. */
 export const ISSUES =
-  'arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, outcome_details[step].3, attempt_details[step].4), wanted_steps))';
+  'arrayFlatten(arrayMap(step -> if(outcomes[step].1 > 0, outcome_details[step].3, attempt_details[step].4), own_steps))';
 /** The first of the worst issues as JSON, or an empty text. */
 export const REASON = `arraySort((issue, place) -> (issue.1, place), ${ISSUES}, arrayEnumerate(${ISSUES}))[1].2`;
 

@@ -1,11 +1,11 @@
 import { addressOf, documentKey, type DocumentKey, type FileFacts, type Location } from '../core/document.ts';
-import type { StepName } from '../core/step-state.ts';
+import { HAND_OFF, type StepName } from '../core/step-state.ts';
 import { childMarks, childrenAt, type StoredChild } from './children.ts';
 import type { Connection } from './connection.ts';
 import { inParameterChunks } from './parameters.ts';
 import type { Names } from './names.ts';
 import { untilSeen } from './own-writes.ts';
-import { keyColumns, wantedRow, type PartialRow } from './partial-rows.ts';
+import { keyColumns, userColumn, wantedRow, type PartialRow } from './partial-rows.ts';
 
 export interface Observation extends Location {
   /** ClickHouse's clock in microseconds, read before the look. */
@@ -62,10 +62,25 @@ export async function appendObservations(
   );
   const wishes = observations.flatMap(({ found, at, wanted, ...location }) =>
     found
-      ? [{ ...wantedRow(documentKey(location, found.hash), at, wanted), identity: [at, found.identity ?? ''] }]
+      ? [
+          {
+            ...wantedRow(documentKey(location, found.hash), at, wanted),
+            identity: [at, found.identity ?? ''],
+            object_metadata: userColumn(at, found.user),
+          },
+        ]
       : [],
   );
-  return [...inside, ...versions, ...wishes];
+  const ended = observations.flatMap((own) => {
+    const history = histories.get(addressOf(own))!;
+    return [...marksByHash(history)].flatMap(([hash, marks]) => wishForGone(documentKey(history, hash), marks, own));
+  });
+  return [...inside, ...versions, ...wishes, ...ended];
+}
+
+/** A version that this look has ended is announced as gone, also if it came before the hand-off was switched on. */
+function wishForGone(key: DocumentKey, { gone }: Marks, { at, wanted }: Observation): PartialRow[] {
+  return wanted[HAND_OFF] && gone?.[0] === at ? [wantedRow(key, at, { [HAND_OFF]: true })] : [];
 }
 
 type Database = { connection: Connection; names: Names };
@@ -121,7 +136,9 @@ function rowsOfChildren(children: StoredChild[], history: History, own: Observat
     // A root that has no observations has been purged.
     const marks: Marks = byRoot.get(child.rootId) ?? { seen: [0, 0, 0], gone: [own.at, ''] };
     if (child.rootId === foundId) return [{ ...wantedRow(child, own.at, own.wanted), ...childMarks(child, marks) }];
-    return child.seenAt >= marks.seen[0] && child.goneAt >= (marks.gone?.[0] ?? 0) ? [] : [childMarks(child, marks)];
+    return child.seenAt >= marks.seen[0] && child.goneAt >= (marks.gone?.[0] ?? 0)
+      ? []
+      : [childMarks(child, marks), ...wishForGone(child, marks, own)];
   });
 }
 

@@ -1,4 +1,4 @@
-import { INSIDE, type DocumentKey } from '../core/document.ts';
+import { INSIDE, type DocumentKey, type UserMetadata } from '../core/document.ts';
 import { ISSUE_CODES, type Issue } from '../core/issues.ts';
 import type { Attempt, AttemptState, Outcome, StepName } from '../core/step-state.ts';
 import { toJson } from './json.ts';
@@ -19,6 +19,10 @@ export function keyColumns({ id, bucket, path, hash }: DocumentKey): PartialRow 
 export function wantedRow(key: DocumentKey, at: number, wanted: Partial<Record<StepName, boolean>>): PartialRow {
   const entries = Object.entries(wanted).map(([step, isWanted]) => [step, [at, Number(isWanted)]]);
   return { ...keyColumns(key), wanted: Object.fromEntries(entries) as unknown };
+}
+
+export function userColumn(at: number, user: UserMetadata = {}): [number, string] {
+  return [at, Object.keys(user).length > 0 ? toJson(user) : ''];
 }
 
 /** Orders outcomes and attempts. `replaces` is the stamp of one that it must win against, whatever this machine's clock says. */

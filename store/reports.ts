@@ -1,5 +1,5 @@
 import type { Classification } from '../core/classification.ts';
-import type { Location, Status } from '../core/document.ts';
+import type { Location, Status, UserMetadata } from '../core/document.ts';
 import type { DocumentProperties, Table } from '../core/extraction.ts';
 import type { Issue } from '../core/issues.ts';
 import type { Said } from '../core/review.ts';
@@ -38,6 +38,7 @@ export interface StoredMetadata extends DocumentProperties {
   reason?: Issue & { step: StepName };
   sha256?: string;
   size: number;
+  user?: UserMetadata;
   steps: Record<StepName, StoredStep>;
   /** What the plugins have returned, by their names. */
   results?: Record<StepName, unknown>;

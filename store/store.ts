@@ -1,5 +1,5 @@
 import type { ShownClasses } from '../core/classification.ts';
-import type { DocumentKey } from '../core/document.ts';
+import type { DocumentKey, UserMetadata } from '../core/document.ts';
 import type { FileType, PageDraft } from '../core/extraction.ts';
 import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
@@ -10,12 +10,22 @@ import { writeCorrection } from './corrections.ts';
 import { storedDrafts, type DraftSet } from './drafts.ts';
 import { gathered } from './gathered-reads.ts';
 import { GroupedInserts, type CanWait } from './grouped-inserts.ts';
+import { snapshotsOf, type Snapshot } from './hand-offs.ts';
 import { tableSetsOf, type TableSet } from './large-tables.ts';
 import { Names, type Relation } from './names.ts';
 import { appendObservations, marksOfVersions, type Marks, type Observation } from './observations.ts';
 import { openConnection, type Access } from './open-connection.ts';
 import { pageModelsOf, textsOf, type StoredPageModel, type StoredText } from './page-models.ts';
-import { attemptRow, claimRow, keyColumns, outcomeRow, refusedMemberRow, stampOf, wantedRow } from './partial-rows.ts';
+import {
+  attemptRow,
+  claimRow,
+  keyColumns,
+  outcomeRow,
+  refusedMemberRow,
+  stampOf,
+  userColumn,
+  wantedRow,
+} from './partial-rows.ts';
 import { shownClassesOf } from './results/class-result.ts';
 import type { ResultStorage } from './results/storage.ts';
 import type { DocumentState } from './states.ts';
@@ -49,6 +59,7 @@ export class Store {
   readonly tableSetOf: ReadOf<TableSet> = gathered((keys) => tableSetsOf(this, keys));
   readonly rowsWith: (content: Content) => Promise<DocumentState[]> = gathered((contents) => rowsWith(this, contents));
   readonly drafts: (set: DraftSet) => Promise<PageDraft[]> = gathered((sets) => storedDrafts(this, sets));
+  readonly snapshotOf: ReadOf<Snapshot> = gathered((keys) => snapshotsOf(this, keys));
   readonly marksOf: (version: DocumentState) => Promise<Marks> = gathered((versions) =>
     marksOfVersions(this, versions),
   );
@@ -121,9 +132,10 @@ export class Store {
     return writeCorrection(this, key, correction);
   }
 
-  /** For a writer who knows it before any step has read the file. */
-  writeSha256(key: DocumentKey, sha256: string): Promise<void> {
-    return this.#rows.write([{ ...keyColumns(key), sha256 }]);
+  /** What the receiver of an upload knows before any step has read the file. */
+  writeUpload(document: DocumentState, sha256: string, formFields: UserMetadata): Promise<void> {
+    const columns = { sha256, form_fields: userColumn(document.seenAt, formFields) };
+    return this.#rows.write([{ ...keyColumns(document), ...columns }]);
   }
 
   async close(): Promise<void> {

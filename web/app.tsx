@@ -63,7 +63,7 @@ export function createApp(services: Services): OpenAPIHono<Env> {
     c.header('cache-control', 'no-store');
     return next();
   });
-  const metrics = metricsOf(services.background, services.census);
+  const metrics = metricsOf(services.background, services.settings, services.census);
   app.get('/metrics', async (c) => c.body(await metrics(), 200, { 'content-type': METRICS_TYPE }));
   app.route('/api', createApi(services));
   for (const add of [addOverviewPage, addDocumentsPage, addDocumentPage, addReviewPage]) add(app, services);

@@ -11,9 +11,13 @@ import { Problem } from './problem.ts';
 /** What a form adds to its file. */
 const FORM_BYTES = 64 * 1024;
 
+const FIELD_LIMITS = { count: 100, bytes: 16 * 1024 };
+
 export interface IncomingFile {
   name: string | undefined;
   bytes: Readable;
+  /** The form's other fields. Some may follow the file, so they are whole only once `bytes` has ended. */
+  fields: Map<string, string>;
 }
 
 const tooLarge = (limit: number): Problem =>
@@ -27,11 +31,12 @@ export async function fileIn(request: IncomingMessage, limit: number): Promise<I
   const bytes = new PassThrough();
   // A fault that comes before anyone reads is thrown to the first who does.
   bytes.on('error', () => {});
+  const fields = new Map<string, string>();
   const unreadable = (error: unknown) => new Problem(400, `The upload cannot be read: ${messageOf(error)}.`);
   const type = request.headers['content-type'] ?? '';
   if (!/^multipart\/form-data/i.test(type)) {
     request.on('error', (error) => bytes.destroy(unreadable(error)));
-    return { name: undefined, bytes: request.pipe(bytes) };
+    return { name: undefined, bytes: request.pipe(bytes), fields };
   }
   return new Promise<IncomingFile>((resolve, reject) => {
     const fail = (error: unknown): void => {
@@ -42,11 +47,21 @@ export async function fileIn(request: IncomingMessage, limit: number): Promise<I
       const form = new Busboy({
         headers: { 'content-type': type },
         preservePath: true,
-        limits: { files: 1, fields: 0 },
+        limits: { files: 1, fields: FIELD_LIMITS.count, fieldSize: FIELD_LIMITS.bytes + 1 },
       });
       form.on('file', (_field, file, name) =>
-        resolve({ name, bytes: file.on('error', fail).pipe(bytes, { end: false }) }),
+        resolve({ name, bytes: file.on('error', fail).pipe(bytes, { end: false }), fields }),
       );
+      const failForFields = (): void =>
+        fail(
+          `a form may have ${FIELD_LIMITS.count} fields beside its file, with ${formatSize(FIELD_LIMITS.bytes)} in all`,
+        );
+      let fieldBytes = 0;
+      form.on('fieldsLimit', failForFields).on('field', (name = '', value) => {
+        if ((fieldBytes += Buffer.byteLength(name + value)) > FIELD_LIMITS.bytes) return failForFields();
+        // As HTTP joins a header that is repeated, and so an object's user metadata.
+        fields.set(name, fields.has(name) ? `${fields.get(name)}, ${value}` : value);
+      });
       form.on('filesLimit', () => fail('send one file with each request')).on('error', fail);
       form.on('finish', () => (bytes.end(), reject(unreadable('the form has no file'))));
       request.on('error', fail).pipe(form);

@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import pTimeout from 'p-timeout';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { keepDelivering } from '../pipeline/hand-offs.ts';
 import { keptForAWhile } from '../pipeline/kept-for-a-while.ts';
 import { ParserPool } from '../pipeline/parser-pool.ts';
 import { Worker } from '../pipeline/worker.ts';
@@ -63,6 +64,7 @@ export async function runServer(given: Given, onListening: (url: string) => void
     await Promise.all([
       signal.aborted || once(signal, 'abort'),
       keepResuming(services),
+      keepDelivering({ ...given, store: background }),
       services.census().catch(() => {}),
     ]);
     await pTimeout(once(server.close(), 'close'), { milliseconds: FAREWELL_MS, message: false });

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
 import PQueue from 'p-queue';
 import { makeInDataFolder } from '../core/data-folder.ts';
 import { addressOf, type DocumentKey, type Location } from '../core/document.ts';
@@ -14,7 +13,7 @@ import type { WritableSource } from '../sources/source.ts';
 import { createOrFindRow } from '../steps/create-or-find-row.ts';
 import { currentTwin } from '../store/browse.ts';
 import type { Services } from './context.ts';
-import { save } from './incoming-file.ts';
+import { save, type IncomingFile } from './incoming-file.ts';
 import { numberedNames } from './places.ts';
 import { Problem } from './problem.ts';
 
@@ -23,6 +22,8 @@ export const incomingFolder = ({ dataDir }: Settings): string => join(dataDir, '
 
 /** What to do when another file has the name. */
 export type OnClash = 'refuse' | 'overwrite' | 'keep-both';
+
+type Saved = Pick<IncomingFile, 'fields'> & { file: string; sha256: string };
 
 /** A file waits on disk until its size, type and hash are known, so that one that is turned away leaves nothing. */
 export class Uploads {
@@ -37,7 +38,7 @@ export class Uploads {
     this.#services = services;
   }
 
-  async accept(bytes: Readable, location: Location, onClash: OnClash): Promise<DocumentKey> {
+  async accept({ bytes, fields }: IncomingFile, location: Location, onClash: OnClash): Promise<DocumentKey> {
     const { settings } = this.#services;
     await makeInDataFolder(settings.dataDir, 'incoming');
     const file = join(incomingFolder(settings), randomUUID());
@@ -49,14 +50,14 @@ export class Uploads {
           throw error instanceof Refusal ? new Problem(415, error.message, { code: error.code }) : error;
         });
       return await this.#sameBytes.holding(`${location.bucket} ${sha256}`, () =>
-        this.#sameName.holding(addressOf(location), () => this.#store(file, location, sha256, onClash)),
+        this.#sameName.holding(addressOf(location), () => this.#store({ file, sha256, fields }, location, onClash)),
       );
     } finally {
       await rm(file, { force: true });
     }
   }
 
-  async #store(file: string, wanted: Location, sha256: string, onClash: OnClash): Promise<DocumentKey> {
+  async #store({ file, sha256, fields }: Saved, wanted: Location, onClash: OnClash): Promise<DocumentKey> {
     const { store, source, settings, worker } = this.#services;
     const twin = await currentTwin(store, wanted.bucket, sha256);
     // Its row may be behind: only a file that is really there counts.
@@ -67,7 +68,7 @@ export class Uploads {
     try {
       const document = await createOrFindRow(location, this.#services);
       if (!document) throw new Problem(410, 'The file was deleted as soon as it was stored.');
-      await store.writeSha256(document, sha256);
+      await store.writeUpload(document, sha256, Object.fromEntries(fields));
       await worker.take(dueJobs([document], settings));
       return document;
     } catch (error) {

@@ -1,8 +1,10 @@
 import { UsageError } from '../../core/errors.ts';
 import { ISSUE_CODES } from '../../core/issues.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
+import { HAND_OFF } from '../../core/step-state.ts';
 import { FILE_TYPES } from '../../formats/index.ts';
 import { tryUpkeep } from '../../pipeline/upkeep.ts';
+import { handsOff } from '../../pipeline/plan.ts';
 import { backfillJobs, type BackfillCounts } from '../../pipeline/redo.ts';
 import { EXIT } from '../exit.ts';
 import { aftermath, failedCount, runInLane, withWork } from '../lane-run.ts';
@@ -29,6 +31,8 @@ export const run: Run<Options, PipelineSettings> = async (
   if (!step) throw new UsageError(`There is no step "${printable(name)}". The steps are ${names.join(', ')}.`);
   if (settings.disabledSteps.includes(step))
     throw new UsageError(`${step} is switched off. Add it to DOCAI_ENABLED_STEPS, or enable it in the chart.`);
+  if (step === HAND_OFF && !handsOff(settings))
+    throw new UsageError(`${step} is switched off. Set DOCAI_HANDOFF_URL, or handOff in the chart.`);
 
   const options = { ...rest, types: chosen('--type', type, FILE_TYPES), codes: chosen('--code', code, ISSUE_CODES) };
   const counts: BackfillCounts = { due: 0, upToDate: 0, unfit: 0 };

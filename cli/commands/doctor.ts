@@ -2,6 +2,7 @@ import type { PipelineSettings } from '../../core/step-graph.ts';
 import { Store } from '../../store/store.ts';
 import { checkStore } from '../doctor/database.ts';
 import type { Finding } from '../doctor/finding.ts';
+import { checkHandOff } from '../doctor/hand-off.ts';
 import { checkInstallation } from '../doctor/installation.ts';
 import { checkServices } from '../doctor/services.ts';
 import { EXIT } from '../exit.ts';
@@ -21,6 +22,7 @@ export const run: Run<{ probe?: boolean; json?: boolean }, PipelineSettings> = a
     yield* checkInstallation(settings);
     yield* checkStore(open, settings);
     yield* checkServices(settings);
+    yield* checkHandOff(settings, probe);
     if (settings.controller.namespace)
       yield* (await import('../doctor/cluster.ts')).checkCluster(open, settings, probe);
   }

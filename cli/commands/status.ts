@@ -1,12 +1,16 @@
 import { sum } from '../../core/collections.ts';
 import { STATUSES } from '../../core/document.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
+import { HAND_OFF } from '../../core/step-state.ts';
+import { handsOff } from '../../pipeline/plan.ts';
 import { coverageWarnings } from '../../search/warnings.ts';
+import { owedHandOffs } from '../../store/hand-offs.ts';
 import { deadLetters, overview, type DeadLetter, type Overview } from '../../store/reports.ts';
 import { latestRuns, runReports } from '../../store/run-records.ts';
 import { indexCoverage } from '../../store/search/coverage.ts';
 import type { Store } from '../../store/store.ts';
 import { EXIT, NotFound } from '../exit.ts';
+import { describeOwed } from '../owed-view.ts';
 import type { Run } from '../program.ts';
 import { describeRunView, viewOfRun } from '../run-view.ts';
 import { alignColumns, commandLine, counted, displayName, inStatusColour, percent, printable } from '../terminal.ts';
@@ -50,6 +54,8 @@ async function ofDocuments(store: Store, { bucket, json }: Options, settings: Pi
   const total = sum(found.statuses, ({ count }) => count);
   const { missing, foreign } = coverageWarnings(await indexCoverage(store, bucket), settings);
   const warnings = settings.disabledSteps.includes('indexing') ? [] : [...missing, ...foreign];
+  const owed = handsOff(settings) ? await owedHandOffs(store, { bucket }) : undefined;
+  const owedLines = owed ? describeOwed(owed) : [];
   if (json) {
     const counts = Object.fromEntries(STATUSES.map((status) => [status, countOf(status)]));
     return JSON.stringify({
@@ -58,13 +64,16 @@ async function ofDocuments(store: Store, { bucket, json }: Options, settings: Pi
       steps: found.steps,
       causes: found.causes,
       deadLetters: letters,
+      handOffs: owed && { ...owed.counts, causes: owed.causes },
       runs,
       warnings,
     });
   }
   if (total === 0) {
     const place = bucket ? `the bucket ${bucket}` : (settings.clickhouse.origin ?? settings.dataDir);
-    return `There are no documents in ${place}. Add some with: ${commandLine('ingest <folder>')}`;
+    return [`There are no documents in ${place}. Add some with: ${commandLine('ingest <folder>')}`, ...owedLines].join(
+      '\n',
+    );
   }
   const runRows = runs.map(({ run, status, total, progress }) => [
     `  ${printable(run)}`,
@@ -75,6 +84,7 @@ async function ofDocuments(store: Store, { bucket, json }: Options, settings: Pi
     ...describe(total, found, letters, settings),
     ...warnings.map((warning) => `\n${warning}`),
     ...(letters.length > 0 ? [`\nFailed documents run again with: ${commandLine('retry [id...]')}`] : []),
+    ...(owedLines.length > 0 ? ['', ...owedLines] : []),
     ...(runs.length > 0 ? ['\nThe latest runs (--run shows one):', ...alignColumns(runRows)] : []),
   ].join('\n');
 }
@@ -83,12 +93,16 @@ function describe(
   total: number,
   { statuses, steps, causes }: Overview,
   letters: DeadLetter[],
-  { graph }: PipelineSettings,
+  settings: PipelineSettings,
 ): string[] {
+  const { graph } = settings;
   const counts = STATUSES.flatMap((status) =>
     statuses.filter((row) => row.status === status).map(({ count }) => inStatusColour(status, `${count} ${status}`)),
   );
-  const names = graph.orderedWithUnknown([...graph.names, ...steps.map(({ step }) => step)]);
+  const names = graph.orderedWithUnknown([
+    ...graph.names.filter((name) => name !== HAND_OFF || handsOff(settings)),
+    ...steps.map(({ step }) => step),
+  ]);
   const stepRows = names.map((name) => [
     name,
     steps

@@ -3,11 +3,13 @@ import { z } from 'zod';
 import { Failure, UsageError } from '../../core/errors.ts';
 import type { PipelineSettings } from '../../core/step-graph.ts';
 import { tryUpkeep } from '../../pipeline/upkeep.ts';
+import { keepDelivering } from '../../pipeline/hand-offs.ts';
 import { tryToUpdateProjection } from '../../pipeline/projection.ts';
 import { DRIFTS, Sweep, type Drift, type SweepOptions, type SweepResult } from '../../pipeline/sweep.ts';
 import { locationOf } from '../../sources/sources.ts';
 import { writeHeartbeat } from '../../store/heartbeats.ts';
 import { EXIT } from '../exit.ts';
+import { catchUp } from '../hand-offs.ts';
 import { aftermath, failedCount, runInLane, withWork, type LaneRun } from '../lane-run.ts';
 import type { Run } from '../program.ts';
 import { commandLine, counted, printable } from '../terminal.ts';
@@ -26,7 +28,7 @@ export const run: Run<Options, PipelineSettings> = async ([input = ''], options,
   if (!interval) throw new UsageError('--interval takes a number of seconds, up to a day.');
   return withWork(settings, (runner) =>
     options.watch
-      ? watch(input, interval, options, runner)
+      ? watchAndHandOff(input, interval, options, runner)
       : sweepOnce(input, options, runner, (summary) => console.log(summary)),
   );
 };
@@ -54,13 +56,24 @@ async function sweepOnce(
     if (!result.stopped) await writeHeartbeat(runner.store, { kind: 'sweep', bucket, figures: result.drift });
     await tryUpkeep(runner);
   }
-  const failed = failedCount(work);
+  const failed = failedCount(work) + (options.dryRun || options.watch ? 0 : await catchUp(runner));
   const hasFailed = failed > 0 || result.unreadable.length > 0 || (result.stopped !== undefined && !options.dryRun);
   const summary = options.json
     ? JSON.stringify({ run: work.run, dryRun: Boolean(options.dryRun), ...result, failed })
     : describe(result, work, options);
   print(summary, { didWork, hasDrift: hasFailed || DRIFTS.some((drift) => result.drift[drift] > 0) });
   return hasFailed ? EXIT.failed : EXIT.done;
+}
+
+async function watchAndHandOff(input: string, seconds: number, options: Options, runner: Runner): Promise<never> {
+  const ended = new AbortController();
+  const delivering = keepDelivering({ ...runner, signal: AbortSignal.any([runner.signal, ended.signal]) });
+  try {
+    return await watch(input, seconds, options, runner);
+  } finally {
+    ended.abort();
+    await delivering;
+  }
 }
 
 /** By listing, which every store and file system can do, and which misses nothing. */

@@ -230,6 +230,20 @@ fieldExtraction:
   resources:
     requests: { cpu: 100m, memory: 256Mi }
 
+# Posts a signed message for each finished or deleted document: see docs/hand-off.md.
+handOff:
+  # Such as https://erp.example.com/hooks/docai. Every Workflow shows it.
+  url: ''
+  # Switches the hand-off on. A Secret, and its key that holds the signing secret: whsec_ and base64.
+  existingSecret: ''
+  secretKey: secret
+  # In place of url: that Secret's key with a URL that holds credentials or a token.
+  urlKey: ''
+  deadlineSeconds: 3600
+  resources:
+    requests: { cpu: 50m, memory: 128Mi }
+    limits: { memory: 512Mi }
+
 # Your own steps by name, each with `source` or `path`, and the `needs` and `after` of its module: see docs/steps.md.
 plugins: {}
 
@@ -309,6 +323,8 @@ networkPolicy:
   metricsFrom: []
   # Egress rules for the object store, STS, SQS, ClickHouse, OpenSearch and the Kubernetes API. DNS and Pod Identity's agent are added. With none, all is allowed.
   egress: []
+  # Egress rules for the receiver of hand-offs. Only the steps and the doctor get them. Required with egress and handOff.
+  handOffEgress: []
 
 monitoring:
   # A ServiceMonitor of the Prometheus Operator.

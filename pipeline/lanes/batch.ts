@@ -1,5 +1,5 @@
 import type { StepGraph } from '../../core/step-graph.ts';
-import { stepsOf, type StepName } from '../../core/step-state.ts';
+import { HAND_OFF, stepsOf, type StepName } from '../../core/step-state.ts';
 import { entriesOf, type QueueEntry } from '../../store/queue.ts';
 import { recordsOfBatch, type RunRecord } from '../../store/run-records.ts';
 import { statesOf, type DocumentState } from '../../store/states.ts';
@@ -100,7 +100,7 @@ export class Batch {
       return { step, state, issue: refusal, version, changed, figures };
     }
     if (attempt?.state === 'Failed') return { step, state: 'Failed', issue: attempt.lastError };
-    if (!document.isCurrent) return { skipped: SKIPPED.changed };
+    if (!document.isCurrent && step !== HAND_OFF) return { skipped: SKIPPED.changed };
     if (earlier.includes('open') || earlier.includes('waiting')) return 'waiting';
     const blocker = blockerOf(job, step, this.#graph);
     return blocker ? { skipped: SKIPPED.lacks(blocker) } : 'open';

@@ -14,6 +14,8 @@ export interface ChartStep {
   key: string;
   /** values.yaml has no section for it, so its values are those of `stepDefaults`. */
   takesDefaults: boolean;
+  /** It comes after every other step, the user's included. */
+  isLast?: true;
   uses: string[];
 }
 
@@ -21,10 +23,20 @@ const camelCase = (name: string): string => name.replace(/-(.)/g, (_, letter: st
 
 export function chartSteps(values: Value[], steps: readonly Step[] = BUILT_IN_STEPS): ChartStep[] {
   return steps.map((step) => {
-    const { name, needs, after = [], readsFile, services = [] } = step;
+    const { name, needs, after = [], isLast, readsFile, services = [] } = step;
     const { values: key, template } = step.chart ?? { values: camelCase(name), template: `${name}-template` };
     const takesDefaults = !values.some(({ path }) => path === key);
     const uses = ['clickhouse', ...(readsFile ? ['s3'] : []), ...services];
-    return { name, needs, after, state: stateOutputOf(step), template, key, takesDefaults, uses };
+    return {
+      name,
+      needs,
+      after,
+      state: stateOutputOf(step),
+      template,
+      key,
+      takesDefaults,
+      ...(isLast && { isLast }),
+      uses,
+    };
   });
 }

@@ -2,6 +2,8 @@ import type { Names } from '../names.ts';
 
 const finishedIn = (json: string): string =>
   `toUInt64(toUnixTimestamp64Milli(parseDateTime64BestEffortOrZero(JSONExtractString(${json}, 'finishedAt'), 3, 'UTC')))`;
+const lastFinish = (column: string, member: number): string =>
+  `arrayMax((step, details) -> if(step = 'hand-off', 0, ${finishedIn(`details.${member}`)}), mapKeys(${column}), mapValues(${column}))`;
 
 // The typed columns are defaults over what a write holds anyway. ClickHouse stores them at each insert, and works them
 // out for older parts when it reads or merges those. So no row is rewritten, a migration that is killed has lost
@@ -28,6 +30,9 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS field_lessons SimpleAggregateFunction(maxMap, Map(String, Tuple(UInt64, String))), -- what each of those teaches
   ADD COLUMN IF NOT EXISTS field_acceptance SimpleAggregateFunction(max, Tuple(UInt64, UInt8)),
   ADD COLUMN IF NOT EXISTS correctors SimpleAggregateFunction(maxMap, Map(UInt64, String)), -- who made a correction, by its stamp
+  ADD COLUMN IF NOT EXISTS object_metadata SimpleAggregateFunction(max, Tuple(UInt64, String)), -- JSON
+  ADD COLUMN IF NOT EXISTS form_fields SimpleAggregateFunction(max, Tuple(UInt64, String)), -- JSON
+  ADD COLUMN IF NOT EXISTS handed_off SimpleAggregateFunction(max, Tuple(UInt64, String, String, String)), -- revision, message id, digest
   ADD COLUMN IF NOT EXISTS text_facts SimpleAggregateFunction(max, Tuple(UInt64, String, String, UInt8, UInt8)) -- type, language, was read, is degraded
     DEFAULT (properties.1, properties.2, JSONExtractString(properties.3, 'language', 'code'),
       outcomes['text-extraction'].2 = 'Succeeded', outcomes['text-extraction'].2 = 'Succeeded' AND outcomes['text-extraction'].3 = 1),
@@ -38,8 +43,8 @@ export function addPageModels(names: Names): string[] {
   ADD COLUMN IF NOT EXISTS found_verdict SimpleAggregateFunction(max, Tuple(UInt64, UInt8, String)) -- has a signature, verdict
     DEFAULT (signatures.1, signatures.2, JSONExtractString(signatures.3, 'verdict')),
   ADD COLUMN IF NOT EXISTS finished SimpleAggregateFunction(max, UInt64) -- milliseconds
-    DEFAULT greatest(arrayMax(details -> ${finishedIn('details.2')}, mapValues(outcome_details)),
-      arrayMax(details -> ${finishedIn('details.3')}, mapValues(attempt_details)))
+    DEFAULT greatest(${lastFinish('outcome_details', 2)},
+      ${lastFinish('attempt_details', 3)})
 `,
 
     `ALTER TABLE ${names.of('entries')}${names.onCluster}

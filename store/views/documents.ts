@@ -1,4 +1,5 @@
 import {
+  CAME_BACK_AT,
   CLASS,
   CLASSES,
   FILE_TYPE,
@@ -14,6 +15,7 @@ import {
   SIGNATURE_METADATA,
   STATUS,
   STEP_STATES,
+  USER_METADATA,
   VERDICT,
   VERSION_STATE,
 } from '../derived.ts';
@@ -43,6 +45,7 @@ const METADATA = `concat(
     if(sha256 = '', '', concat(',"sha256":"', sha256, '"')),
     ',"size":', toString(seen.2),
     ${members('properties.3')},
+    if(${USER_METADATA} = '', '', concat(',"user":', ${USER_METADATA})),
     multiIf(
       ${IS_CORRECTED}, concat(',"classification":', ${CORRECTED_CLASSIFICATION}),
       classification.4 = '', '',
@@ -74,7 +77,9 @@ const LATER_COLUMNS = {
   class: CLASS,
   verdict: VERDICT,
   language: LANGUAGE,
-  finished_at: "if(status = 'pending' OR finished = 0, NULL, fromUnixTimestamp64Milli(toInt64(finished), 'UTC'))",
+  // A file that comes back finds its results and runs no step, and whoever polls must see it all the same.
+  finished_at: `if(status = 'pending' OR finished = 0, NULL,
+    fromUnixTimestamp64Milli(toInt64(greatest(finished, intDiv(${CAME_BACK_AT}, 1000))), 'UTC'))`,
   parent_id: PARENT_ID,
 };
 

@@ -26,6 +26,7 @@ export const EVERY_OPTION = [
   'plugins.mine.source=export default 1,plugins.mine.needs={classification},plugins.mine.existingSecret=keys',
   'plugins.last.path=/plugins/last.mjs,plugins.last.after={mine,indexing}',
   'networkPolicy.enable=true,networkPolicy.egress[0].ports[0].port=443',
+  'handOff.existingSecret=hooks,handOff.url=https://erp.example.com/hooks,networkPolicy.handOffEgress[0].ports[0].port=8443',
   ...['web', 'webhook', 'metrics'].map((peer) => `networkPolicy.${peer}From[0].ipBlock.cidr=10.0.0.0/8`),
 ].flatMap((values) => ['--set', values]);
 

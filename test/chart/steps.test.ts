@@ -152,3 +152,34 @@ test('every pod of a step has a deadline, without which Kubernetes refuses it, a
   const unbounded = pods.filter((pod) => !(pod.activeDeadlineSeconds > 0 && pod.container.resources.limits?.memory));
   expect(unbounded.map(({ name }) => name)).toEqual([]);
 });
+
+test('the hand-off follows every step, and only the pods that post get its address and its secret', async () => {
+  const values = 'handOff.existingSecret=hooks,handOff.urlKey=url,plugins.mine.path=/mine.mjs';
+  const objects = objectsIn(await render('dev.yaml', '--set', values));
+  for (const template of ['docai', 'docai-batch'])
+    for (const step of ['signature-recognition', 'field-extraction', 'mine'])
+      expect(dagOf(objects, template)['hand-off']).toContain(hasEnded(step));
+  const { env } = templatesOf(objects, 'docai-hand-off-template')[0].container;
+  expect(env).toContainEqual({ name: 'DOCAI_HANDOFF_URL', valueFrom: { secretKeyRef: { name: 'hooks', key: 'url' } } });
+
+  const controller = objects.find(({ kind }) => kind === 'Deployment').spec.template.spec.containers[0];
+  const { DOCAI_ENABLED_STEPS, DOCAI_DECLARED_PLUGINS, ...others } = variablesOf(controller.env);
+  expect(Object.keys(others).join()).not.toContain('HANDOFF');
+  expect((await loadSteps(readSettings({ DOCAI_ENABLED_STEPS, DOCAI_DECLARED_PLUGINS }))).steps.at(-1)).toBe(
+    'hand-off',
+  );
+  expect(await render('dev.yaml')).not.toMatch(/hand-?off/i);
+});
+
+test.each([
+  ['handOff.url=https://erp/hooks', 'Set handOff.existingSecret'],
+  ['handOff.existingSecret=hooks', 'either handOff.url or handOff.urlKey'],
+  ['handOff.existingSecret=hooks,handOff.url=https://ada:pass@erp/hooks', 'no credentials'],
+  ['handOff.existingSecret=hooks,handOff.url=https://erp/hooks?key', 'no query'],
+  [
+    'handOff.existingSecret=a,handOff.urlKey=b,networkPolicy.enable=true,networkPolicy.egress[0].ports[0].port=1',
+    'handOffEgress',
+  ],
+])('%s stops the install', async (values, advice) => {
+  await expect(render('dev.yaml', '--set', values)).rejects.toThrow(advice);
+});

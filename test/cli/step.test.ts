@@ -42,6 +42,7 @@ test('the steps and a plugin, one process each, make a complete row and are not 
     'indexing-state': state,
     'field-extraction-state': state,
     'page-count-state': state,
+    'hand-off-state': 'Skipped',
   });
   await step('check-database');
   const { row_id, ...outputs } = await findRow();

@@ -21,6 +21,7 @@ tests:
           series: 'docai_dead_letters{namespace="prod",job="other-controller",bucket="b",cause="timed-out"}',
           values: 1x600,
         }
+      - { series: 'docai_hand_offs{namespace="prod",job="docai-controller",state="waiting"}', values: 3x600 }
     promql_expr_test:
       - { expr: 'count(count_over_time(ALERTS{alertstate="firing"}[10h]))', eval_time: 590m, exp_samples: [] }
   - name: a release with every fault
@@ -43,6 +44,7 @@ tests:
           series: 'docai_dead_letters{namespace="prod",job="docai-controller",bucket="inbox",cause="timed-out"}',
           values: 1x600,
         }
+      - { series: 'docai_hand_offs{namespace="prod",job="docai-controller",state="postponed"}', values: 3x600 }
     promql_expr_test:
       - expr: 'count by (alertname) (ALERTS{alertstate="firing"})'
         eval_time: 590m
@@ -50,6 +52,7 @@ tests:
           - { labels: '{alertname="DocaiDown"}', value: 1 }
           - { labels: '{alertname="DocaiFilesWaiting"}', value: 1 }
           - { labels: '{alertname="DocaiDeadLetters"}', value: 1 }
+          - { labels: '{alertname="DocaiHandOffsStuck"}', value: 1 }
           - { labels: '{alertname="DocaiEventsMissed"}', value: 1 }
           - { labels: '{alertname="DocaiSweepStale"}', value: 1 }
     alert_rule_test:

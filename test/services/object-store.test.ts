@@ -200,3 +200,20 @@ test('an upload of over 64 MiB needs only the least rights, and does not replace
   expect(conditions).toEqual([['PUT', `/${bucket}/raced.txt`, '*']]);
   expect(await text(await root.getObject(bucket, 'raced.txt'))).toBe('Theirs.');
 });
+
+test("an object's user metadata is kept, and is replaced with it", async () => {
+  const { bucket, root, runner, sync } = await pipelineOn({});
+  const { connection, names } = runner.store;
+  const put = (metadata: Record<string, string>) =>
+    root.putObject(bucket, 'a.txt', 'The same words.', undefined, { 'Content-Type': 'text/plain', ...metadata });
+  const kept = async () => {
+    const query = `SELECT JSONExtractRaw(metadata, 'user') AS user FROM ${names.of('documents')}`;
+    return JSON.parse((await connection.select<{ user: string }>(query))[0]!.user || 'null');
+  };
+  await put({ 'X-Amz-Meta-Customer-Id': '4711', Town: `=?UTF-8?B?${Buffer.from('Köln €').toString('base64')}?=` });
+  await sync();
+  expect(await kept()).toEqual({ 'customer-id': '4711', town: 'Köln €' });
+  await put({});
+  await createOrFindRows([{ bucket, path: 'a.txt' }], runner);
+  expect(await kept()).toBeNull();
+});

@@ -35,7 +35,11 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
           content: {
             ...file('application/octet-stream', '').content,
             'multipart/form-data': {
-              schema: { type: 'object', properties: { file: { type: 'string', format: 'binary' } } },
+              schema: {
+                type: 'object',
+                properties: { file: { type: 'string', format: 'binary' } },
+                additionalProperties: { type: 'string', description: 'Kept in metadata.user' },
+              },
             },
           },
         },
@@ -54,7 +58,7 @@ export function addWritingRoutes(api: OpenAPIHono<Env>, services: Services): voi
       const given = name ?? incoming.name;
       if (!given) throw new Problem(400, "Give the file's name as ?name=.");
       const onClash = keepBoth ? 'keep-both' : overwrite ? 'overwrite' : 'refuse';
-      const document = await uploads.accept(incoming.bytes, locationForUpload(given, bucket, settings), onClash);
+      const document = await uploads.accept(incoming, locationForUpload(given, bucket, settings), onClash);
       c.header('location', `/api/documents/${document.id}`);
       return c.json({ id: document.id, bucket: document.bucket, file_path: document.path }, 202);
     },

@@ -4,6 +4,7 @@ import { labelMeant } from '../../../pipeline/corrections.ts';
 import { checkDatabase } from '../../../steps/check-database.ts';
 import { EXIT } from '../../exit.ts';
 import { findDocument } from '../../find-document.ts';
+import { handOffChanges } from '../../hand-offs.ts';
 import type { Run } from '../../program.ts';
 import { displayName, printable } from '../../terminal.ts';
 import { withSharedStore } from '../../../pipeline/with-store.ts';
@@ -26,5 +27,6 @@ export const run: Run<{ new?: boolean; clear?: boolean; bucket?: string }> = asy
     return `${displayName(document)} ${label === NO_CLASS ? 'now has no class' : `is now ${printable(classesOf(label).join(', '))}`}.`;
   });
   console.log(summary);
+  await handOffChanges(settings);
   return EXIT.done;
 };

@@ -4,6 +4,7 @@ import { withSharedStore } from '../../../pipeline/with-store.ts';
 import { checkDatabase } from '../../../steps/check-database.ts';
 import { EXIT } from '../../exit.ts';
 import { findDocument } from '../../find-document.ts';
+import { handOffChanges } from '../../hand-offs.ts';
 import type { Run } from '../../program.ts';
 import { displayName, printable } from '../../terminal.ts';
 
@@ -37,5 +38,6 @@ export const run: Run<Options> = async ([path = '', name = '', ...given], option
       ? `now has no ${name}`
       : `now has the ${name} ${values.join(', ')}`;
   console.log(`${displayName(document)} ${printable(outcome)}.`);
+  await handOffChanges(settings);
   return EXIT.done;
 };

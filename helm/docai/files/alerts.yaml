@@ -22,6 +22,13 @@ groups:
         annotations:
           summary: Files in {{ $labels.bucket }} have failed with {{ $labels.cause }}.
           runbook_url: RUNBOOK#files-have-failed
+      - alert: DocaiHandOffsStuck
+        expr: sum(docai_hand_offs{RELEASE,state!="waiting"}) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: The receiver of hand-offs has not taken some messages for half an hour.
+          runbook_url: RUNBOOK#the-receiver-gets-no-messages
       - alert: DocaiEventsMissed
         expr: sum by (bucket) (docai_sweep_drift{RELEASE,kind!="unfinished"}) > 0
         for: 45m

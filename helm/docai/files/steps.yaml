@@ -52,3 +52,14 @@
   uses:
     - clickhouse
     - s3
+- name: hand-off
+  needs: []
+  after: []
+  state: hand-off-state
+  template: hand-off-template
+  key: handOff
+  takesDefaults: false
+  isLast: true
+  uses:
+    - clickhouse
+    - handOff

@@ -231,3 +231,13 @@ capabilities: { drop: [ALL] }
 {{- end -}}
 {{- end -}}
 {{- end -}}
+
+{{- define "docai.handOffEnv" -}}
+{{- with .Values.handOff -}}
+{{- if .existingSecret -}}
+{{- if .url }}{{ include "docai.variables" (dict "DOCAI_HANDOFF_URL" .url) }}{{ end -}}
+{{- if .urlKey }}{{ include "docai.secretVariable" (list "DOCAI_HANDOFF_URL" .existingSecret .urlKey) }}{{ end -}}
+{{- include "docai.secretVariable" (list "DOCAI_HANDOFF_SECRET" .existingSecret .secretKey) -}}
+{{- end -}}
+{{- end -}}
+{{- end -}}

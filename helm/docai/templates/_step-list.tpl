@@ -3,10 +3,11 @@
 {{/* A JSON list. Each step has the fields of files/steps.yaml, and its own `values`. A plugin also has the `path` of its module. */}}
 {{- define "docai.steps" -}}
 {{- $steps := list -}}
+{{- $last := dict -}}
 {{- range .Files.Get "files/steps.yaml" | fromYamlArray -}}
 {{- $values := get $.Values .key | default dict -}}
 {{- if .takesDefaults }}{{ $values = mergeOverwrite (deepCopy $.Values.stepDefaults) $values }}{{ end -}}
-{{- $steps = append $steps (set . "values" $values) -}}
+{{- if .isLast }}{{ $last = set . "values" $values }}{{ else }}{{ $steps = append $steps (set . "values" $values) }}{{ end -}}
 {{- end -}}
 {{- range $name, $given := .Values.plugins -}}
 {{- $steps = append $steps (dict
@@ -18,6 +19,13 @@
   "uses" (list "clickhouse" "s3")
   "path" ($given.path | default (printf "/etc/docai/plugins/%s.mjs" $name))
   "values" (mergeOverwrite (deepCopy $.Values.stepDefaults) (omit $given "source"))) -}}
+{{- end -}}
+{{- /* The hand-off is there once it has a Secret. That Secret's keys are named one by one, in docai.handOffEnv. */ -}}
+{{- if $last.values.existingSecret -}}
+{{- $others := list -}}
+{{- range $steps }}{{ $others = append $others .name }}{{ end -}}
+{{- $values := set (pick $last.values "deadlineSeconds" "resources") "enable" true -}}
+{{- $steps = append $steps (set (set $last "after" $others) "values" $values) -}}
 {{- end -}}
 {{- toJson $steps -}}
 {{- end -}}
@@ -83,6 +91,7 @@ A bare name also holds for a task that was skipped because an earlier run did it
 {{- $names = append $names .name -}}
 {{- $states = append $states .state -}}
 {{- end -}}
+{{- if hasKey .Values.plugins "hand-off" }}{{ fail "The name of plugins.hand-off is taken by docai itself." }}{{ end -}}
 {{- range $name, $given := .Values.plugins -}}
 {{- if eq (empty $given.source) (empty $given.path) }}{{ fail (printf "Give plugins.%s either source, its code, or path, a module in your own image." $name) }}{{ end -}}
 {{- range concat ($given.needs | default list) ($given.after | default list) -}}

@@ -10,6 +10,7 @@ containers:
     command: [docai, doctor{{ if .Values.doctor.probe }}, --probe{{ end }}]
     env:
       {{- include "docai.fullEnv" . | indent 6 }}
+      {{- include "docai.handOffEnv" . | indent 6 }}
 {{- end -}}
 
 apiVersion: v1

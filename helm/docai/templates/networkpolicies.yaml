@@ -21,6 +21,19 @@ spec:
     {{- end }}
     {{- toYaml . | nindent 4 }}
   {{- end }}
+{{- if and .egress .handOffEgress }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  {{- include "docai.metadata" (list $ "-hand-off") | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{ toJson $own.matchLabels }}
+    matchExpressions: [{ key: docai/role, operator: In, values: [step, doctor] }]
+  policyTypes: [Egress]
+  egress: {{ toJson .handOffEgress }}
+{{- end }}
 {{- range $role, $peers := dict "web" (concat .webFrom .metricsFrom) "controller" .metricsFrom "eventsource" .webhookFrom }}
 {{- /* An empty list of peers would let everyone in. */}}
 {{- if $peers }}

@@ -11,5 +11,9 @@
 {{- if not (regexMatch "^[A-Za-z_]\\w{0,99}$" (toString .tableName)) }}{{ fail "tableName must be 1 to 100 letters, digits and underscores, and not start with a digit." }}{{ end -}}
 {{- range .textClassification.labels }}{{ if not (and (kindIs "map" .) .name) }}{{ fail "Each of textClassification.labels needs a name." }}{{ end }}{{ end -}}
 {{- if not (regexMatch "^(https?://[^@]+)?$" .fieldExtraction.llm.url) }}{{ fail "fieldExtraction.llm.url must be a URL. The key goes in fieldExtraction.existingSecret." }}{{ end -}}
+{{- if not (regexMatch "^(https?://[^@?{}$\\s]+)?$" .handOff.url) }}{{ fail "handOff.url must be a URL with no credentials and no query, since every Workflow shows it. Put any other in handOff.existingSecret, and name its key in handOff.urlKey." }}{{ end -}}
+{{- if and (or .handOff.url .handOff.urlKey) (not .handOff.existingSecret) }}{{ fail "Set handOff.existingSecret to the name of a Secret with the key that signs the messages." }}{{ end -}}
+{{- if and .handOff.existingSecret (eq (empty .handOff.url) (empty .handOff.urlKey)) }}{{ fail "Set either handOff.url or handOff.urlKey." }}{{ end -}}
+{{- if and .handOff.existingSecret .networkPolicy.enable .networkPolicy.egress (not .networkPolicy.handOffEgress) }}{{ fail "networkPolicy.egress closes the way to the receiver of hand-offs. Open it with networkPolicy.handOffEgress." }}{{ end -}}
 {{- if not (regexMatch "^(https?://[^@]+)?$" .opensearch.url) }}{{ fail "opensearch.url must be a URL. Credentials go in opensearch.existingSecret." }}{{ end -}}
 {{- end -}}
