@@ -97,6 +97,9 @@ export const BUILT_IN_FIELDS: Readonly<Record<string, FieldType>> = {
 export const builtInType = (name: string): FieldType | undefined =>
   Object.hasOwn(BUILT_IN_FIELDS, name) ? BUILT_IN_FIELDS[name] : undefined;
 
+export const isContractField = (name: string): boolean =>
+  /^(?:party|effective_date|end_date|term|notice_period|jurisdiction|rent\..+)$/.test(name);
+
 /** A value with a lower confidence goes to review. */
 export const SURE_ENOUGH = 0.85;
 

@@ -43,7 +43,7 @@ export function valueMeant(given: GivenValue, document: string): string {
   const [found] = finderFor(type, document)(text);
   const rest = found && `${text.slice(0, found.start)} ${text.slice(found.end)}`.replace(CURRENCY, '');
   if (!found || (isPicked ? /\d/ : /[\p{L}\d]/u).test(rest!))
-    throw new UsageError(`${name} must be ${example}, and ${JSON.stringify(text)} is not one.`);
+    throw new UsageError(`The value must be ${example}, and ${JSON.stringify(text)} is not one.`);
   if ('isAmbiguous' in found && found.isAmbiguous)
     throw new UsageError(`Nothing shows whether ${text} starts with the day or the month. Give it as YYYY-MM-DD.`);
   return found.value;

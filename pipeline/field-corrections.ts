@@ -1,7 +1,14 @@
 import type { DocumentKey } from '../core/document.ts';
 import { UsageError } from '../core/errors.ts';
 import { contentOf } from '../core/extraction.ts';
-import { BUILT_IN_FIELDS, builtInType, type FieldType, type PartField, type PartKind } from '../core/fields.ts';
+import {
+  BUILT_IN_FIELDS,
+  builtInType,
+  isContractField,
+  type FieldType,
+  type PartField,
+  type PartKind,
+} from '../core/fields.ts';
 import type { Box } from '../core/page-model.ts';
 import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
@@ -27,7 +34,6 @@ export interface FieldGiven {
   picked?: Place;
 }
 
-const CONTRACT_FIELD = /^(?:party|effective_date|end_date|term|notice_period|jurisdiction|rent\..+)$/;
 /** A longer document teaches nothing, since it would be gone through in this process. */
 const MOST_STORED_CHARACTERS = 2_000_000;
 
@@ -68,7 +74,7 @@ export async function correctField(
   if (!part) throw new UsageError(`Say which part of the file is meant: ${parts.map((each) => each.part).join(', ')}.`);
   const found = (await fieldsOf(store, document)).filter((field) => field.part === part.part);
   const type = await typeOf(given, found, settings);
-  const implied: PartKind = !builtInType(name) ? 'other' : CONTRACT_FIELD.test(name) ? 'contract' : 'invoice';
+  const implied: PartKind = !builtInType(name) ? 'other' : isContractField(name) ? 'contract' : 'invoice';
   const kind = found.find((field) => field.kind !== 'other')?.kind ?? implied;
   const earlier = found.filter((field) => field.name === name && (field.item ?? undefined) === item);
 
@@ -97,7 +103,7 @@ export async function correctField(
     return { field, lesson };
   });
 
-  const teaches = item === undefined && !CONTRACT_FIELD.test(name);
+  const teaches = item === undefined && !isContractField(name);
   const corrected = values && {
     fields: taught.map(({ field }) => field),
     lesson: teaches ? (taught[0] ?? lessonFrom(printed, name, type, '')).lesson : undefined,

@@ -105,7 +105,7 @@ export function cellsOf({ connection, names }: Store, key: Key, tables: number[]
   );
 }
 
-export type FoundPassage = Pick<Entry, 'text' | 'firstPage'> & { boxes: NonNullable<Entry['boxes']> };
+export type FoundPassage = Pick<Entry, 'text' | 'firstPage' | 'lastPage'> & { boxes: NonNullable<Entry['boxes']> };
 
 /** The chunk that a search has given as a hit with this `place`. */
 export async function passageAt(
@@ -114,7 +114,7 @@ export async function passageAt(
   place: number,
 ): Promise<FoundPassage | undefined> {
   const [passage] = await connection.select<FoundPassage>(
-    `SELECT text, first_page AS firstPage, boxes FROM ${names.of('entries')}
+    `SELECT text, first_page AS firstPage, last_page AS lastPage, boxes FROM ${names.of('entries')}
      WHERE level = 'passage' AND bucket = {bucket:String} AND place = {place:UInt32}
        AND set_id IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT})
      LIMIT 1`,

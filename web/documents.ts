@@ -16,7 +16,7 @@ export const locationOf = ({ bucket, file_path }: { bucket: string; file_path: s
   path: file_path,
 });
 
-export const cursorOf = ({ bucket, file_path }: ListedDocument): string =>
+export const cursorOf = ({ bucket, file_path }: Pick<ListedDocument, 'bucket' | 'file_path'>): string =>
   Buffer.from(`${bucket}/${file_path}`).toString('base64url');
 
 export const cursor: z.ZodType<Location, string> = z.base64url().transform((text) => {

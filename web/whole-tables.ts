@@ -4,7 +4,6 @@ import type { Table } from '../core/extraction.ts';
 export interface WholeTable {
   /** From 1. */
   number: number;
-  name: string;
   /** The indexes of its parts among the document's tables. */
   parts: number[];
 }
@@ -13,9 +12,9 @@ export interface WholeTable {
 export function wholeTables(tables: readonly Omit<Table, 'cells'>[]): WholeTable[] {
   const wholes: WholeTable[] = [];
   let count = 0;
-  for (const [index, { continues, caption }] of tables.entries()) {
+  for (const [index, { continues }] of tables.entries()) {
     const earlier = continues === undefined ? undefined : wholes[continues];
-    const whole = earlier ?? { number: ++count, name: caption ?? `Table ${count}`, parts: [] };
+    const whole = earlier ?? { number: ++count, parts: [] };
     whole.parts.push(index);
     wholes.push(whole);
   }

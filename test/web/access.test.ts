@@ -10,6 +10,11 @@ test('it does not start on another address without a token or a proxy', async ()
   expect([code, stderr]).toEqual([2, expect.stringContaining('Set DOCAI_API_TOKEN')]);
 });
 
+test("it does not take a user's name from a header without a proxy", async () => {
+  const { code, stderr } = await docai(['serve'], { cwd: temporaryFolder(), env: { DOCAI_USER_HEADER: 'X-User' } });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('needs DOCAI_AUTH_PROXY')]);
+});
+
 test('a token decides what a request may do, in a header or through signing in', async () => {
   const server = await startServer(temporaryFolder(), { DOCAI_API_TOKEN: WRITE, DOCAI_API_READ_TOKEN: READ });
   onTestFinished(() => void server.stop());

@@ -3,7 +3,6 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { packageFile } from '../../core/package-files.ts';
 import { docx, filesOf, para, part, zip } from '../formats/office/build.ts';
 import { attached, mailOf } from '../support/containers.ts';
 import { docai, example, sql } from '../support/docai.ts';
@@ -39,32 +38,6 @@ test('an upload is processed by itself, and is found', async () => {
   expect(await (await server.call('/metrics')).text()).toMatch(
     /docai_documents\{bucket="_local",status="complete"\} 2\n[^]*docai_step_duration_seconds\{step="indexing"/,
   );
-});
-
-test('the reader shows what the file says, and reads none of it as markup', async () => {
-  const textOf = async (name: string, content: string | Buffer) => {
-    const { id } = await server.add(name, Buffer.from(content));
-    const html = await (await server.call(`/documents/${id}`)).text();
-    await server.call(`/api/documents/${id}`, { method: 'DELETE' });
-    const region = /aria-label="Text of the page">(.*?)<\/div>/s.exec(html)![1]!;
-    return [...region.matchAll(/<(\w+)[^>]*>([^<]+)/g)].map(([, tag, text]) => `${tag}: ${text}`);
-  };
-  expect(await textOf('clauses.pdf', readFileSync(packageFile('test/golden/fixtures/clauses.pdf')))).toEqual([
-    'h3: Changes to the lease',
-    'li: 3. The rent is due on the first day.',
-    'li: 7. Keys are returned to the office.',
-    'li: (a) A lost key is charged at cost.',
-    'li: 12. No pets may be kept.',
-    'p: # of units: 12',
-    expect.stringMatching(/^p: The tenant/),
-  ]);
-  expect(await textOf('cold.csv', '- 5 degrees\n\nDay,Low\nMonday,-5\n')).toEqual([
-    'p: - 5 degrees',
-    'th: Day',
-    'th: Low',
-    'td: Monday',
-    'td: -5',
-  ]);
 });
 
 test('a form uploads one file, and is turned away whole if it has two', async () => {

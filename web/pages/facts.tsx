@@ -1,9 +1,17 @@
 import type { FC } from 'hono/jsx';
+import type { Said } from '../../core/review.ts';
 import { standingOf, type DigitalSignature, type SignatureReport } from '../../core/signature-report.ts';
-import type { StoredMetadata } from '../../store/reports.ts';
-import { Badge, Time, words } from './parts.tsx';
+import type { StoredDocument, StoredMetadata } from '../../store/reports.ts';
+import { Badge, percent, Time, words } from './parts.tsx';
 
 type Linking = { linkTo: (place: number) => string };
+
+export const Author: FC<{ did: string; said: Said }> = ({ did, said: { at, by } }) => (
+  <small>
+    {`${did} by ${by ?? 'a person'}, `}
+    <Time iso={at} />
+  </small>
+);
 
 export const Issues: FC<Linking & { issues: StoredMetadata['issues'] }> = ({ issues, linkTo }) => (
   <ul class="plain">
@@ -24,13 +32,32 @@ function integrityOf({ intact, coversWholeFile, laterChanges }: DigitalSignature
   return laterChanges ? `The file's ${laterChanges} changed afterwards.` : 'It does not cover the whole file.';
 }
 
+/** Why a digital signature does not vouch for the file as it is now, if that is what the step has found. */
+export function breakageOf({ verdict, correction, digital }: SignatureReport): string | undefined {
+  if (!['review', 'invalid'].includes(correction?.found ?? verdict)) return undefined;
+  const broken =
+    digital.find(({ intact }) => intact === false) ??
+    digital.find(
+      ({ intact, coversWholeFile, laterChanges }) => intact && !coversWholeFile && laterChanges !== 'signatures',
+    );
+  if (!broken) return undefined;
+  const { signer, intact, laterChanges, problem } = broken;
+  const who = signer ?? 'an unknown signer';
+  const what = !intact
+    ? `The signature of ${who} is broken.`
+    : laterChanges
+      ? `The file was changed after ${who} signed it.`
+      : `The signature of ${who} does not cover the whole file.`;
+  return `${what} ${problem ?? integrityOf(broken)}`;
+}
+
 export const Signatures: FC<Linking & { report: SignatureReport }> = ({ report, linkTo }) => {
   const { digital, handwritten, possible = [], typed = [], illegible = [], emptyFields, blankLines = [] } = report;
   const marks = [
     ...typed.map(({ page, name }) => ({ page, text: name ? `Typed “${name}”` : 'Typed' })),
     ...illegible.map(({ page, reason }) => ({ page, text: `A page cannot be judged. ${reason}` })),
-    ...handwritten.map(({ page, score }) => ({ page, text: `Handwritten, ${Math.round(100 * score)}% sure` })),
-    ...possible.map(({ page, score }) => ({ page, text: `Possibly handwritten, ${Math.round(100 * score)}%` })),
+    ...handwritten.map(({ page, score }) => ({ page, text: `Handwritten, ${percent(score)} sure` })),
+    ...possible.map(({ page, score }) => ({ page, text: `Possibly handwritten, ${percent(score)}` })),
     ...emptyFields.map(({ page, name }) => ({ page, text: `Empty field “${name}”` })),
     ...blankLines.map(({ page, caption }) => ({ page, text: `Blank line “${caption}”` })),
   ];
@@ -60,13 +87,20 @@ function stepsByStart(steps: StoredMetadata['steps']): string[] {
   return Object.keys(steps).sort((a, b) => startOf(a) - startOf(b));
 }
 
-export const Timeline: FC<{ steps: StoredMetadata['steps'] }> = ({ steps }) => (
+export const Timeline: FC<{ document: StoredDocument }> = ({
+  document: {
+    metadata: { steps },
+    status,
+    version_state,
+  },
+}) => (
   <ol class="rows">
     {stepsByStart(steps).flatMap((name) => {
       if (!steps[name]) return [];
       const { state, startedAt, finishedAt, attempts, workflow, lastError } = steps[name];
       const took =
         startedAt && finishedAt && `${((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s`;
+      const willNeverRun = state === 'Pending' && (status === 'refused' || version_state !== 'current');
       return (
         <li>
           <span>
@@ -78,7 +112,7 @@ export const Timeline: FC<{ steps: StoredMetadata['steps'] }> = ({ steps }) => (
               )}
             </small>
           </span>
-          <Badge value={state} />
+          <Badge value={willNeverRun ? 'skipped' : state} />
         </li>
       );
     })}

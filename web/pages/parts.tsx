@@ -1,6 +1,7 @@
 import type { Child, FC } from 'hono/jsx';
 
 export const number = (count: number): string => count.toLocaleString('en');
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 export const words = (name: string): string => name.replace(/[_-]/g, ' ');
 export const fileNameOf = (path: string): string => path.split('/').at(-1) || path;
 
@@ -38,13 +39,15 @@ interface ActionProps {
   /** Where to go afterwards. */
   next?: string;
   kind?: 'primary' | 'danger';
+  /** What has been typed into its form is saved first. */
+  submits?: boolean;
   children: Child;
 }
 
 /** A button that calls the API, and then shows the page anew. */
-export const Action: FC<ActionProps> = ({ url, method, body, shortcut, ask, next, kind, children }) => (
+export const Action: FC<ActionProps> = ({ url, method, body, shortcut, ask, next, kind, submits, children }) => (
   <button
-    type="button"
+    type={submits ? 'submit' : 'button'}
     class={kind}
     aria-keyshortcuts={shortcut}
     data-url={url}
