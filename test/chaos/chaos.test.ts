@@ -5,19 +5,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { expect, onTestFinished, test } from 'vitest';
 import { seededRandom, shuffled } from '../../classifier/random.ts';
-import { BATCHED, Release } from '../cluster/support/release.ts';
-import { minio } from '../cluster/support/services.ts';
+import { BATCHED, Release, type Values } from '../cluster/support/release.ts';
+import { HOST_ADDRESS, minio } from '../cluster/support/services.ts';
 import { makePdf, PROSE } from '../formats/pdf/make-pdf.ts';
 import { docai, example, sql } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { VICTIMS } from './victims.ts';
+import { startReceiver, type Received } from '../support/receiver.ts';
+import { receiverOutage, VICTIMS } from './victims.ts';
 
 const MINUTE = 60_000;
 const SWEEP = { 'sweep.enable': true, 'sweep.schedule': '* * * * *' };
-const NO_DAMAGE = { lost: 0, doubled: 0, stale: 0, stuck: 0, different: 0 };
+const NO_DAMAGE = { lost: 0, doubled: 0, stale: 0, stuck: 0, different: 0, unannounced: 0 };
 
 type Change = [key: string, content: Buffer | undefined];
-type Row = { file_hash: string; status: string; content: string };
+type Row = { id: string; file_hash: string; status: string; content: string };
 
 /** Every file is uploaded. Later a fifth of them are overwritten, a fifth deleted, and half of those come back. */
 async function changesTo(count: number): Promise<Change[]> {
@@ -51,8 +52,21 @@ async function quietTexts(files: Map<string, Buffer>) {
   return new Map(rows.map(({ file_path, content }) => [file_path.slice(`${options.cwd}/in/`.length), content]));
 }
 
-async function damageIn(release: Release, files: Map<string, Buffer>, texts: Map<string, string>) {
-  const rows = await release.rows<Row>('file_hash, status, content');
+/** The documents of which a receiver that keeps the latest message of each has a wrong idea. */
+function wronglyKnown(rows: Row[], messages: Received[]) {
+  const inOrder = messages.toSorted((a, b) => a.timestamp.localeCompare(b.timestamp));
+  const known = new Map(inOrder.map(({ data }) => [data.id, data.status]));
+  const actual = new Map(rows.map(({ id, status }) => [id, status]));
+  return [...new Set([...known.keys(), ...actual.keys()])].filter((id) => known.get(id) !== actual.get(id)).length;
+}
+
+async function damageIn(
+  release: Release,
+  files: Map<string, Buffer>,
+  texts: Map<string, string>,
+  messages?: Received[],
+) {
+  const rows = await release.rows<Row>('id, file_hash, status, content');
   const keys = new Set(rows.map((row) => row.file_path));
   const current = rows.filter(
     (row) =>
@@ -64,19 +78,24 @@ async function damageIn(release: Release, files: Map<string, Buffer>, texts: Map
     stale: rows.length - current.length,
     stuck: rows.filter(({ status }) => status !== 'complete').length,
     different: current.filter((row) => row.status === 'complete' && row.content !== texts.get(row.file_path)).length,
+    unannounced: messages ? wronglyKnown(rows, messages) : 0,
   };
 }
 
-async function chaos(count: number, values: Record<string, string | number | boolean>, limitMinutes: number) {
+async function chaos(count: number, given: Values, limitMinutes: number, { handsOff = false } = {}) {
   const changes = await changesTo(count);
   const files = new Map([...new Map(changes)].filter((file): file is [string, Buffer] => file[1] !== undefined));
   const texts = await quietTexts(files);
   const release = new Release('chaos');
   onTestFinished(() => release.remove());
-  await release.install({ 'workflows.retries': 3, ...values });
+  const receiver = handsOff ? await startReceiver(HOST_ADDRESS) : undefined;
+  onTestFinished(() => receiver?.stop());
+  const values: Values = { 'workflows.retries': 3, ...given };
+  await (receiver ? release.installFor(receiver, values) : release.install(values));
   await release.waitForEvents();
 
-  const share = Math.ceil(changes.length / (2 * Object.keys(VICTIMS).length));
+  const victims = { ...(receiver && { 'the receiver': receiverOutage(receiver) }), ...VICTIMS };
+  const share = Math.ceil(changes.length / (2 * Object.keys(victims).length));
   async function applySome() {
     for (const [key, content] of changes.splice(0, share)) {
       await pRetry(
@@ -86,7 +105,7 @@ async function chaos(count: number, values: Record<string, string | number | boo
     }
   }
   const started = Date.now();
-  for (const [name, kill] of Object.entries(VICTIMS)) {
+  for (const [name, kill] of Object.entries(victims)) {
     await applySome();
     await kill(release, applySome);
     console.log(`Killed ${name}.`);
@@ -94,10 +113,10 @@ async function chaos(count: number, values: Record<string, string | number | boo
   }
 
   // With nothing left to run and no sweep, waiting changes nothing.
-  let damage = await damageIn(release, files, texts);
+  let damage = await damageIn(release, files, texts, receiver?.taken);
   for (let idle = 0; Object.values(damage).some(Boolean) && idle < 6 && Date.now() - started < limitMinutes * MINUTE;) {
     await sleep(5000);
-    damage = await damageIn(release, files, texts);
+    damage = await damageIn(release, files, texts, receiver?.taken);
     idle = !values['sweep.enable'] && (await release.isIdle()) ? idle + 1 : 0;
   }
   const counts = Object.entries(damage).map(([kind, number]) => `${number} ${kind}`);
@@ -111,8 +130,8 @@ test('per file, with 25 files', async () => {
   expect(await chaos(25, { dispatch: 'per-file', ...SWEEP }, 25)).toEqual(NO_DAMAGE);
 });
 
-test('auto, with 1,000 files', async () => {
-  expect(await chaos(1000, SWEEP, 25)).toEqual(NO_DAMAGE);
+test('auto, with 1,000 files and hand-offs', async () => {
+  expect(await chaos(1000, SWEEP, 25, { handsOff: true })).toEqual(NO_DAMAGE);
 });
 
 test('with the sweep off, files are lost', async () => {

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { vi } from 'vitest';
-import type { Release } from '../cluster/support/release.ts';
+import { PATIENCE, type Release } from '../cluster/support/release.ts';
 import { clickhouse, minio } from '../cluster/support/services.ts';
+import type { startReceiver } from '../support/receiver.ts';
 
 const OUTAGE_MS = 8000;
 const WAIT = { timeout: 120_000, interval: 500 };
@@ -57,6 +58,18 @@ const daemon =
     spawn(program, words, { argv0, cwd, env, detached: true, stdio: 'ignore' }).unref();
     await vi.waitFor(isBack, WAIT);
     await during;
+  };
+
+/** It goes down once it has had a message, and stays down until a hand-off has been put off. */
+export const receiverOutage =
+  (receiver: Awaited<ReturnType<typeof startReceiver>>): Victim =>
+  async (release, meanwhile) => {
+    await vi.waitUntil(() => receiver.taken.length > 0, PATIENCE);
+    receiver.stop();
+    await meanwhile();
+    const isPutOff = async () => JSON.stringify(await release.rows('metadata')).includes('receiver-unavailable');
+    await vi.waitUntil(isPutOff, { timeout: PATIENCE.timeout, interval: 5000 });
+    await receiver.start();
   };
 
 export const VICTIMS: Record<string, Victim> = {

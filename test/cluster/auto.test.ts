@@ -178,3 +178,13 @@ test('a multipart upload arrives, and overwriting or deleting a ZIP leaves none 
   await expect.poll(rowsOfArchive, PATIENCE).toEqual({});
   expect((await release.row('in.zip', 'documents_versions'))?.version_state).toMatch(/deleted|overwritten/);
 });
+
+test('with no events, the sweep alone keeps to the prefixes and leaves out the patterns', async () => {
+  const before = await statuses();
+  await release.upgrade({ 'events.source': 'none', 'prefixes[0]': 'in/', 'exclude[0]': '*.tmp' });
+  for (const key of ['in/a.txt', 'in/b.tmp', 'out/c.txt']) await release.put(key, `This is ${key}.`);
+  expect(await release.sweep()).toMatch(/1 file: 1 new/);
+  await expect.poll(statuses, PATIENCE).toEqual({ ...before, 'in/a.txt': 'complete' });
+  expect(await release.kubectl('get', 'eventbus,eventsources,sensors', '-o', 'name')).toBe('');
+  expect(await release.docai('doctor', '--probe')).toContain(`sweep of ${release.name}`);
+});

@@ -90,6 +90,14 @@ export class Release {
     await this.upgrade({ bucket: this.name, 'clickhouse.database': this.name, 'sweep.enable': false, ...values });
   }
 
+  /** The same, with hand-offs to this receiver. */
+  installFor({ url, secret }: { url: string; secret: string }, values: Values) {
+    const body = { metadata: { name: 'docai-hand-off' }, stringData: { secret } };
+    return this.install({ 'handOff.url': url, 'handOff.existingSecret': body.metadata.name, ...values }, () =>
+      core.createNamespacedSecret({ namespace: this.name, body }),
+    );
+  }
+
   async upgrade(values: Values) {
     this.#values = { ...this.#values, ...values };
     await run('helm', [

@@ -12,6 +12,9 @@ export const SERVICES = {
   CLICKHOUSE_PASSWORD: process.env.CLICKHOUSE_PASSWORD ?? 'testpassword',
 };
 
+/** Where pods reach this process. */
+export const HOST_ADDRESS = process.env.TEST_HOST_ADDRESS ?? '10.244.0.1';
+
 export const SMALLEST_PART = 5 * 1024 * 1024;
 
 const endpoint = new URL(SERVICES.S3_ENDPOINT);

@@ -6,13 +6,12 @@ import { createServer } from 'node:tls';
 import { afterAll } from 'vitest';
 import { temporaryFolder } from '../../support/folders.ts';
 import { run } from './release.ts';
-import { SERVICES } from './services.ts';
+import { HOST_ADDRESS, SERVICES } from './services.ts';
 
 /** Puts TLS, by a new private authority, before MinIO and ClickHouse. It listens where pods reach this machine. */
 export async function servicesOverTls() {
   const folder = temporaryFolder();
   const [authority, certificate] = [join(folder, 'ca.crt'), join(folder, 'server.crt')];
-  const address = process.env.TEST_HOST_ADDRESS ?? '10.244.0.1';
   const issue = (file: string, name: string, ...words: string[]) =>
     run('openssl', [
       'req',
@@ -37,7 +36,7 @@ export async function servicesOverTls() {
     '-CAkey',
     `${authority}.key`,
     '-addext',
-    `subjectAltName=IP:${address}`,
+    `subjectAltName=IP:${HOST_ADDRESS}`,
     '-addext',
     'basicConstraints=CA:FALSE',
   );
@@ -54,9 +53,9 @@ export async function servicesOverTls() {
           .pipe(outer);
       },
     );
-    await once(server.listen(0, address), 'listening');
+    await once(server.listen(0, HOST_ADDRESS), 'listening');
     afterAll(() => void server.close());
-    return `https://${address}:${(server.address() as AddressInfo).port}`;
+    return `https://${HOST_ADDRESS}:${(server.address() as AddressInfo).port}`;
   }
   return { authority, s3: await front(SERVICES.S3_ENDPOINT), clickhouse: await front(SERVICES.CLICKHOUSE_URL) };
 }
