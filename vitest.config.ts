@@ -58,6 +58,14 @@ export default defineConfig({
           ...(name === 'cluster' && { fileParallelism: false, maxConcurrency: 20 }),
         },
       })),
+      {
+        test: {
+          ...within(APART.browser),
+          name: 'browser-services',
+          include: ['test/browser/{uploads,lists,document}.test.ts'],
+          env: { TEST_STORE: 'server' },
+        },
+      },
     ],
   },
 });

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { useMinio } from '../../services/support/minio.ts';
+import { useClickHouse } from '../../support/clickhouse.ts';
 import { example } from '../../support/docai.ts';
 import { temporaryFolder } from '../../support/folders.ts';
 import { startServer, type Server } from '../../support/server.ts';
@@ -18,6 +20,15 @@ export let page: Page;
 
 const complaints: string[] = [];
 let browser: Browser;
+
+// The project `browser-services` has the same visits, with files in MinIO and rows on a ClickHouse server.
+if (process.env.TEST_STORE) {
+  const [newBucket, clickHouse] = [useMinio(), useClickHouse()];
+  beforeAll(async () => {
+    const { bucket, env } = await newBucket();
+    Object.assign(place.env, env, clickHouse.envOf('default'), { DOCAI_BUCKETS: bucket });
+  });
+}
 
 beforeAll(async () => {
   await start();

@@ -1,12 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer, request, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, request, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Client } from 'minio';
 import pRetry from 'p-retry';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll } from 'vitest';
 import { temporaryFolder } from '../../support/folders.ts';
 
 const ROOT = { accessKey: 'testuser', secretKey: 'testpassword' };
@@ -23,6 +23,7 @@ export function useMinio() {
   let port: number;
   let root: Client;
   let buckets = 0;
+  const proxies: Server[] = [];
 
   beforeAll(async () => {
     const finder = createServer();
@@ -48,6 +49,7 @@ export function useMinio() {
     await pRetry(() => root.listBuckets(), { retries: 300, factor: 1, minTimeout: 200 });
   });
   afterAll(async () => {
+    for (const proxy of proxies) proxy.close().closeAllConnections();
     if (server.kill('SIGKILL')) await once(server, 'exit');
   });
 
@@ -77,7 +79,7 @@ export function useMinio() {
     admin('user', 'add', 'test', bucket, 'userpassword');
     admin('policy', 'attach', 'test', bucket, '--user', bucket);
 
-    const proxy = await faultyProxy(port);
+    const proxy = await faultyProxy(port, proxies);
     const env = {
       S3_ENDPOINT: proxy.url,
       AWS_ACCESS_KEY_ID: bucket,
@@ -91,7 +93,7 @@ export function useMinio() {
 /** Gives true if it has dealt with the request itself. */
 type Fault = (asked: IncomingMessage, answer: ServerResponse) => unknown;
 
-async function faultyProxy(port: number) {
+async function faultyProxy(port: number, started: Server[]) {
   const proxy = { url: '', requests: [] as string[], fault: undefined as Fault | undefined };
   const server = createServer(async (asked, answer) => {
     const { method, url: path, headers } = asked;
@@ -103,7 +105,7 @@ async function faultyProxy(port: number) {
     asked.pipe(passed).on('error', () => answer.destroy());
   });
   proxy.url = `http://127.0.0.1:${await listening(server)}`;
-  onTestFinished(() => server.close().closeAllConnections());
+  started.push(server);
   return proxy;
 }
 
