@@ -7,7 +7,7 @@ import { readSettings } from '../core/settings.ts';
 import { Store } from '../store/store.ts';
 import { example } from '../test/support/docai.ts';
 import { startServer, type Server } from '../test/support/server.ts';
-import { DOCUMENTS, fillWithDocuments, pathOf } from './million-rows.ts';
+import { DOCUMENTS, fillWithDocuments, KEY_COLUMNS, KEY_VALUES, pathOf } from './million-rows.ts';
 import { smallFile } from './small-files.ts';
 import { runSuites, type Measured } from './suites.ts';
 
@@ -36,7 +36,16 @@ const millionDocuments = () =>
   withServer(
     async (cwd) => {
       const store = await Store.open(readSettings({ DOCAI_DATA_DIR: join(cwd, '.docai') }));
-      await fillWithDocuments(store).finally(() => store.close());
+      try {
+        await fillWithDocuments(store);
+        // One in 20,000 waits for a further step.
+        await store.connection.command(
+          `INSERT INTO ${store.names.of('store')} (${KEY_COLUMNS}, wanted)
+           SELECT ${KEY_VALUES}, map('further', (1, 1)) FROM numbers(${DOCUMENTS}) WHERE number % 20000 = 9`,
+        );
+      } finally {
+        await store.close();
+      }
     },
     async (server) => {
       const after = (round: number) =>
@@ -44,14 +53,15 @@ const millionDocuments = () =>
       const paths = {
         overview: () => '/',
         list: (round: number) => `/documents?after=${after(round)}`,
+        previous: (round: number) => `/documents?before=${after(round + 1)}`,
+        pending_filter: () => '/documents?status=pending',
         filter: (round: number) =>
           `/documents?${['class=invoice', 'language=fr', 'status=complete&type=PDF', 'review=true'][round % 4]}&after=${after(round)}`,
         rare_filter: (round: number) =>
           `/documents?${['status=failed', 'signed=true', 'status=refused', 'class=lease'][round % 4]}`,
       };
       const first = await timed(server, '/');
-      // No single row shows that a document is pending, so this filter has to merge them all.
-      const times: Record<string, number[]> = { pending_filter: [await timed(server, '/documents?status=pending')] };
+      const times: Record<string, number[]> = {};
       for (let round = 0; round < ROUNDS; round++)
         for (const [name, addressOf] of Object.entries(paths))
           (times[name] ??= []).push(await timed(server, addressOf(round)));
@@ -94,7 +104,7 @@ const underLoad = () =>
 await runSuites({
   million: [
     millionDocuments,
-    ...['overview', 'list', 'filter', 'rare_filter', 'pending_filter'].map((name) => ({
+    ...['overview', 'list', 'previous', 'filter', 'rare_filter', 'pending_filter'].map((name) => ({
       name: `${name}_ms`,
       atMost: 300,
     })),

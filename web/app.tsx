@@ -1,13 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { OpenAPIHono } from '@hono/zod-openapi';
+import { contextStorage } from 'hono/context-storage';
 import { etag } from 'hono/etag';
 import { secureHeaders } from 'hono/secure-headers';
 import { packageFile, packageVersion } from '../core/package-files.ts';
 import { METRICS_TYPE, metricsOf } from '../pipeline/metrics.ts';
-import { authenticate, sameSiteOnly } from './access.ts';
+import { authenticate, hasCookie, sameSiteOnly } from './access.ts';
 import { addCorrectionRoute } from './api/corrections.ts';
 import { addDownloadRoutes } from './api/downloads.ts';
+import { addListRoutes } from './api/lists.ts';
 import { addReadingRoutes } from './api/reading.ts';
 import { addWritingRoutes } from './api/writing.ts';
 import type { Env, Services } from './context.ts';
@@ -17,6 +19,7 @@ import { ErrorPage } from './pages/layout.tsx';
 import { addOverviewPage } from './pages/overview.tsx';
 import { addReviewPage } from './pages/review.tsx';
 import { addSignIn, SignInPage } from './pages/sign-in.tsx';
+import { addUploadsPage } from './pages/uploads.tsx';
 import { Problem, PROBLEM_TYPE, problemOf } from './problem.ts';
 
 const ASSETS: Record<string, [folder: string, type: string]> = {
@@ -49,7 +52,11 @@ const isForPrograms = (path: string): boolean => path.startsWith('/api/') || pat
 export function createApp(services: Services): OpenAPIHono<Env> {
   const { settings, log } = services;
   const app = new OpenAPIHono<Env>();
-  app.use((c, next) => (isForPrograms(c.req.path) ? apiHeaders : pageHeaders)(c, next), sameSiteOnly(settings.web));
+  app.use(
+    contextStorage(),
+    (c, next) => (isForPrograms(c.req.path) ? apiHeaders : pageHeaders)(c, next),
+    sameSiteOnly(settings.web),
+  );
 
   app.get('/healthz', (c) => c.text('ok\n'));
   app.get('/assets/:name{[a-z-]+[.](?:css|svg|js)}', etag(), async (c) => {
@@ -66,7 +73,8 @@ export function createApp(services: Services): OpenAPIHono<Env> {
   const metrics = metricsOf(services.background, services.settings, services.census);
   app.get('/metrics', async (c) => c.body(await metrics(), 200, { 'content-type': METRICS_TYPE }));
   app.route('/api', createApi(services));
-  for (const add of [addOverviewPage, addDocumentsPage, addDocumentPage, addReviewPage]) add(app, services);
+  for (const add of [addOverviewPage, addDocumentsPage, addUploadsPage, addDocumentPage, addReviewPage])
+    add(app, services);
   app.all('*', () => Promise.reject(new Problem(404, 'There is nothing at this address.')));
 
   return app.onError((error, c) => {
@@ -78,7 +86,11 @@ export function createApp(services: Services): OpenAPIHono<Env> {
     if (isForPrograms(c.req.path))
       return c.body(JSON.stringify(problem), problem.status, { 'content-type': PROBLEM_TYPE });
     return c.html(
-      problem.status === 401 ? <SignInPage next={c.env.incoming.url} /> : <ErrorPage problem={problem} />,
+      problem.status === 401 ? (
+        <SignInPage next={c.env.incoming.url} hasEnded={hasCookie(c)} />
+      ) : (
+        <ErrorPage problem={problem} />
+      ),
       problem.status,
     );
   });
@@ -90,7 +102,8 @@ function createApi(services: Services): OpenAPIHono<Env> {
       if (!result.success) throw result.error;
     },
   });
-  for (const add of [addReadingRoutes, addDownloadRoutes, addWritingRoutes, addCorrectionRoute]) add(api, services);
+  for (const add of [addReadingRoutes, addListRoutes, addDownloadRoutes, addWritingRoutes, addCorrectionRoute])
+    add(api, services);
   api.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   const about = {
     info: { title: 'docai', version: packageVersion() },

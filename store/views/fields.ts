@@ -21,11 +21,14 @@ const of = (member: keyof typeof FIELD): string => `field.${Object.keys(FIELD).i
 
 const OUTERMOST_FILE = "if(root_path = '', file_path, root_path)";
 
-/** An XML invoice that came inside its PDF, or beside it in one mail or archive, is the same invoice once more. */
-function countedOnce(names: Names): string {
+/**
+ * An XML invoice that came inside its PDF, or beside it in one mail or archive, is the same invoice once more.
+ * `among` says in which rows to look for the PDF.
+ */
+export function countedOnce(names: Names, among: string = IS_CURRENT): string {
   const invoice = `(bucket, ${OUTERMOST_FILE}, field_set.6)`;
   return `NOT (${FILE_TYPE} = 'XML' AND parent != '' AND ${invoice} IN (
-      SELECT ${invoice} FROM ${names.of('store')} FINAL WHERE ${IS_CURRENT} AND ${FILE_TYPE} = 'PDF' AND field_set.6 != ''))`;
+      SELECT ${invoice} FROM ${names.of('store')} FINAL WHERE ${among} AND ${FILE_TYPE} = 'PDF' AND field_set.6 != ''))`;
 }
 
 /** The fields of the rows for which `condition` holds. A person's corrections take the place of what was found. */

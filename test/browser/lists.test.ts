@@ -1,107 +1,145 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { docai, example, sql } from '../support/docai.ts';
-import { follow, HOSTILE, inspect, leaveAndStop, open, page, place, see, start } from './support/visit.ts';
+import { readFileSync } from 'node:fs';
+import { parse } from 'csv-parse/sync';
+import { beforeAll, expect, test } from 'vitest';
+import { chunksOf } from '../../core/collections.ts';
+import { addExample, follow, inspect, open, page, see, server } from './support/visit.ts';
 
-test('empty pages and errors say what to do', async () => {
-  const pages = {
-    overview: ['/', 'No documents yet'],
-    documents: ['/documents', 'No documents yet'],
-    review: ['/review', 'Nothing to review'],
-    error: ['/documents/x', 'There is no document'],
-  };
-  for (const [name, [path, text]] of Object.entries(pages)) {
-    await open(path!);
-    await see(text!);
-    await inspect(`empty-${name}`);
+const NOTES = Array.from({ length: 52 }, (_, at) => `note-${String(at).padStart(2, '0')}.txt`);
+
+const names = () => page.locator(':is(.listing td, .hits li) > a').allTextContents();
+const range = (text: string) => page.getByRole('heading', { name: text, exact: true }).waitFor();
+const turn = (name: string) => page.getByRole('link', { name, exact: true }).first().click();
+
+async function filterBy(label: string, value: string) {
+  await page.getByLabel(label).fill(value);
+  await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+}
+
+beforeAll(async () => {
+  await Promise.all([
+    ...['lease.pdf', 'invoice.pdf'].map(addExample),
+    server.add('=torn.pdf', '%PDF-1.7\nThe rest is missing.'),
+  ]);
+  for (const some of chunksOf(NOTES, 26)) {
+    const sent = await Promise.all(
+      some.map((name) => server.send(`notes/${name}`, `The harbour crane was oiled, as ${name} records.`)),
+    );
+    for (const response of sent) await server.settled(JSON.parse(await response.text()).id);
   }
 });
 
-test('uploaded files go through the steps while the page follows', async () => {
-  await open('/');
-  const chooser = page.waitForEvent('filechooser');
-  await page.locator('main').getByRole('button', { name: 'Upload files' }).click();
-  await (await chooser).setFiles(['lease.pdf', 'invoice.pdf', 'signed-contract.pdf', 'budget.xlsx'].map(example));
-  await page.locator('#tray').getByText('text extraction').first().waitFor();
-  await page.locator('#tray .badge.complete').nth(3).waitFor();
-  await see('Processed per hour');
-  await page.locator('.totals a', { hasText: '4 complete' }).waitFor();
-  await inspect('overview');
+test('the list has a total, and is paged both ways', async () => {
+  await open('/documents');
+  await range('1–50 of 55 documents');
+  const first = await names();
+  await inspect('documents');
+  await turn('Next');
+  await range('51–55 of 55 documents');
+  expect(await names()).toEqual(NOTES.slice(-5));
+  await turn('Previous');
+  await range('1–50 of 55 documents');
+  expect(await names()).toEqual(first);
 });
 
-test('a search is kept in the address, and its result opens on the right page', async () => {
+test('a refused file is listed with its cause, and is found by its name', async () => {
+  await open('/documents?status=refused');
+  await see(/^corrupt: \w+/);
+  await open('/documents?q=torn.pdf');
+  expect((await names())[0]).toBe('=torn.pdf');
+  expect(await page.locator('.hits li').first().innerText()).toContain('refused');
+});
+
+test('a search is kept in the address, and its hit opens on its page with the passage marked', async () => {
   await open('/documents');
-  await inspect('documents');
   await page.keyboard.press('/');
   await page.keyboard.type('unpaid rent');
-  await page.getByLabel('Class').selectOption('contract');
+  // It is the file's second class.
+  await page.getByLabel('Class').selectOption('lease');
   await page.keyboard.press('Enter');
-  await page.waitForURL(/\?q=unpaid\+rent&class=contract$/);
+  await page.waitForURL(/\?q=unpaid\+rent&class=lease$/);
   expect(await page.locator('.hits li').first().locator('mark').allTextContents()).toEqual(['rent', 'unpaid']);
   await inspect('search');
   await follow('lease.pdf');
-  await see('Page 2 of 2');
+  await page.waitForURL(/\?page=2&hit=\d+&q=unpaid\+rent$/);
+  await page.locator('mark', { hasText: 'unpaid' }).first().waitFor();
 });
 
-test('a dropped file whose name, text and label are HTML stays text', async () => {
-  await open('/documents');
-  const content = `# ${HOSTILE}\n\n[x](javascript:window.hit=1) ![y](http://127.0.0.1:1/y)\n\n| ${HOSTILE} | b |\n| --- | --- |\n| walrus | ${HOSTILE} |`;
-  const dataTransfer = await page.evaluateHandle(
-    `(() => { const data = new DataTransfer(); data.items.add(new File([${JSON.stringify(content)}], ${JSON.stringify(`${HOSTILE}.md`)})); return data; })()`,
-  );
-  await page.dispatchEvent('h1', 'drop', { dataTransfer });
-  await page.locator('#tray .badge.complete').waitFor();
-  await follow(`${HOSTILE}.md`);
-  await page.getByText('Correct the class').click();
-  await page.getByLabel('Another label').fill(HOSTILE);
-  await page.keyboard.press('Enter');
-  await see('set by a person');
-  for (const path of [
-    new URL(page.url()).pathname,
-    '/',
-    '/documents',
-    `/documents?q=${encodeURIComponent(`walrus ${HOSTILE}`.slice(0, -1))}`,
-  ]) {
-    await open(path);
-    await see('<img src=x onerror=');
-    expect(await page.locator('main :is(script, img, a[href^=javascript])').count()).toBe(0);
-    await inspect('hostile');
+test('the form follows the address when one goes back', async () => {
+  await open('/documents?q=rent');
+  await page.locator('h1').click();
+  await Promise.all([page.waitForURL(/class=invoice/), page.getByLabel('Class').selectOption('invoice')]);
+  await page.goBack();
+  await expect.poll(() => page.getByLabel('Class').inputValue()).toBe('');
+  await filterBy('Path starts with', 'x');
+  expect(new URL(page.url()).search).toBe('?q=rent&prefix=x');
+});
+
+test('a quoted phrase gives each document that holds it once, in pages, with its folder', async () => {
+  await open(`/documents?level=document&q=${encodeURIComponent('"harbour crane"')}`);
+  const found: string[] = [];
+  for (const [at, shown] of ['1–25', '26–50', '51–52'].entries()) {
+    if (at > 0) await turn('Next');
+    await range(`${shown} of 52 documents`);
+    await page.waitForLoadState();
+    found.push(...(await names()));
   }
+  expect(found.sort()).toEqual(NOTES);
+  expect(await page.locator('.hits small a').first().innerText()).toMatch(/notes\/$/);
+  await turn('Previous');
+  await range('26–50 of 52 documents');
 });
 
-test('a dead letter is retried from the overview, and an upload is deleted from its page', async () => {
-  await leaveAndStop();
-  writeFileSync(join(place.cwd, 'failed.txt'), 'This file failed once, for want of memory.');
-  await docai(['ingest', 'failed.txt'], { ...place, env: { ...place.env, DOCAI_PARSER_MEMORY: '20MiB' } });
-  await start();
-  await open('/');
-  await see('1 failed: out of memory');
-  await inspect('dead-letters');
-  await page.getByRole('button', { name: 'Retry' }).click();
-  await page.locator('.totals a', { hasText: '0 failed' }).waitFor();
-  await page.locator('.totals a', { hasText: '0 pending' }).waitFor();
-  expect(await sql("SELECT status FROM documents WHERE file_path LIKE '%failed.txt'", place)).toEqual([
-    { status: 'complete' },
-  ]);
-
-  await open('/documents?type=XLSX');
-  await follow('budget.xlsx');
-  await inspect('sheet');
-  page.once('dialog', (dialog) => void dialog.accept());
-  await page.getByRole('button', { name: 'Delete' }).click();
-  await see('invoice.pdf');
-  expect(await page.getByText('budget.xlsx').count()).toBe(0);
+test('the page says when no word matches, and when nothing does', async () => {
+  await open('/documents?q=lubricating+dockside+machinery');
+  await see('No word matches');
+  await open(`/documents?q=${encodeURIComponent('"crane harbour"')}`);
+  await see('Nothing matches');
+  await inspect('no-hits');
 });
 
-test('a read-only token signs in, and is offered no change', async () => {
-  await leaveAndStop();
-  await start({ DOCAI_API_READ_TOKEN: 'token-that-may-only-read' });
+test('a path is filtered by as the list shows it', async () => {
+  await open('/documents?type=TXT');
+  const folder = await page.locator('.listing small a').first().innerText();
+  await open('/documents');
+  await filterBy('Path starts with', `${folder}note-5`);
+  expect(await names()).toEqual(['note-50.txt', 'note-51.txt']);
+  await follow(folder);
+  await range('1–50 of 52 documents');
+});
+
+test('the date filter goes by the date that is shown, and a year of five digits is explained', async () => {
   await open('/documents?class=invoice');
-  await inspect('sign-in');
-  await page.getByLabel('Access token').fill('token-that-may-only-read');
-  await page.keyboard.press('Enter');
-  await follow('invoice.pdf');
-  await see('Extracted text');
-  expect(await page.getByRole('button').count()).toBe(0);
+  const date = await page.locator('.listing td').last().innerText();
+  expect(date).not.toBe(new Date().toISOString().slice(0, 10));
+  await open('/documents');
+  await page.getByLabel('Date from').fill(date);
+  await filterBy('Date to', date);
+  expect(await names()).toEqual(['invoice.pdf']);
+
+  await open('/documents?class=invoice&from=20245-01-01');
+  await see('“Date from” takes a date such as 2024-12-31, not 20245-01-01.');
+  await follow('Go on without it');
+  await range('1 document');
+});
+
+test('the list is downloaded whole, with its fields and no formula', async () => {
+  async function download(path: string) {
+    await open(path);
+    const started = page.waitForEvent('download');
+    await follow('Download CSV');
+    return parse<Record<string, string>>(readFileSync(await (await started).path()), { bom: true, columns: true });
+  }
+  const all = await download('/documents');
+  expect(all).toHaveLength(55);
+  expect(all.flatMap(Object.values).filter((cell) => cell.startsWith('='))).toEqual([]);
+  expect(all[0]).toMatchObject({ status: 'refused', cause: 'corrupt', total: '' });
+  const [invoice, ...others] = await download('/documents?class=invoice');
+  expect(others).toEqual([]);
+  expect(invoice).toMatchObject({
+    kind: 'invoice',
+    pages: '1',
+    invoice_number: 'INV-2026-0142',
+    total: expect.stringMatching(/^5375(\.00)?$/),
+  });
+  expect(invoice).not.toHaveProperty('party');
 });

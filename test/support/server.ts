@@ -6,7 +6,7 @@ import { startDocai } from './docai.ts';
 
 /** The built `docai serve`, on a free port. */
 export async function startServer(cwd: string, env: Record<string, string> = {}, command?: string[]) {
-  const child = startDocai(['serve', '--port', '0'], { cwd, env, command });
+  const child = startDocai(['serve', '--port', env.DOCAI_LISTEN_PORT ?? '0'], { cwd, env, command });
   const [log, ended] = [text(child.stderr), once(child, 'exit')];
   const [line] = await Promise.race([
     once(createInterface(child.stdout), 'line'),

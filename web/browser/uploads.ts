@@ -1,132 +1,188 @@
-import { find, problemIn, refresh, UNREACHABLE } from './page.ts';
+// Sends the chosen files, and follows them through the steps.
+import { onChosen, openDialog, type Chosen } from './chosen-files.ts';
+import { find, problemIn, refresh, tell, UNREACHABLE } from './page.ts';
+import { drops, forget, isHeldElsewhere, load, newDrop, own, save } from './upload-record.ts';
+import type { Drop, Fate, Upload } from './upload-record.ts';
+import { drawUploads, dropsInTray, type Choice, type UploadActions } from './upload-view.ts';
 
 const AT_ONCE = 3;
 const LOOK_AGAIN_MS = 700;
-/** The steps take files in their order, so the later ones have nothing to show yet. */
-const WATCHED_AT_ONCE = 8;
+const DRAW_AFTER_MS = 100;
+/** So many ids fit into an address that every proxy takes. */
+const ASKED_AT_ONCE = 100;
 
 interface Progress {
-  status: string;
-  metadata: { steps: Record<string, { state: string }>; reason?: { message: string } };
+  id: string;
+  status: Fate;
+  version_state: 'current' | 'overwritten' | 'deleted';
+  reason: string;
+  steps: Record<string, string>;
 }
 
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: Partial<HTMLElementTagNameMap[Tag]>) {
-  return Object.assign(document.createElement(tag), properties);
-}
-
-const badge = (text: string, value: string) =>
-  element('span', { className: `badge ${value.toLowerCase()}`, textContent: text });
-
-/** A line of the tray. */
-class Upload {
-  readonly #file: File;
-  readonly #name: string;
-  readonly #link: HTMLAnchorElement;
-  readonly #state = element('div', { className: 'answers' });
-  #id = '';
-  #shown = '';
-
-  constructor(file: File, name: string) {
-    [this.#file, this.#name] = [file, name];
-    this.#link = element('a', { textContent: name });
-    find('#tray ul')!.appendChild(element('li', {})).append(this.#link, this.#state);
-    this.#state.append(badge('waiting', 'pending'));
-  }
-
-  async send(overwrite = false): Promise<void> {
-    this.#state.replaceChildren(badge('uploading', 'pending'));
-    const query = new URLSearchParams({ name: this.#name, overwrite: String(overwrite) }).toString();
-    const headers = { 'content-type': 'application/octet-stream' };
-    const response = await fetch(`/api/documents?${query}`, { method: 'POST', body: this.#file, headers }).catch(
-      () => undefined,
-    );
-    const { id, detail, code } = response
-      ? await problemIn(response)
-      : { id: undefined, detail: UNREACHABLE, code: undefined };
-    if (id) [this.#id, this.#link.href] = [id, `/documents/${id}`];
-    if (response?.ok) return void watched.add(this);
-    this.#state.replaceChildren(element('small', { className: id ? '' : 'error', textContent: detail }));
-    if (code === 'name-taken')
-      this.#state.append(element('button', { textContent: 'Overwrite', onclick: () => void this.send(true) }));
-  }
-
-  async look(): Promise<void> {
-    const response = await fetch(`/api/documents/${this.#id}?brief=true`);
-    if (response.status === 404) watched.delete(this);
-    const text = await response.text();
-    if (!response.ok || text === this.#shown) return;
-    this.#shown = text;
-    const { status, metadata } = JSON.parse(text) as Progress;
-    if (status === 'pending') {
-      const steps = Object.entries(metadata.steps).map(([step, { state }]) =>
-        badge(`${state === 'Succeeded' ? '✓ ' : ''}${step.replace('-', ' ')}`, state),
-      );
-      return this.#state.replaceChildren(...steps);
-    }
-    this.#state.replaceChildren(
-      badge(status, status),
-      element('small', { textContent: metadata.reason?.message ?? '' }),
-    );
-    watched.delete(this);
-  }
-}
-
-const waiting: Upload[] = [];
-const watched = new Set<Upload>();
+const files = new WeakMap<Upload, File>();
+const queue: { upload: Upload; choice?: Choice }[] = [];
+/** Their steps have ended, but they may have been overwritten, deleted or run again since. */
+const toCheck = new Set<Upload>();
 let senders = 0;
+let isDrawDue = false;
 
-async function add(file: File, name: string): Promise<void> {
-  find('#tray')!.hidden = false;
-  waiting.push(new Upload(file, name));
-  if (senders === AT_ONCE) return;
+function changed(): void {
+  if (isDrawDue) return;
+  isDrawDue = true;
+  setTimeout(() => {
+    isDrawDue = false;
+    for (const drop of own) save(drop);
+    drawUploads(actions);
+  }, DRAW_AFTER_MS);
+}
+
+function settle(upload: Upload, fate: Fate, more: Partial<Upload> = {}): void {
+  Object.assign(upload, { fate, note: undefined }, more);
+  changed();
+}
+
+const isStored = ({ id, fate }: Upload): boolean => id !== undefined && fate !== 'duplicate';
+const check = (uploads: Upload[]): void => uploads.filter(isStored).forEach((upload) => toCheck.add(upload));
+const allUploads = (): Upload[] => drops().flatMap(({ uploads }) => uploads);
+
+async function send(upload: Upload, choice: Choice | undefined): Promise<void> {
+  const { name } = upload;
+  settle(upload, 'uploading');
+  const query = new URLSearchParams({ name, ...(choice && { [choice]: 'true' }) }).toString();
+  const request = { method: 'POST', body: files.get(upload), headers: { 'content-type': 'application/octet-stream' } };
+  const response = await fetch(`/api/documents?${query}`, request).catch(() => undefined);
+  if (!response) {
+    tell(UNREACHABLE);
+    return settle(upload, 'unsent');
+  }
+  if (response.ok) {
+    const { id, file_path: path } = (await response.json()) as { id: string; file_path: string };
+    if (choice === 'overwrite') check(allUploads().filter((other) => (other.storedAs ?? other.name) === name));
+    const storedAs = name.replace(/[^/]*$/, () => path.split('/').at(-1)!);
+    return settle(upload, 'pending', { id, ...(storedAs !== name && { storedAs }) });
+  }
+  const { id, detail: note, code } = await problemIn(response);
+  if (code === 'name-taken') return settle(upload, code, { note: 'Another file has this name.' });
+  if (code === 'duplicate') return settle(upload, code, { id, note });
+  settle(upload, response.status === 401 || response.status >= 500 ? 'unsent' : 'rejected', { note });
+}
+
+async function keepSending(): Promise<void> {
   senders++;
-  while (waiting.length > 0) await waiting.shift()!.send();
+  for (let next; (next = queue.shift());) {
+    const { upload, choice } = next;
+    await send(upload, choice).catch(() => settle(upload, 'unsent'));
+  }
   senders--;
 }
 
-async function addEntry(entry: FileSystemEntry): Promise<void> {
-  if (entry.isFile) return (entry as FileSystemFileEntry).file((file) => void add(file, entry.fullPath.slice(1)));
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  // A folder is read a hundred entries at a time.
-  for (let some; (some = await new Promise<FileSystemEntry[]>((resolve) => reader.readEntries(resolve))).length > 0;)
-    for (const child of some) if (!child.name.startsWith('.')) await addEntry(child);
+function enqueue(uploads: Upload[], choice?: Choice): void {
+  for (const upload of uploads) {
+    settle(upload, 'waiting');
+    queue.push({ upload, choice });
+  }
+  for (let free = AT_ONCE - senders; free > 0; free--) void keepSending();
+}
+
+/** Files that an earlier drop has left unsent go on with that drop, and those that it has dealt with are passed over. */
+function add(chosen: Chosen[]): void {
+  if (chosen.length === 0) return;
+  const names = new Set(chosen.map(({ name }) => name));
+  const isResumed = (drop: Drop) =>
+    !isHeldElsewhere(drop) && drop.uploads.some(({ name, fate }) => fate === 'unsent' && names.has(name));
+  const drop = drops().find(isResumed) ?? newDrop();
+  const earlier = new Map(drop.uploads.map((upload) => [upload.name, upload]));
+  const toSend = chosen.flatMap(({ name, file, note }) => {
+    const mark = file ? `${file.size} ${file.lastModified}` : '';
+    let upload = earlier.get(name);
+    earlier.delete(name);
+    if (upload?.fate !== 'unsent' && upload?.fate !== 'name-taken') {
+      if (upload?.mark === mark) return [];
+      drop.uploads.push((upload = { name, mark, fate: 'left-out', note }));
+    }
+    if (!file) return [];
+    upload.mark = mark;
+    files.set(upload, file);
+    return [upload];
+  });
+  drop.isDismissed = false;
+  own.add(drop);
+  enqueue(toSend);
+  save(drop);
+  changed();
+}
+
+const actions: UploadActions = {
+  hasFile: (upload) => files.has(upload),
+  decide: enqueue,
+  goOn(unsent) {
+    const [missing] = unsent.filter((upload) => !files.has(upload));
+    tell('');
+    if (missing) openDialog(missing.name.includes('/') ? 'folder' : 'files');
+    else enqueue(unsent);
+  },
+  forget: (drop) => (forget(drop), changed()),
+  opened: ({ uploads }) => (check(uploads), changed()),
+};
+
+function fateOf({ status, version_state: state, reason, steps }: Progress): Pick<Upload, 'fate' | 'note'> {
+  if (state !== 'current') return { fate: state, note: undefined };
+  const states = Object.values(steps);
+  const done = `${states.filter((each) => each === 'Succeeded').length} of ${states.length} steps done.`;
+  return { fate: status, note: status === 'pending' ? done : reason };
+}
+
+/** Gives those of which there is news. */
+async function look(uploads: Upload[]): Promise<Upload[]> {
+  const response = await fetch(`/api/progress?ids=${uploads.map(({ id }) => id).join()}`);
+  if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+  const found = new Map(((await response.json()) as Progress[]).map((progress) => [progress.id, progress]));
+  return uploads.filter((upload) => {
+    const before = JSON.stringify(upload);
+    const progress = found.get(upload.id!);
+    toCheck.delete(upload);
+    // One that is not known has been purged.
+    Object.assign(upload, progress ? fateOf(progress) : { fate: 'deleted', note: undefined });
+    return JSON.stringify(upload) !== before;
+  });
+}
+
+async function lookAtAll(): Promise<void> {
+  const shown = find('#uploads') ? drops() : drops().filter((drop) => own.has(drop) || dropsInTray().includes(drop));
+  const open = shown
+    .flatMap(({ uploads }) => uploads)
+    .filter((upload) => upload.fate === 'pending' || toCheck.has(upload));
+  const news = new Set<Upload>();
+  for (let at = 0; at < open.length; at += ASKED_AT_ONCE)
+    for (const upload of await look(open.slice(at, at + ASKED_AT_ONCE))) news.add(upload);
+  if (news.size === 0) return;
+  for (const drop of shown) if (drop.uploads.some((upload) => news.has(upload))) save(drop);
+  changed();
+  // A reviewer's next key must answer for the document that they have been reading.
+  if (!find('.question, #uploads')) await refresh({ unasked: true });
 }
 
 async function keepWatching(): Promise<void> {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
-    if (watched.size === 0) continue;
-    for (const upload of [...watched].slice(0, WATCHED_AT_ONCE)) await upload.look().catch(() => {});
-    // A reviewer's next key must answer for the document that they have been reading.
-    if (!find('.question')) await refresh({ unasked: true });
+    const started = performance.now();
+    await lookAtAll().catch(() => {});
+    // Thousands of pending files must not keep the server from its work.
+    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS + 4 * (performance.now() - started)));
   }
 }
 
 export function acceptUploads(): void {
-  const input = find<HTMLInputElement>('#tray input')!;
-  input.addEventListener('change', () => {
-    for (const file of input.files!) void add(file, file.name);
-    input.value = '';
+  load();
+  onChosen(add);
+  find('#tray header button')!.addEventListener('click', () => {
+    for (const drop of dropsInTray()) save(Object.assign(drop, { isDismissed: true }));
+    drawUploads(actions);
   });
-  find('#tray button')!.addEventListener('click', () => (find('#tray')!.hidden = true));
-  addEventListener('click', ({ target }) => (target as Element).closest('[data-upload]') && input.click());
+  addEventListener('storage', () => (load(), drawUploads(actions)));
   addEventListener('beforeunload', (event) => senders > 0 && event.preventDefault());
-
-  addEventListener('dragover', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    document.body.classList.add('dropping');
-  });
-  addEventListener('dragleave', ({ relatedTarget }) => relatedTarget ?? document.body.classList.remove('dropping'));
-  addEventListener('drop', (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    document.body.classList.remove('dropping');
-    for (const item of event.dataTransfer.items) {
-      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      if (entry?.isDirectory) void addEntry(entry);
-      else if (file) void add(file, file.name);
-    }
-  });
+  addEventListener('pagehide', () => own.forEach((drop) => save(drop, { isLeaving: true })));
+  // The names of files are not left for the next person at this browser.
+  find('#sign-out')?.addEventListener('submit', () => drops().forEach(forget));
+  drawUploads(actions);
   void keepWatching();
 }

@@ -1,11 +1,14 @@
+import { getContext } from 'hono/context-storage';
 import { html } from 'hono/html';
 import type { Child, FC } from 'hono/jsx';
+import type { Env } from '../context.ts';
 import type { Problem } from '../problem.ts';
 
 const SECTIONS = [
   ['/', 'Overview'],
   ['/documents', 'Documents'],
   ['/review', 'Review'],
+  ['/uploads', 'Uploads'],
 ] as const;
 
 interface LayoutProps {
@@ -14,10 +17,12 @@ interface LayoutProps {
   mayWrite?: boolean;
   /** Work is under way, so the page should look again soon. */
   isLive?: boolean;
+  /** For someone who can go nowhere yet. */
+  isBare?: boolean;
   children: Child;
 }
 
-export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, children }) => (
+export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, isBare, children }) => (
   <>
     {html`<!doctype html>`}
     <html lang="en">
@@ -39,14 +44,19 @@ export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, chil
             <img src="/assets/icon.svg" alt="" width="22" height="22" />
             docai
           </a>
-          <nav aria-label="Sections">
-            {SECTIONS.map(([href, name]) => (
-              <a href={href} aria-current={href === section ? 'page' : undefined}>
-                {name}
-              </a>
-            ))}
-          </nav>
-          {mayWrite && <UploadButton />}
+          {!isBare && (
+            <nav aria-label="Sections">
+              {SECTIONS.filter(([href]) => mayWrite || href !== '/uploads').map(([href, name]) => (
+                <a href={href} aria-current={href === section ? 'page' : undefined}>
+                  {name}
+                </a>
+              ))}
+            </nav>
+          )}
+          <div class="answers">
+            {mayWrite && <UploadButton />}
+            <SignOut />
+          </div>
         </header>
         <main id="main" data-live={isLive ? '' : undefined}>
           {children}
@@ -56,9 +66,12 @@ export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, chil
           <aside id="tray" aria-label="Uploads" hidden>
             <header>
               <h2>Uploads</h2>
+              <a href="/uploads">See all</a>
               <button type="button">Close</button>
             </header>
-            <ul aria-live="polite" />
+            <div class="tally" />
+            <div class="offers" />
+            <ul class="fates" tabindex={0} aria-label="Files" />
             <input type="file" multiple hidden />
           </aside>
         )}
@@ -67,8 +80,15 @@ export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, chil
   </>
 );
 
+const SignOut: FC = () =>
+  getContext<Env>().var.isSignedIn ? (
+    <form id="sign-out" method="post" action="/sign-out">
+      <button>Sign out</button>
+    </form>
+  ) : null;
+
 export const UploadButton: FC = () => (
-  <button type="button" class="primary" data-upload>
+  <button type="button" class="primary" data-upload="files">
     Upload files
   </button>
 );
@@ -81,7 +101,7 @@ export const Empty: FC<{ title: string; children?: Child }> = ({ title, children
 );
 
 export const ErrorPage: FC<{ problem: Problem }> = ({ problem }) => (
-  <Layout title={problem.title}>
+  <Layout title={problem.title} mayWrite={getContext<Env>().get('mayWrite')}>
     <h1>{problem.title}</h1>
     <div class="card empty">
       <p>{problem.message}</p>

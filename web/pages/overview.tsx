@@ -170,6 +170,7 @@ const Runs: FC<{ runs: Awaited<ReturnType<typeof latestRuns>> }> = ({ runs }) =>
           <span>
             {run}
             <small>{`${number(total)} ${total === 1 ? 'document' : 'documents'}`}</small>
+            {status === 'interrupted' && <small>It stopped early. The next run takes up what it left.</small>}
           </span>
           {status === 'running' ? (
             <progress value={progress} max={1} aria-label={`Progress of ${run}`} />
