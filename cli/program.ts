@@ -271,6 +271,10 @@ export function createProgram(): Command {
     withSteps(() => import('./commands/serve.ts')),
   ).description('serve the web pages and the HTTP API');
 
+  command('mcp', [MODEL_FLAG, ...STORE_FLAGS], () => import('./commands/mcp.ts')).description(
+    'serve search, documents, pages and fields to an agent, read-only, on standard input and output',
+  );
+
   command(
     'doctor',
     [BUCKETS_FLAG, ...STORE_FLAGS],
