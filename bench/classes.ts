@@ -31,7 +31,7 @@ export function measureBooks(): Promise<Measured> {
     const withoutClass = () => count(bench.rows(), ({ classes }) => classes === '[]');
     const figures = { pages: bench.rows().length, without_class: withoutClass() };
     bench.addInputs('classes', { folder: join(bench.folder, 'texts') });
-    bench.docai(['classes', 'train', join(bench.folder, 'texts-train')]);
+    bench.docai(['classes', 'train', join(bench.folder, 'texts-train'), '--force']);
     bench.ingest(['classification'], '--force');
     return { figures: { ...figures, after_training: withoutClass() }, notes: [] };
   });

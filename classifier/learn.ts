@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { UsageError } from '../core/errors.ts';
+import { count } from '../core/collections.ts';
+import { addressOf } from '../core/document.ts';
 import {
   choiceFor,
   chooseModel,
@@ -8,21 +8,25 @@ import {
   modelPart,
   saveModel,
   storedModels,
+  uncorrectedTexts,
   type Trials,
 } from '../store/models.ts';
 import { adapt } from './adapt.ts';
 import { assess, FEWEST_EXAMPLES, whyWorse, type Assessment } from './assessment.ts';
 import { answerFor } from './classify.ts';
 import { cuesOf } from './cues.ts';
-import { classOf, labelNamed, NO_CLASS } from './labels.ts';
+import { digestOf, distinct } from './distinct-examples.ts';
+import { whyForgetful } from './forgetting.ts';
+import { classOf, NO_CLASS } from './labels.ts';
 import { forgetModels, loadDefinitions, modelFor, type ModelContext } from './model-choice.ts';
 import { parseModel } from './model.ts';
 import { loadBackground, loadShippedModel } from './shipped-model.ts';
-import { MAX_CHARACTERS, tokensOf } from './tokens.ts';
+import { MAX_CHARACTERS } from './tokens.ts';
 import type { Example } from './example.ts';
 
 export interface Learned extends Assessment {
   version: string;
+  /** How many of the examples are corrections. */
   corrections: number;
   warnings: string[];
   /** Why it is worse than the model in use. */
@@ -30,10 +34,8 @@ export interface Learned extends Assessment {
   isInUse: boolean;
 }
 
-const MAX_EXAMPLES = 20_000;
-
-const digestOf = (text: string): string =>
-  createHash('sha256').update(tokensOf(text).join(' ')).digest('base64url').slice(0, 12);
+/** So many of the stored documents are tried with a new model. */
+const DOCUMENTS_TRIED = 500;
 
 /** Trains on filed examples and on people's corrections, and puts the model to use unless it is worse. */
 export async function learn(
@@ -48,16 +50,23 @@ export async function learn(
     loadDefinitions(context.settings),
   ]);
   const defined = definitions?.labels ?? [];
-  const corrections = (await correctedTexts(store, bucket, MAX_CHARACTERS)).map(({ classes, text }) => ({
+  const corrections = (await correctedTexts(store, bucket, MAX_CHARACTERS)).map(({ classes, text, ...location }) => ({
     label: classes.join('/') || NO_CLASS,
     text,
+    name: addressOf(location),
   }));
-  const { examples, warnings } = distinct(filed, corrections, [...shipped.labels, ...defined.map(({ name }) => name)]);
+  // A correction wins against a folder, and a later one against an earlier.
+  const { examples, warnings } = distinct(
+    [...filed, ...corrections],
+    [...shipped.labels, ...defined.map(({ name }) => name)],
+  );
 
   const lesson = { examples, definitions: defined, background, replace: replace || Boolean(definitions?.replace) };
-  const { file, answers } = adapt(shipped, lesson, cuesOf(defined, background));
+  const cues = cuesOf(defined, background);
+  const { file, answers } = adapt(shipped, lesson, cues);
   const json = JSON.stringify({ ...file, definitions: definitions?.digest });
-  const { version, labels } = parseModel(json);
+  const model = parseModel(json);
+  const { version, labels } = model;
   const answered = examples.map(({ label }, at) => ({ label, answer: answers[at]! }));
   const assessment = assess(answered);
   for (const { label, examples } of assessment.labels) {
@@ -70,14 +79,20 @@ export async function learn(
   const inUse = await modelFor(context);
   const trials = JSON.parse((chosen && (await modelPart(store, chosen, 'trials'))) || '{}') as Trials;
   const summary = (await storedModels(store)).find((model) => model.version === choices.get(bucket))?.summary;
-  const worse = whyWorse(answered, {
-    // It would get the examples that it has learned from all right.
-    answers: examples.map(({ text, origin }) => trials[origin!] ?? answerFor(inUse, text)),
-    lostLabels: lesson.replace
-      ? []
-      : Object.keys(summary?.labels ?? {}).filter((label) => !labels.includes(label) && classOf(label) !== NO_CLASS),
-    summary,
-  });
+  const origins = new Set(examples.map(({ origin }) => origin));
+  const others = (await uncorrectedTexts(store, bucket, MAX_CHARACTERS, DOCUMENTS_TRIED))
+    .filter((document) => choiceFor(choices, document.bucket) === chosen && !origins.has(digestOf(document.text)))
+    .map(({ text, ...location }) => ({ name: addressOf(location), text }));
+  const answersInUse = examples.map(({ label, text }) => ({ label, answer: answerFor(inUse, text) }));
+  const worse =
+    whyWorse(answered, {
+      // It would get the examples that it has learned from all right.
+      answers: examples.map(({ origin }, at) => trials[origin!] ?? answersInUse[at]!.answer),
+      lostLabels: lesson.replace
+        ? []
+        : Object.keys(summary?.labels ?? {}).filter((label) => !labels.includes(label) && classOf(label) !== NO_CLASS),
+      summary,
+    }) ?? whyForgetful(others, inUse, { ...model, cues }, answersInUse);
 
   const isInUse = force || worse === undefined;
   if (isInUse && version !== choices.get(bucket)) {
@@ -96,34 +111,12 @@ export async function learn(
     await chooseModel(store, bucket, version);
     forgetModels(store);
   }
-  return { version, ...assessment, corrections: corrections.length, warnings, worse, isInUse };
-}
-
-/** Each text once, or copies would be tested on each other. A correction wins against a folder. */
-function distinct(
-  filed: Example[],
-  corrections: Example[],
-  known: string[],
-): { examples: Example[]; warnings: string[] } {
-  const names = [...known];
-  const byText = new Map<string, Example>();
-  const warnings = new Set<string>();
-  for (const [at, example] of [...filed, ...corrections].entries()) {
-    if (tokensOf(example.text).length === 0) continue;
-    const [label, origin] = [labelNamed(example.label, names), digestOf(example.text)];
-    if (!names.includes(label)) names.push(label);
-    const other = byText.get(origin)?.label ?? label;
-    if (other !== label && at < filed.length)
-      warnings.add(`The same text is filed as ${other} and as ${label}. It counts as ${label}.`);
-    byText.set(origin, { label, text: example.text, origin });
-  }
-  if (byText.size === 0)
-    throw new UsageError(
-      'There is nothing to learn from. Give a folder that has a subfolder of documents for each label.',
-    );
-  if (byText.size > MAX_EXAMPLES)
-    throw new UsageError(
-      `There are ${byText.size} examples, and training takes ${MAX_EXAMPLES}. A few hundred for each label are enough.`,
-    );
-  return { examples: [...byText.values()], warnings: [...warnings] };
+  return {
+    version,
+    ...assessment,
+    corrections: count(examples, ({ name }) => name !== undefined),
+    warnings,
+    worse,
+    isInUse,
+  };
 }

@@ -1,6 +1,7 @@
+import type { Location } from '../core/document.ts';
 import { toJson } from './json.ts';
 import type { Store } from './store.ts';
-import { IS_CURRENT } from './derived.ts';
+import { IN_BUCKET, IS_CORRECTED, IS_CURRENT } from './derived.ts';
 
 // The classifier's models and people's corrections. The bucket '' stands for all that have no model of their own.
 
@@ -69,21 +70,40 @@ export async function modelPart(
   return row?.json;
 }
 
+type Opening = Location & { text: string };
+
+const OPENING = `bucket, file_path AS path, substringUTF8(arrayStringConcat(page_texts.2, '\\n\\n'), 1, {characters:UInt32}) AS text`;
+
 /** The openings of the current documents that a person has classified. */
 export async function correctedTexts(
   { connection, names }: Store,
   bucket: string,
   characters: number,
-): Promise<{ classes: string[]; text: string }[]> {
+): Promise<(Opening & { classes: string[] })[]> {
   // The inner query spares reading every text. It needs FINAL too: without it, ClickHouse 26.7 merges neither.
   return connection.select(
-    `SELECT JSONExtract(correction.2, 'Array(String)') AS classes,
-       substringUTF8(arrayStringConcat(page_texts.2, '\\n\\n'), 1, {characters:UInt32}) AS text
+    `SELECT JSONExtract(correction.2, 'Array(String)') AS classes, ${OPENING}
      FROM ${names.of('store')} FINAL
      WHERE (bucket, file_path) IN (SELECT bucket, file_path FROM ${names.of('store')} FINAL WHERE correction.2 != '')
        AND correction.2 != '' AND ${IS_CURRENT} AND ({bucket:String} = '' OR bucket = {bucket:String})
      ORDER BY correction.1`,
     { bucket, characters },
+  );
+}
+
+/** The openings of a sample of the current documents that have a model's class. It is the same sample each time. */
+export function uncorrectedTexts(
+  { connection, names }: Store,
+  bucket: string,
+  characters: number,
+  limit: number,
+): Promise<Opening[]> {
+  const rows = `${names.of('store')} FINAL WHERE ${IS_CURRENT} AND ${IN_BUCKET} AND NOT ${IS_CORRECTED} AND notEmpty(found_classes.3)`;
+  return connection.select(
+    `SELECT ${OPENING} FROM ${rows}
+       AND (bucket, file_path) IN (SELECT bucket, file_path FROM ${rows} ORDER BY cityHash64(id) LIMIT {limit:UInt32})
+     ORDER BY bucket, file_path`,
+    { bucket, characters, limit },
   );
 }
 
