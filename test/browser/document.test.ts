@@ -103,7 +103,8 @@ test("an invoice's fields stand beside its page", async () => {
   const { id } = await addExample('invoice.pdf');
   await open(`/documents/${id}`);
   await field('Total').click();
-  expect(await chosenBox()).toEqual((await storedField(id, 'total'))!.box.slice(0, 2));
+  const { box } = (await storedField(id, 'total'))!;
+  expect(await chosenBox()).toEqual(box.slice(0, 2).map((side) => expect.closeTo(side, 2)));
   await inspect('invoice');
 });
 
@@ -141,6 +142,22 @@ test('a field is corrected by picking words or by typing, and is removed and bro
   await field('Due date').click();
   await button('Take back').click();
   await page.locator('input[value="2025-03-18"]').waitFor();
+});
+
+test('a missing field is added by selecting its words in a text that has no page image', async () => {
+  const { id } = await server.add('bill.txt', 'Amsel\n\nPlease pay for the shelves.');
+  await server.post(`/api/documents/${id}/corrections`, { label: 'invoice' });
+  await open(`/documents/${id}`);
+  await page.getByText('Add a field').click();
+  await field('Customer').click();
+  await page
+    .locator('.text')
+    .getByText('Amsel')
+    .dblclick({ position: { x: 8, y: 8 } });
+  await inspect('add-field');
+  await page.keyboard.press('Enter');
+  await page.locator('input.corrected').waitFor();
+  expect(await storedField(id, 'customer')).toMatchObject({ value: 'Amsel', source: 'person' });
 });
 
 test('the text says what the page says, and reads none of it as markup', async () => {

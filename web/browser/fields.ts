@@ -119,6 +119,8 @@ export function followFields(): void {
     if (input) setChanged(input);
   });
   addEventListener('keydown', ({ key }) => key === 'Escape' && chosen() && cancel());
+  // A phone's keyboard takes half of the window.
+  addEventListener('resize', () => chosen() && markChosen());
   addEventListener('reset', ({ target }) => target === find('#fields') && cancel());
   addEventListener('submit', (event) => {
     if (event.target !== find('#fields')) return;

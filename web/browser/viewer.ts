@@ -4,6 +4,8 @@ import { find, problemIn, settle, tell, UNREACHABLE } from './page.ts';
 export type Box = [x0: number, y0: number, x1: number, y1: number];
 
 const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3];
+/** In fractions of the page. It keeps a mark's outline off the letters. */
+const GAP = 0.004;
 const SVG = 'http://www.w3.org/2000/svg';
 
 let zoom = Number(sessionStorage.getItem('zoom') ?? 1);
@@ -13,7 +15,7 @@ let latestSwap = 0;
 export function mark(kind: 'chosen' | 'pointed', box?: Box): Element | undefined {
   find(`#marks .${kind}`)?.remove();
   if (!box) return undefined;
-  const [x, y, x1, y1] = box;
+  const [x, y, x1, y1] = [box[0] - GAP, box[1] - GAP, box[2] + GAP, box[3] + GAP];
   const rect = document.createElementNS(SVG, 'rect');
   for (const [name, value] of Object.entries({ class: kind, x, y, width: x1 - x, height: y1 - y }))
     rect.setAttribute(name, String(value));

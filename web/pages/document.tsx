@@ -57,7 +57,7 @@ export function addDocumentPage(app: Hono<Env>, services: Services): void {
         <Breakage document={document} />
         {metadata.issues.length > 0 && (
           <section class="note" aria-label="Issues">
-            <Issues issues={metadata.issues} linkTo={view.linkTo} />
+            <Issues metadata={metadata} linkTo={view.linkTo} />
             {mayChange && status === 'degraded' && <ExtractionAnswers document={document} />}
           </section>
         )}

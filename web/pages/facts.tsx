@@ -13,13 +13,16 @@ export const Author: FC<{ did: string; said: Said }> = ({ did, said: { at, by } 
   </small>
 );
 
-export const Issues: FC<Linking & { issues: StoredMetadata['issues'] }> = ({ issues, linkTo }) => (
+/** The one that decides the status comes first. */
+export const Issues: FC<Linking & { metadata: StoredMetadata }> = ({ metadata: { issues, reason }, linkTo }) => (
   <ul class="plain">
-    {issues.map(({ code, message, page }) => (
-      <li>
-        <strong>{words(code)}</strong> {page && <a href={linkTo(page)}>{`page ${page}`}</a>} {message}
-      </li>
-    ))}
+    {issues
+      .toSorted((a, b) => Number(b.code === reason?.code) - Number(a.code === reason?.code))
+      .map(({ code, message, page }) => (
+        <li>
+          <strong>{words(code)}</strong> {page && <a href={linkTo(page)}>{`page ${page}`}</a>} {message}
+        </li>
+      ))}
   </ul>
 );
 
@@ -69,7 +72,10 @@ export const Signatures: FC<Linking & { report: SignatureReport }> = ({ report, 
           {signature.signer !== null && ` (${standingOf(signature)})`}
           {signature.kind !== 'approval' && ` (${signature.kind})`}{' '}
           {signature.signedAt && <Time iso={signature.signedAt} />}
-          <small>{[integrityOf(signature), signature.problem].filter(Boolean).join(' ')}</small>
+          <small>
+            {(signature.laterChanges && signature.problem) ||
+              [integrityOf(signature), signature.problem].filter(Boolean).join(' ')}
+          </small>
         </li>
       ))}
       {marks.map(({ page, text }) => (

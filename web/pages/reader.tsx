@@ -15,6 +15,9 @@ type Show = NonNullable<ViewQuery['show']>;
 
 const SHOWS: Record<Show, string> = { page: 'Page', text: 'Text', both: 'Both' };
 
+/** In fractions of the page. It keeps a mark's outline off the letters. */
+const GAP = 0.002;
+
 interface Mark {
   kind: string;
   label: string;
@@ -122,7 +125,7 @@ const PageImage: FC<{ view: PageView; marks: Mark[] }> = ({ view: { document, pl
         <img src={`${url}/image`} alt={`Page ${place} of the original`} />
         <svg id="marks" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
           {marks.map(({ kind, box: [x0 = 0, y0 = 0, x1 = 0, y1 = 0] }) => (
-            <rect class={kind} x={x0} y={y0} width={x1 - x0} height={y1 - y0} />
+            <rect class={kind} x={x0 - GAP} y={y0 - GAP} width={x1 - x0 + 2 * GAP} height={y1 - y0 + 2 * GAP} />
           ))}
         </svg>
       </div>

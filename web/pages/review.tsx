@@ -115,7 +115,7 @@ export function addReviewPage(app: Hono<Env>, services: Services): void {
             </div>
             <h2>{QUESTIONS[doubt]}</h2>
             {breakage && <p class="note grave">{breakage}</p>}
-            {doubt === 'extraction' && <Issues issues={document.metadata.issues} linkTo={view.linkTo} />}
+            {doubt === 'extraction' && <Issues metadata={document.metadata} linkTo={view.linkTo} />}
             {doubt === 'signature' && <Signatures report={document.signature_metadata} linkTo={view.linkTo} />}
             {doubt === 'fields' && <Fields id={document.id} sheet={sheet} mayChange={mayWrite} isInQueue />}
             {mayWrite ? (
