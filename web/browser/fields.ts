@@ -62,10 +62,12 @@ function leave(input: HTMLInputElement | null | undefined): void {
 
 function bodyFor(input: HTMLInputElement): object {
   const { field = '', picked } = input.dataset;
+  const named = JSON.parse(field) as { field: string };
   // The parties are set together.
-  const others = inputs().filter((other) => other !== input && other.dataset.field === field);
+  const others =
+    named.field === 'party' ? inputs().filter((other) => other !== input && other.dataset.field === field) : [];
   const value = [...others, input].map(({ value }) => value);
-  return { ...(JSON.parse(field) as object), value, picked: picked && (JSON.parse(picked) as object) };
+  return { ...named, value, picked: picked && (JSON.parse(picked) as object) };
 }
 
 /** Says whether all went well. A value that is refused stays as it was typed, with the cause under it. */

@@ -46,7 +46,9 @@ const Value: FC<{ slot: Slot; mode: Mode }> = ({ slot, mode }) => {
       class={[field?.doubt && 'doubtful', isCorrected && 'corrected', builtInType(name) === 'number' && 'number']
         .filter(Boolean)
         .join(' ')}
-      placeholder={isRemoved ? 'Removed' : undefined}
+      placeholder={
+        isRemoved ? 'Removed' : item !== undefined && builtInType(name) === 'text' ? labelOf(name) : undefined
+      }
       readonly={!mode.mayChange}
       autocomplete="off"
       dir="auto"
