@@ -61,7 +61,7 @@ test('a search is kept in the address, and its hit opens on its page with the pa
   await inspect('search');
   await follow('lease.pdf');
   await page.waitForURL(/\?page=2&hit=\d+&q=unpaid\+rent$/);
-  await page.locator('mark', { hasText: 'unpaid' }).first().waitFor();
+  await page.locator('rect.passage').first().waitFor();
 });
 
 test('the form follows the address when one goes back', async () => {

@@ -66,10 +66,7 @@ test('uploaded files go through the steps while the page follows, and come back 
 test('the fate of each file of a folder can be read later', async () => {
   const folder = temporaryFolder({
     'mixed/minutes.txt': 'The minutes of the meeting.',
-    'mixed/film.mp4': Buffer.concat([
-      Buffer.from('\0\0\0\x18ftypmp42\0\0\0\0mp42isom'),
-      Buffer.alloc(512, '00ff0107', 'hex'),
-    ]),
+    'mixed/film.mp4': Buffer.concat([Buffer.from('\0\0\0\x18ftypmp42\0\0\0\0mp42isom'), Buffer.alloc(512)]),
     'mixed/empty.txt': '',
     'mixed/copy.pdf': readFileSync(example('lease.pdf')),
     'mixed/.notes.txt': 'Not meant for anyone.',
@@ -85,7 +82,7 @@ test('the fate of each file of a folder can be read later', async () => {
   await page.waitForURL('**/uploads');
   await tally(summary);
   expect(await row('mixed/empty.txt').innerText()).toMatch(/rejected\s+.*empty/);
-  expect(await row('mixed/film.mp4').innerText()).toMatch(/rejected\s+\w+/);
+  expect(await row('mixed/film.mp4').innerText()).toMatch(/rejected\s+.*recording/);
   expect(await row('mixed/.notes.txt').innerText()).toMatch(/left out\s+Hidden/);
   await inspect('uploads');
   await follow('mixed/copy.pdf');
@@ -156,7 +153,7 @@ test('a dropped file whose name, text and label are HTML stays text', async () =
 });
 
 test('deleting says what stays, and leads back to the list with its filters', async () => {
-  await open('/documents?prefix=&type=TXT');
+  await open('/documents?type=TXT');
   await follow('minutes.txt');
   const asked = page.waitForEvent('dialog').then(async (dialog) => (await dialog.accept(), dialog.message()));
   await page.getByRole('button', { name: 'Delete' }).click();

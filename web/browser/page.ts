@@ -48,12 +48,13 @@ export async function refresh({ unasked = false, looksLeft = 0 } = {}): Promise<
   if (response.status === 401)
     return unasked ? tell('Your sign-in has ended. Reload the page to sign in again.') : location.reload();
   if (find('#notice')!.textContent === GONE_QUIET) tell('');
-  const fresh = new DOMParser().parseFromString(text, 'text/html').querySelector('main');
+  const page = new DOMParser().parseFromString(text, 'text/html');
+  const fresh = page.querySelector('main');
   const main = find('main')!;
   // Nothing is taken from under a person's hands.
   const isInUse = main.querySelector(':is(input, select, textarea):focus') || getSelection()?.isCollapsed === false;
   if (fresh && text !== shown && !(unasked && isInUse)) {
-    shown = text;
+    [shown, document.title] = [text, page.title];
     (unasked ? replaceKeepingWork : replace)(main, fresh);
   }
   settle(looksLeft);
