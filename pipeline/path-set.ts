@@ -61,7 +61,10 @@ export class PathSet {
   }
 
   #placeOf(path: string) {
-    const digest = hash('sha256', this.#salt + path, 'buffer');
-    return { shelf: this.#shelves[digest[6]!]!, mark: digest.readUIntBE(0, 6) };
+    // As text, since making a Buffer takes longer than the hash.
+    const digest = hash('sha256', this.#salt + path, 'binary');
+    let mark = 0;
+    for (let at = 0; at < 6; at++) mark = mark * 256 + digest.charCodeAt(at);
+    return { shelf: this.#shelves[digest.charCodeAt(6)]!, mark };
   }
 }

@@ -74,18 +74,23 @@ test('only a file that is unchanged and has no work left is passed over', async 
 
 test('over more than one page of rows, a sweep finds the one file that is gone and the one that has changed', async () => {
   const { store, runner, source } = await newPipeline();
-  const count = 30_000;
+  const count = 26_000;
+  await store.connection.command(
+    `ALTER TABLE ${store.names.of('store')} MODIFY SETTING max_bytes_to_merge_at_max_space_in_pool = 0`,
+  );
   for (const [column, value] of Object.entries({
     seen: '(1, 1, 0)',
     outcomes: "map('text-extraction', (2, 'Succeeded', 0))",
   }))
     await store.connection.command(
       `INSERT INTO ${store.names.of('store')} (id, bucket, file_path, file_hash, ${column})
-       SELECT reinterpretAsUUID(sipHash128(number)), 'inbox', toString(number), 'v1', ${value} FROM numbers(${count})`,
+       SELECT reinterpretAsUUID(sipHash128(number)), 'inbox', toString(number), 'v1', ${value}
+       FROM numbers(${count}) ARRAY JOIN [1, 2] AS twice SETTINGS optimize_on_insert = 0`,
     );
-  const paths = new Set<string>();
-  for await (const page of allLocations(store, scope)) for (const { path } of page) paths.add(path);
-  expect(paths.size).toBe(count);
+  const pages: string[][] = [];
+  for await (const page of allLocations(store, scope)) pages.push(page.map(({ path }) => path));
+  const paths = new Set(pages.flat());
+  expect([pages.length, pages.flat().length, paths.size]).toEqual([2, count, count]);
 
   const files = [...paths]
     .reverse()
