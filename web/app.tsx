@@ -52,11 +52,8 @@ const isForPrograms = (path: string): boolean => path.startsWith('/api/') || pat
 export function createApp(services: Services): OpenAPIHono<Env> {
   const { settings, log } = services;
   const app = new OpenAPIHono<Env>();
-  app.use(
-    contextStorage(),
-    (c, next) => (isForPrograms(c.req.path) ? apiHeaders : pageHeaders)(c, next),
-    sameSiteOnly(settings.web),
-  );
+  app.use(contextStorage());
+  app.use((c, next) => (isForPrograms(c.req.path) ? apiHeaders : pageHeaders)(c, next), sameSiteOnly(settings.web));
 
   app.get('/healthz', (c) => c.text('ok\n'));
   app.get('/assets/:name{[a-z-]+[.](?:css|svg|js)}', etag(), async (c) => {
