@@ -24,6 +24,7 @@ const APART = {
 /** These run on the embedded engine, and again on each of the servers. */
 const SERVERS = ['server', 'oldest'];
 const ALSO_ON_SERVER = [
+  'test/pipeline/known-files.test.ts',
   'test/store/{browse,prefix,reading,rows}.test.ts',
   'test/pipeline/batches.test.ts',
   'test/search/search.test.ts',

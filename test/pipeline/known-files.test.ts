@@ -4,7 +4,7 @@ import { documentKey } from '../../core/document.ts';
 import { KnownFiles } from '../../pipeline/known-files.ts';
 import { Sweep } from '../../pipeline/sweep.ts';
 import { emptyListing } from '../../sources/source.ts';
-import { childMarks, childRow } from '../../store/children.ts';
+import { childMarks, childRow, rootsOutOfStep } from '../../store/children.ts';
 import { keyColumns } from '../../store/partial-rows.ts';
 import { allLocations } from '../../store/sweep-rows.ts';
 import { usePipelines } from '../support/pipeline.ts';
@@ -70,6 +70,23 @@ test('only a file that is unchanged and has no work left is passed over', async 
   // Its row still asks for a step that has been switched off.
   const fewerSteps = await KnownFiles.under(scope, changed({ DOCAI_ENABLED_STEPS: 'text-extraction' }));
   expect(fewerSteps.stateOf(listed('refused'))).toBeUndefined();
+});
+
+test('a child that has outlived its root is found', async () => {
+  const { store } = await newPipeline();
+  const rows = [
+    ...['here.zip', 'gone.zip'].flatMap((path) => [
+      rowOf(path, DONE),
+      { ...keyColumns(keyOf(path)), holds_files: 1 },
+      childOf(path, DONE),
+    ]),
+    { ...keyColumns(keyOf('gone.zip')), gone: [2, ''] },
+  ];
+  await store.connection.insert(
+    store.names.of('store'),
+    rows.map((row) => JSON.stringify(row)),
+  );
+  expect(await rootsOutOfStep(store, scope)).toEqual([{ bucket: 'inbox', path: 'gone.zip' }]);
 });
 
 test('over more than one page of rows, a sweep finds the one file that is gone and the one that has changed', async () => {
