@@ -4,7 +4,7 @@ import { bestSharpness, foldsOf, type Trial } from './calibration.ts';
 import { answerOf } from './classify.ts';
 import { matchCues, withCues, type Cues } from './cues.ts';
 import type { Definition } from './definitions.ts';
-import { featuresOf } from './features.ts';
+import { featuresOf, withLineFeatures } from './features.ts';
 import { Inheritance, type Judged } from './inheritance.ts';
 import { classOf, MAX_LABELS } from './labels.ts';
 import { logitsOf, packModel, softmax, type Model, type ModelFile } from './model.ts';
@@ -32,6 +32,7 @@ const FOLDS = 5;
 const FEWEST_SHOWN = 20;
 /** Up to so many examples, even a word that only one of them has is worth a weight. */
 const FEW_EXAMPLES = 200;
+const TAUGHT_FOR_LINES = 0.6;
 const SIZE = { features: 120_000, bits: 16 } as const;
 
 /** Learns a correction to a model, and gives the two as one. The same lesson gives the same file. */
@@ -56,6 +57,8 @@ export function adapt(base: Model, { examples, definitions, background, replace 
   const judged = [...real.map(({ label }, at): Judged => ({ label, baseLogits: baseLogits[at]! })), ...described];
   const inheritance = new Inheritance(base.labels, judged, replace);
   const { labels } = inheritance;
+  // Beside labels that have only composed examples, any real text's lines would speak for the taught ones.
+  if (inheritance.taughtShare >= TAUGHT_FOR_LINES) all.forEach(({ text }, at) => withLineFeatures(features[at]!, text));
   const { terms, vectors } = vectorise(features, labels.length, examples.length > FEW_EXAMPLES ? 2 : 1);
 
   function learn(isLeftOut: (at: number) => boolean) {

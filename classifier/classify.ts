@@ -1,6 +1,6 @@
 import type { Classification } from '../core/classification.ts';
 import { matchCues, withCues, type Cues } from './cues.ts';
-import { featuresOf, wordsOf } from './features.ts';
+import { featuresOf, withLineFeatures, wordsOf } from './features.ts';
 import { classesOf, classOf, NO_CLASS } from './labels.ts';
 import { logitsOf, softmax, type Model } from './model.ts';
 
@@ -13,7 +13,7 @@ const DECIDING_WORDS = 8;
 
 /** The class of a text, in Markdown or plain; no class when the model is unsure or the text fits none. */
 export function classify(model: Model & { cues?: Cues[] }, text: string): Classification {
-  const features = featuresOf(text);
+  const features = withLineFeatures(featuresOf(text), text);
   if (features.size === 0)
     return { classes: [], score: 0, details: { model: model.version, review: true, candidates: [] } };
 

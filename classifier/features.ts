@@ -13,6 +13,9 @@ const HEADING = { mark: '#', weight: 0.35 };
 /** The starts of long words, which outlast inflection and an OCR error further on. */
 const STEM = { mark: '*', weight: 0.6, letters: 5 };
 const TITLE = { mark: '##', weight: 0.6 };
+const LINES = { characters: 6000, most: 80, top: 8, short: 40 };
+const LINE_SHAPE = { mark: '_', weight: 0.5 };
+const LINE_START = { mark: '|', weight: 0.35 };
 const LENGTH_MARK = '~';
 const LENGTH_WEIGHT = 0.1;
 
@@ -26,12 +29,7 @@ export function featuresOf(text: string): Map<string, number> {
   const tokens = tokensOf(text);
   const features = new Map<string, number>();
   if (tokens.length === 0) return features;
-  function add(counts: Map<string, number>, { mark, weight }: { mark: string; weight: number }): void {
-    let squares = 0;
-    for (const count of counts.values()) squares += (1 + Math.log(count)) ** 2;
-    const scale = weight / Math.sqrt(squares);
-    for (const [term, count] of counts) features.set(mark + term, (1 + Math.log(count)) * scale);
-  }
+  const add = adderTo(features);
   for (const span of SPANS) add(countTerms(tokens.slice(0, span.tokens)), span);
   add(
     countOf(tokens.filter((token) => token.length >= STEM.letters).map((token) => token.slice(0, STEM.letters))),
@@ -43,6 +41,44 @@ export function featuresOf(text: string): Map<string, number> {
   if (kind) features.set(TITLE.mark + kind, TITLE.weight);
   return features.set(LENGTH_MARK + Math.floor(Math.log2(tokens.length)), LENGTH_WEIGHT);
 }
+
+/**
+ * Adds how the lines of a text look and start, which tells a form from a letter where OCR has lost the words. The
+ * shipped model has no weights for these, since the lines of composed texts are not like real ones.
+ */
+export function withLineFeatures(features: Map<string, number>, text: string): Map<string, number> {
+  if (features.size === 0) return features;
+  const lines =
+    text
+      .slice(0, LINES.characters)
+      .match(/\S(?:.*\S)?/g)
+      ?.slice(0, LINES.most) ?? [];
+  const add = adderTo(features);
+  add(countOf(lines.map(shapeOf)), LINE_SHAPE);
+  add(countOf(lines.map(startOf)), LINE_START);
+  return features;
+}
+
+function shapeOf(line: string, at: number): string {
+  const letters = /^\P{Ll}+$/u.test(line) ? 'A' : /^\p{Lu}/u.test(line) ? 'Aa' : 'a';
+  const marks = [/:/, /[.,]$/].map((mark) => mark.exec(line)?.[0] ?? '').join('');
+  return `${at < LINES.top ? '^' : ''}${Math.floor(Math.log2(line.length))}${letters}${marks}${/\d/.test(line) ? '0' : ''}`;
+}
+
+/** The first word of a short line or of a label. */
+function startOf(line: string): string {
+  const [first = '', ...next] = tokensOf(line.slice(0, LINES.short));
+  return line.length < LINES.short || next.slice(0, 2).includes(':') ? first : '<long>';
+}
+
+const adderTo =
+  (features: Map<string, number>) =>
+  (counts: Map<string, number>, { mark, weight }: { mark: string; weight: number }): void => {
+    let squares = 0;
+    for (const count of counts.values()) squares += (1 + Math.log(count)) ** 2;
+    const scale = weight / Math.sqrt(squares);
+    for (const [term, count] of counts) features.set(mark + term, (1 + Math.log(count)) * scale);
+  };
 
 /** The word or pair behind a feature, if a reader would recognise it: numbers and bare punctuation are left out. */
 export function wordsOf(feature: string): string | undefined {

@@ -11,7 +11,7 @@ export interface Judged {
 type Mix = [baseLabel: number, share: number][];
 
 /** Where the shipped model is the only teacher, it counts in full. Beside examples of its own labels, this is best. */
-const TRUST_BESIDE_EXAMPLES = 0.4;
+const TRUST_BESIDE_EXAMPLES = 0.3;
 /**
  * Real examples teach their labels all ordinary prose, and users bring none of what fits no label. So what the base
  * model says for that counts more, by this many times the trust that its other labels lose.
@@ -27,6 +27,8 @@ const BACKGROUND_WEIGHT = { usual: 0.3, noClass: 1, resembled: 0.03 };
 /** How the labels of a new model start out from those of the base model. */
 export class Inheritance {
   readonly labels: string[];
+  /** The share of the labels that have examples of the user's. */
+  readonly taughtShare: number;
   /** The factor on the base model's logits. */
   readonly trust: number;
   /** For each base label, what it is called now. A replaced one lives on as a kind of "none". */
@@ -55,7 +57,8 @@ export class Inheritance {
     const taught = answers.filter((answer) =>
       examples.some(({ label, isDescription }) => !isDescription && isKindOf(answer, label)),
     );
-    this.trust = 1 - ((1 - TRUST_BESIDE_EXAMPLES) * taught.length) / Math.max(answers.length, 1);
+    this.taughtShare = taught.length / Math.max(answers.length, 1);
+    this.trust = 1 - (1 - TRUST_BESIDE_EXAMPLES) * this.taughtShare;
   }
 
   /** Undefined for a base label that one of the user's has taken over. */

@@ -18,13 +18,27 @@ const TITLES: [kind: string, pattern: string][] = [
     'receipt',
     '(?:(?:payment|sales|cash|official|customer|donation|rent|your) )?receipt(?: (?:of|for) payment)?|quittung|zahlungsbeleg|kassenbon|recu(?: de paiement)?|recibo(?: de pago)?|ricevuta|kwitantie',
   ],
+  [
+    'quotation',
+    '(?:price )?(?:quotation|quote)|estimate|angebot|kostenvoranschlag|devis|presupuesto|preventivo|offerte|orcamento',
+  ],
+  [
+    'reminder',
+    '(?:payment|final|first|second) reminder|statement of account|(?:\\d |letzte )?mahnung|zahlungserinnerung|(?:lettre de )?relance|recordatorio de pago|sollecito(?: di pagamento)?|betalingsherinnering|aanmaning',
+  ],
   ['purchase_order', 'purchase order|bestellung|bon de commande|orden de compra|ordine d acquisto|inkooporder'],
   // Tills head their slips "tax invoice" too, so that title is a kind of its own.
   ['tax_invoice', '(?:simplified )?tax invoice'],
   ['invoice', '(?:(?:commercial|sales|vat|pro ?forma) )?invoice|rechnung|facture|factura|fattura|factuur|fatura'],
   ['shipping_order', 'delivery note|packing (?:list|slip)|bill of lading|lieferschein|bon de livraison|albaran'],
-  ['lease', '(?:\\S+ ){0,3}(?:(?:sub)?lease(?: agreement)?|(?:tenancy|rental) agreement)|\\S*mietvertrag'],
-  ['contract', '(?:\\S+ ){1,5}(?:agreement|contract)'],
+  [
+    'lease',
+    '(?:\\S+ ){0,3}(?:(?:sub)?lease(?: agreement)?|(?:tenancy|rental) agreement)|\\S*mietvertrag(?: .*)?|(?:contrat de )?bail(?: \\S+){0,2}|contrat[ot]* (?:de|di) (?:arrendami?ento|alquiler|locazione|locacao|location)(?: .*)?|huurovereenkomst(?: \\S+)?',
+  ],
+  [
+    'contract',
+    '(?:\\S+ ){1,5}(?:agreement|contract)|\\S+(?:vertrag|overeenkomst)|contrat[ot]* (?:de|di) .*|overeenkomst van \\S+',
+  ],
   [
     'memo',
     '(?:\\S+ ){0,2}(?:memo|memorandum)|(?:inter ?office|internal|inter ?company|intra ?company) (?:correspondence|communication)',
