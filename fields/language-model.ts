@@ -12,8 +12,9 @@ type LanguageModel = NonNullable<Settings['fields']['llm']>;
 /** The words that a model has quoted, by field. */
 type Quotes = Record<string, string>;
 
-/** With the instructions and the answer, it fits a context of 4,096 tokens. */
+/** Of prose, it fits a context of 4,096 tokens. Figures take more, so a text that is refused as too long is halved. */
 const MOST_CHARACTERS = 12_000;
+const FEWEST_CHARACTERS = 1000;
 const TIME_LIMIT_MS = 120_000;
 /** During an outage, a run of ten thousand files must not wait for the server ten thousand times. */
 const ASK_AGAIN_AFTER_MS = 60_000;
@@ -34,7 +35,7 @@ function requestOf({ model }: LanguageModel, wanted: readonly Definition[], text
     response_format: { type: 'json_schema', json_schema: { name: 'fields', strict: true, schema } },
     messages: [
       { role: 'system', content: [INSTRUCTIONS, ...keys].join('\n') },
-      { role: 'user', content: JSON.stringify({ document: text.slice(0, MOST_CHARACTERS).toWellFormed() }) },
+      { role: 'user', content: JSON.stringify({ document: text.toWellFormed() }) },
     ],
   };
 }
@@ -58,6 +59,10 @@ async function askForFields(
       signal: AbortSignal.timeout(TIME_LIMIT_MS),
     });
     body = await response.text();
+    const isTooLong = response.status === 400 && /context/i.test(body);
+    if (isTooLong && text.length > FEWEST_CHARACTERS)
+      return await askForFields(llm, wanted, text.slice(0, text.length / 2));
+    if (response.status === 401) return { quotes: {}, problem: 'it refused the key in DOCAI_LLM_API_KEY' };
     if (!response.ok) return { quotes: {}, problem: `it answered with status ${response.status}` };
   } catch (error) {
     const cause = error instanceof Error && error.cause ? messageOf(error.cause) : (error as Error).name;
@@ -86,7 +91,7 @@ export async function addQuotes(
     const wanted = definitions.filter(
       (each) => isOnlyDescribed(each) && appliesTo(each, [...part.classes, kindOfClasses(part.classes)]),
     );
-    const text = wanted.length > 0 ? contentOf(pagesOf(part, pages)) : '';
+    const text = wanted.length > 0 ? contentOf(pagesOf(part, pages)).slice(0, MOST_CHARACTERS) : '';
     if (!text) continue;
     const { quotes, problem } = await askForFields(llm, wanted, text);
     part.quotes = quotes;
