@@ -5,7 +5,12 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { sum } from '../core/collections.ts';
 import { packageFile } from '../core/package-files.ts';
+import type { Page } from '../core/page-model.ts';
+import { readSettings } from '../core/settings.ts';
+import { extractFields } from '../fields/extract-fields.ts';
+import { extract } from '../formats/extract.ts';
 import { Workbench } from './corpus.ts';
+import { cpuSecondsEach } from './measure-node.ts';
 import type { Measured } from './suites.ts';
 
 export const FIELD_SUITES = ['einvoices', 'invoices', 'receipts', 'contracts'] as const;
@@ -25,17 +30,23 @@ const scores = z.object({
 });
 type Scores = z.output<typeof scores>;
 
+const TIMED_FILES = 15;
+
+function filesOf(suite: Suite, wanted: 'train' | 'test'): string[] {
+  const lines = readFileSync(join(CORPUS, suite, 'labels.jsonl'), 'utf8')
+    .trim()
+    .split('\n');
+  return lines
+    .map((line) => label.parse(JSON.parse(line)))
+    .flatMap(({ file, split }) => (split === wanted ? file : []));
+}
+
 const measured = new Map<Suite, Promise<{ all: Scores; sure: Scores }>>();
 
 function scoresOf(suite: Suite): Promise<{ all: Scores; sure: Scores }> {
   const measure = (bench: Workbench): { all: Scores; sure: Scores } => {
     mkdirSync(bench.inputs);
-    for (const line of readFileSync(join(CORPUS, suite, 'labels.jsonl'), 'utf8')
-      .trim()
-      .split('\n')) {
-      const { file, split } = label.parse(JSON.parse(line));
-      if (split === 'test') copyFileSync(join(CORPUS, suite, file), join(bench.inputs, file));
-    }
+    for (const file of filesOf(suite, 'test')) copyFileSync(join(CORPUS, suite, file), join(bench.inputs, file));
     bench.ingest(['text-extraction', 'classification', 'field-extraction']);
     const score = (condition: string): Scores => {
       const rows = join(bench.folder, 'fields.jsonl');
@@ -53,6 +64,25 @@ function scoresOf(suite: Suite): Promise<{ all: Scores; sure: Scores }> {
 
 export async function measureFields(suite: Suite): Promise<Measured> {
   return { figures: (await scoresOf(suite)).all, notes: [] };
+}
+
+/** The CPU time of finding the fields in a stored page model, once the process is warm. */
+export async function measureFieldTime(): Promise<Measured> {
+  const context = { settings: readSettings({}).extraction, progress() {} };
+  const figures: Record<string, number> = {};
+  for (const [suite, kind] of [
+    ['invoices', 'invoice'],
+    ['receipts', 'receipt'],
+    ['contracts', 'contract'],
+  ] as const) {
+    const documents: Page[][] = [];
+    for (const file of filesOf(suite, 'train').slice(0, TIMED_FILES))
+      documents.push((await extract(readFileSync(join(CORPUS, suite, file)), file, context)).pages);
+    const parts = [{ part: 1, classes: [kind] }];
+    const seconds = await cpuSecondsEach(documents, async (pages) => extractFields({ pages, parts }, () => {}));
+    figures[`${kind}_page_ms`] = (1000 * seconds * documents.length) / documents.flat().length;
+  }
+  return { figures, notes: [] };
 }
 
 /** Of the values that are not sent to review: how many are right, and what share of all values they are. */

@@ -7,7 +7,7 @@ import { measurePackets, measureWholeFiles } from './packets.ts';
 import { measureAmounts, measureLanguages } from './ocr/generated.ts';
 import { measureCorpus, measureReceipts } from './ocr/real-scans.ts';
 import { SHIPPED_CODES } from '../ocr/languages/installed.ts';
-import { measureFields, measureSureFields } from './fields.ts';
+import { measureFields, measureFieldTime, measureSureFields } from './fields.ts';
 import { CONTRACT_KINDS, measureContracts } from './signed-contracts.ts';
 import { measureOtherSources, measureTyped } from './signature-sources.ts';
 import { measureFalseAlarms, measureSignatureTimes } from './signatures.ts';
@@ -143,6 +143,10 @@ const SUITES: Suites = {
   ],
   'fields-receipts': [() => measureFields('receipts'), { name: 'f1', atLeast: 0.82 }],
   'fields-contracts': [() => measureFields('contracts'), { name: 'f1', atLeast: 0.82 }],
+  'fields-time': [
+    measureFieldTime,
+    ...['invoice', 'receipt', 'contract'].map((kind) => ({ name: `${kind}_page_ms`, atMost: 30 })),
+  ],
   'fields-sure': [measureSureFields, { name: 'right', atLeast: 0.97 }, { name: 'share', atLeast: 0.7 }],
 };
 

@@ -52,6 +52,10 @@ export interface Lesson {
   layout: string[];
   /** Absent when the value is not printed on the page, as when a supplier shows only a logo. */
   anchor?: { left: string; above: string; x: number; y: number };
+  /** Of a line item: where its column stands. */
+  column?: { x0: number; x1: number };
+  /** Of a contract: the words before and after each value, from the value outwards. */
+  clauses?: { before: string[]; after: string[] }[];
   /** Empty when the layout has no such field. */
   value: string;
 }
@@ -102,6 +106,9 @@ export const isContractField = (name: string): boolean =>
 
 /** A value with a lower confidence goes to review. */
 export const SURE_ENOUGH = 0.85;
+
+/** Of a value that a lesson has led to. */
+export const TAUGHT_CONFIDENCE = 0.95;
 
 /** What a correction replaces. */
 export const keyOf = ({ part, name, item }: Pick<PartField, 'part' | 'name' | 'item'>): string =>

@@ -51,7 +51,8 @@ export async function readDefinitions(path: string | undefined): Promise<Definit
   if (!path) return { fields: [], digest: '' };
   let given: unknown;
   try {
-    given = (await import('yaml')).parse(await readFile(path, 'utf8'));
+    const [{ parse }, { decodeText }] = await Promise.all([import('yaml'), import('../formats/text/decode.ts')]);
+    given = parse(decodeText(await readFile(path)).text);
   } catch (error) {
     throw new UsageError(`The fields in ${path} cannot be read: ${messageOf(error)}`);
   }

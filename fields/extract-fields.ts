@@ -16,13 +16,14 @@ import { appliesTo, isOnlyDescribed, type Definition } from './definitions.ts';
 import { besidePage } from './exact/beside-page.ts';
 import { labelledForm, readPrintedForm } from './forms.ts';
 import { withLessons } from './lessons.ts';
-import { readOwnField, readQuotedField } from './own-fields.ts';
+import { findOwnField, readQuotedField } from './own-fields.ts';
 import { Prose } from './page/prose.ts';
 import { kindOfClasses, pagesOf, type Part } from './parts.ts';
-import { shippedModel } from './ranker.ts';
+import { fieldOf, shippedModel } from './ranker.ts';
 import { printedOn, type Printed } from './trade/printed.ts';
-import { readTrade, titledKind } from './trade/read-trade.ts';
-import { withSumsChecked } from './trade/sums.ts';
+import { readTrade } from './trade/read-trade.ts';
+import { adjustmentsOf, withSumsChecked } from './trade/sums.ts';
+import { isTitledAsNoBill, titledKind } from './trade/title.ts';
 
 export interface FieldsRequest {
   pages: readonly Page[];
@@ -52,13 +53,16 @@ function readBuiltIn(part: Part, pages: Page[], printed: () => Printed): Reading
   if (classed !== 'other') {
     const isCredit = classed !== 'purchase_order' && titledKind(printed()) === 'credit_note';
     const kind = isCredit ? 'credit_note' : classed;
-    return { kind, fields: readTrade(model, printed(), kind) };
+    const doubt = kind === 'invoice' && isTitledAsNoBill(printed()) && 'Its title is that of an offer or a reminder.';
+    const fields = readTrade(model, printed(), kind);
+    return { kind, fields: fields.map((field) => (doubt && field.name === 'total' ? { ...field, doubt } : field)) };
   }
   const text = pages.map((page) => page.text).join('\n');
   if (
     text.length <= MOST_CHARACTERS_UNCLASSED &&
     MAY_BE_BILL.test(text) &&
-    !part.classes.some((name) => NEVER_BILLS.includes(name))
+    !part.classes.some((name) => NEVER_BILLS.includes(name)) &&
+    !isTitledAsNoBill(printed())
   ) {
     const titled = titledKind(printed());
     const kind = titled ?? (printed().isTill && pages[0]!.words.length > 0 ? 'receipt' : undefined);
@@ -76,6 +80,8 @@ function readBuiltIn(part: Part, pages: Page[], printed: () => Printed): Reading
 function readPart(part: Part, pages: Page[], { exact, definitions = [], lessons = [], parts }: FieldsRequest): Reading {
   let made: Printed | undefined;
   const printed = (): Printed => (made ??= printedOn(pages));
+  let written: Prose | undefined;
+  const prose = (): Prose => (written ??= new Prose(pages));
   const invoice = part === parts[0] ? exact?.invoice : undefined;
   const hasPage = pages.some(({ words }) => words.length > 0);
   const { kind, fields } = !invoice
@@ -88,17 +94,18 @@ function readPart(part: Part, pages: Page[], { exact, definitions = [], lessons 
       };
 
   const own = definitions.filter((definition) => appliesTo(definition, [...part.classes, kind]));
-  const prose = new Prose(own.length > 0 ? pages : []);
   const quotes = new Map(Object.entries(part.quotes ?? {}));
   const readOwn = (definition: Definition): Field[] =>
     isOnlyDescribed(definition)
-      ? readQuotedField(definition, quotes.get(definition.name) ?? '', prose)
-      : readOwnField(definition, printed(), prose);
+      ? readQuotedField(definition, quotes.get(definition.name) ?? '', prose())
+      : findOwnField(definition, printed(), prose()).map((found) => fieldOf(shippedModel(), found));
   let all = [...fields, ...own.flatMap(readOwn)];
-  const fitting = lessons.filter(({ name }) =>
-    builtInType(name) ? kind !== 'other' && !invoice : own.some((definition) => definition.name === name),
+  const fitting = lessons.filter(({ name, clauses }) =>
+    builtInType(name)
+      ? kind !== 'other' && !invoice && (kind === 'contract') === Boolean(clauses)
+      : own.some((definition) => definition.name === name),
   );
-  if (fitting.length > 0) all = withLessons(all, fitting, printed());
+  if (fitting.length > 0) all = withLessons(all, fitting, printed(), prose);
 
   const filled = exact?.form.filter(({ page }) => pages.some(({ number }) => number === page)) ?? [];
   const isPrintedForm = kind === 'other' && part.classes.includes('form');
@@ -106,7 +113,7 @@ function readPart(part: Part, pages: Page[], { exact, definitions = [], lessons 
   return {
     kind,
     fields: [
-      ...withSumsChecked(all),
+      ...withSumsChecked(all, () => adjustmentsOf(printed())),
       ...form.filter(({ name }) => !own.some((definition) => definition.name === name)),
     ],
   };

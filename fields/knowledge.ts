@@ -10,7 +10,7 @@ import { shippedModel } from './ranker.ts';
 
 /** Raise the first when the exact data of a file is read differently, and the second for any other change of results. */
 export const EXACT_VERSION = '1';
-const PAGE_VERSION = '1';
+const PAGE_VERSION = '2';
 /** Another process's correction takes this long to teach. */
 const KEPT_MS = 10_000;
 

@@ -1,12 +1,15 @@
 // A correction teaches where a field stands in one issuer's layout.
 import { count } from '../core/collections.ts';
-import type { Field, FieldType, Lesson } from '../core/fields.ts';
+import { TAUGHT_CONFIDENCE, type Field, type FieldType, type Lesson } from '../core/fields.ts';
 import { fromBox, intersects, middleOf } from '../core/geometry.ts';
+import { taughtByClauses } from './contract/clause-lessons.ts';
 import { conceptsOf, folded, squeezed } from './page/concepts.ts';
 import { mentionsOf, occurrencesOf } from './page/mentions.ts';
+import type { Prose } from './page/prose.ts';
 import { legibilityOf, placeOf, textOf } from './page/sheet.ts';
 import { rectOf, surroundingsOf } from './page/surroundings.ts';
 import { sameValueKey } from './ranker.ts';
+import { cellWith, taughtByColumn } from './trade/column-lessons.ts';
 import type { Mention, Printed } from './trade/printed.ts';
 
 /** These are the same on each document of an issuer. */
@@ -16,7 +19,6 @@ const LEAST_LIKENESS = { wording: 0.5, wordingAlone: 0.7, marks: 0.6 };
 const MOST_WORDING = 80;
 /** In fractions of the page. A value without a label is known only by its place. */
 const SAME_PLACE = 0.04;
-const TAUGHT_CONFIDENCE = 0.95;
 const PAGE = { width: 1000, height: 1000 };
 
 const wordingOf = (text: string): string =>
@@ -83,6 +85,18 @@ export function lessonFrom(
   return { lesson: teaches ? lesson : undefined, place: mention && placeOf([mention]) };
 }
 
+export function itemLessonFrom(
+  printed: Printed,
+  name: string,
+  type: FieldType,
+  item: number,
+  value: string,
+): Lesson | undefined {
+  const cell = cellWith(printed, item, type, value);
+  const rect = cell && rectOf(cell);
+  return rect && { name, type, value, layout: layoutOf(printed), column: { x0: rect.x0, x1: rect.x1 } };
+}
+
 /** Gives undefined if the lesson does not lead to a value here. */
 function taughtBy({ name, type, anchor, value }: Lesson, printed: Printed): Field[] | undefined {
   if (value === '') return [];
@@ -123,12 +137,25 @@ function taughtBy({ name, type, anchor, value }: Lesson, printed: Printed): Fiel
 }
 
 /** `lessons` are the latest first, and for each field the latest that leads to a value decides. */
-export function withLessons(fields: Field[], lessons: readonly Lesson[], printed: Printed): Field[] {
+export function withLessons(
+  fields: Field[],
+  lessons: readonly Lesson[],
+  printed: Printed,
+  prose: () => Prose,
+): Field[] {
   const layout = new Set(layoutOf(printed));
+  const follow = (lesson: Lesson): Field[] | undefined => {
+    if (lesson.clauses) return taughtByClauses(lesson, prose());
+    return isSameLayout(lesson.layout, layout)
+      ? (lesson.column ? taughtByColumn : taughtBy)(lesson, printed)
+      : undefined;
+  };
   const taught = new Map<string, Field[]>();
   for (const lesson of lessons) {
-    const found = !taught.has(lesson.name) && isSameLayout(lesson.layout, layout) && taughtBy(lesson, printed);
+    const found = !taught.has(lesson.name) && follow(lesson);
     if (found) taught.set(lesson.name, found);
   }
-  return [...fields.filter(({ name }) => !taught.has(name)), ...[...taught.values()].flat()];
+  const isReplaced = ({ name, item }: Field): boolean =>
+    taught.has(name) && (item === undefined || taught.get(name)!.some((field) => field.item === item));
+  return [...fields.filter((field) => !isReplaced(field)), ...[...taught.values()].flat()];
 }

@@ -2,7 +2,9 @@ import type { Field } from '../core/fields.ts';
 import type { Definition } from './definitions.ts';
 import { finderFor, occurrencesOf, placesAfter } from './page/mentions.ts';
 import type { Prose } from './page/prose.ts';
-import { legibilityOf, placeOf, textOf, type Stretch } from './page/sheet.ts';
+import { legibilityOf, placeOf, textOf, type Phrase, type Stretch } from './page/sheet.ts';
+import { isWording } from './page/surroundings.ts';
+import type { Judged } from './ranker.ts';
 import type { Printed } from './trade/printed.ts';
 import { AMBIGUOUS_DATE } from './values/dates.ts';
 import type { Found } from './values/found.ts';
@@ -19,8 +21,16 @@ function* matchesOf(pattern: string, text: string): Generator<[start: number, en
   }
 }
 
+interface Lead extends Found, Stretch {
+  /** Its label is part of a longer one, as "Date" is of "Due Date", or of a sentence. */
+  isLoose?: boolean;
+  isBelow?: boolean;
+}
+
+const hasWordsBefore = ({ run, start }: Stretch): boolean => /\p{L}{2} $/u.test(run.text.slice(0, start));
+
 /** The first value that a definition's labels or pattern lead to. It goes to review if they also lead to another. */
-export function readOwnField({ name, type, labels, pattern }: Definition, printed: Printed, prose: Prose): Field[] {
+export function findOwnField({ name, type, labels, pattern }: Definition, printed: Printed, prose: Prose): Judged[] {
   const find = finderFor(pattern && type === 'identifier' ? 'text' : type, prose.text);
   const typed = (place: Stretch): (Found & Stretch)[] =>
     find(textOf(place))
@@ -34,22 +44,31 @@ export function readOwnField({ name, type, labels, pattern }: Definition, printe
           end: place.start + end,
         }))
       : [place];
-  const found =
+  const atLabel = (label: Stretch<Phrase>): Lead[] =>
+    placesAfter(printed, label)
+      .flatMap((place) =>
+        matched(place)
+          .flatMap(typed)
+          .map((value) => ({
+            ...value,
+            isLoose: hasWordsBefore(label) || (!pattern && isWording(place.run.text.slice(place.start, value.start))),
+            isBelow: place.run.row !== label.run.row,
+          })),
+      )
+      .slice(0, 1);
+  const leads: Lead[] =
     labels.length > 0
-      ? labels
-          .flatMap((label) => occurrencesOf(printed, label))
-          .flatMap((label) => placesAfter(printed, label).flatMap(matched).flatMap(typed).slice(0, 1))
+      ? labels.flatMap((label) => occurrencesOf(printed, label)).flatMap(atLabel)
       : Array.from(matchesOf(pattern!, prose.text), (match) => prose.stretches(...match)[0]!).flatMap(typed);
+  const found = leads.some(({ isLoose }) => !isLoose) ? leads.filter(({ isLoose }) => !isLoose) : leads;
   const [first] = found;
   if (!first) return [];
   const other = found.find(({ value }) => value !== first.value);
-  const doubt = other
-    ? `The document also has ${other.value}.`
-    : 'isAmbiguous' in first && first.isAmbiguous
-      ? AMBIGUOUS_DATE
-      : undefined;
-  const confidence = (doubt ? 0.6 : 0.95) * (legibilityOf([first]) ?? 1);
-  return [{ name, value: first.value, ...placeOf([first]), confidence, source: 'page', doubt }];
+  const isAmbiguous = 'isAmbiguous' in first && first.isAmbiguous;
+  const doubt = other ? `The document also has ${other.value}.` : isAmbiguous ? AMBIGUOUS_DATE : undefined;
+  const signs = [other, first.isLoose, first.isBelow].map((sign) => Number(Boolean(sign)));
+  const evidence = [1, ...signs, 4 * (1 - (legibilityOf([first]) ?? 1))];
+  return [{ name, value: first.value, ...placeOf([first]), source: 'page', doubt, scale: 'own field', evidence }];
 }
 
 /** Nothing measures how often a model picks the right words, so its answers go to review. */

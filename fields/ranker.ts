@@ -6,7 +6,7 @@ import { groupBy, sum } from '../core/collections.ts';
 import type { Field } from '../core/fields.ts';
 import { packageFile } from '../core/package-files.ts';
 import { squeezed } from './page/concepts.ts';
-import { legibilityOf, placeOf, type Stretch } from './page/sheet.ts';
+import { legibilitiesOf, placeOf, type Stretch } from './page/sheet.ts';
 
 export interface Candidate {
   value: string;
@@ -21,8 +21,10 @@ export type Candidates = Record<string, Candidate[]>;
 
 export interface Model {
   weights: Record<string, Record<string, number>>;
-  /** By field, the weights of `evidenceOf`, fitted on documents that the ranking had not seen. */
+  /** By scale, the weights of a value's evidence, fitted on documents that the ranking had not seen. */
   calibration: Record<string, number[]>;
+  /** The words, and pairs of them, that several issuers have in their names and addresses. */
+  words: string[];
 }
 
 export interface Ranked extends Candidate {
@@ -68,27 +70,39 @@ export const isLikely = ({ confidence }: Field): boolean => confidence >= LEAST_
 
 export interface Chosen extends Ranked {
   name: string;
+  /** Of its words, where more is known of them than OCR's confidence. */
+  legibilities?: number[];
 }
 
-export function evidenceOf({ chance, stretches }: Ranked): number[] {
+/** A field before it has a confidence. The model has a scale for each kind of evidence. */
+export interface Judged extends Omit<Field, 'confidence'> {
+  scale: string;
+  evidence: number[];
+}
+
+export function judged({
+  name,
+  value,
+  stretches,
+  doubt,
+  chance,
+  legibilities = legibilitiesOf(stretches),
+}: Chosen): Judged {
   const bounded = Math.min(Math.max(chance, 1e-3), 1 - 1e-3);
-  const legibility = legibilityOf(stretches);
-  return [Math.log(bounded / (1 - bounded)), 1, legibility === undefined ? 0 : 1, 4 * (1 - (legibility ?? 1))];
+  const allRight = legibilities.reduce((product, each) => product * each, 1);
+  const evidence = [Math.log(bounded / (1 - bounded)), 1, Math.sign(legibilities.length), 4 * (1 - allRight)];
+  return { name, value, ...placeOf(stretches), source: 'page', doubt, scale: name, evidence };
 }
 
-/** What a field is given whose confidence could not be fitted. */
+/** The scale of a ranked field whose confidence could not be fitted. */
 export const UNFITTED = [0.7, 0, 0, -1];
 
-export function fieldOf(model: Model, chosen: Chosen): Field {
-  const { name, value, stretches, doubt } = chosen;
-  const weights = model.calibration[name] ?? UNFITTED;
-  const confidence = sigmoid(evidenceOf(chosen).reduce((score, each, at) => score + each * weights[at]!, 0));
-  return {
-    name,
-    value,
-    ...placeOf(stretches),
-    confidence: doubt ? Math.min(confidence, 0.7) : confidence,
-    source: 'page',
-    doubt,
-  };
+export function confidenceOf(model: Model, { scale, evidence }: Pick<Judged, 'scale' | 'evidence'>): number {
+  const weights = model.calibration[scale] ?? UNFITTED;
+  return sigmoid(evidence.reduce((score, each, at) => score + each * weights[at]!, 0));
+}
+
+export function fieldOf(model: Model, { scale, evidence, ...field }: Judged): Field {
+  const confidence = confidenceOf(model, { scale, evidence });
+  return { ...field, confidence: field.doubt ? Math.min(confidence, 0.7) : confidence };
 }

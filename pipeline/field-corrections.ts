@@ -6,16 +6,19 @@ import {
   builtInType,
   isContractField,
   type FieldType,
+  type Lesson,
   type PartField,
   type PartKind,
 } from '../core/fields.ts';
 import type { Box } from '../core/page-model.ts';
 import type { Correction } from '../core/review.ts';
 import type { Settings } from '../core/settings.ts';
+import { clauseLessonFrom } from '../fields/contract/clause-lessons.ts';
 import { readDefinitions } from '../fields/definitions.ts';
 import { valueMeant } from '../fields/given-value.ts';
 import { forgetLessons } from '../fields/knowledge.ts';
-import { lessonFrom } from '../fields/lessons.ts';
+import { itemLessonFrom, lessonFrom } from '../fields/lessons.ts';
+import { Prose } from '../fields/page/prose.ts';
 import { pagesOf, partsOf } from '../fields/parts.ts';
 import { printedOn } from '../fields/trade/printed.ts';
 import { fieldsOf, type ShownField } from '../store/fields.ts';
@@ -103,11 +106,16 @@ export async function correctField(
     return { field, lesson };
   });
 
-  const teaches = item === undefined && !isContractField(name);
-  const corrected = values && {
-    fields: taught.map(({ field }) => field),
-    lesson: teaches ? (taught[0] ?? lessonFrom(printed, name, type, '')).lesson : undefined,
+  const fields = taught.map(({ field }) => field);
+  const meant = fields.map(({ value }) => value);
+  const lessonOf = (): Lesson | undefined => {
+    if (item === undefined)
+      return isContractField(name)
+        ? clauseLessonFrom(new Prose(pages), name, type, meant)
+        : (taught[0] ?? lessonFrom(printed, name, type, '')).lesson;
+    return name.startsWith('line_items.') && meant[0] ? itemLessonFrom(printed, name, type, item, meant[0]) : undefined;
   };
+  const corrected = values && { fields, lesson: lessonOf() };
   const stamp = await store.correct(document, { ...alongWith, field: { part: part.part, name, item, corrected } });
   forgetLessons(store);
   return stamp;

@@ -7,13 +7,17 @@ const CUES = Object.entries({
   agreement:
     'this (?:\\w+ )?(?:agreement|lease|contract|amendment|nda)|(?:dieser?s?|der) \\w*vertrag|vereinbarung|present (?:contrat|accord|bail)|(?:este|presente) (?:contrato|acuerdo|acordo|contratto|accordo)|deze overeenkomst',
   effective: 'effective|in kraft|wirksam|en vigueur|effet|en vigor|in vigore|in werking',
-  start: 'commenc|begin|_start|debut|comienz|_inici|decorr|ingang|vangt aan',
+  start:
+    'commenc|begin|_start|debut|comienz|_inici|decorr|ingang|vangt aan|a compter|a partir|a contar|_desde_|_dal_|_ab_|_vanaf_|mit wirkung',
   made: '_made_|entered|_dated_|executed|geschlossen|conclu|_fait_|celebrad|stipulat|gesloten',
-  end: 'expir|_end(?:s|ing|et)?_|terminates? |termination date|_until_|_through_|_bis_|prend fin|jusqu|finaliz|_hasta_|_termina|_scad|fino al|eindigt|tot en met|_ate_',
-  term: '_term_|laufzeit|_dauer|_duree|duracion|vigencia|_durata|looptijd|_duur_|_prazo|duracao',
+  end: 'expir|_end(?:s|ing|et)?_|terminates? |termination date|_until_|_through_|_bis_|prend fin|jusqu|finaliz|_hasta_|_termina|_scad|fino al|eindigt|tot en met|_ate_|_al_$|_au_$',
+  term: '_term_|laufzeit|_dauer|_duree|duracion|vigencia|_durata|looptijd|_duur_|_prazo|duracao|_plazo|mietzeit|initial period',
   lasts: 'remain in|continue|in (?:full )?(?:force|effect)|surviv',
   notice: '_notice|kundigungsfrist|_frist|preavis|preavvis|antelacion|opzeg|aviso previo|antecedencia',
-  cancel: 'terminate_|cancel|_renew|kundig|resili|rescind|_resolver|reced|disdett|opgezegd|denunci',
+  cancel:
+    'terminate_|cancel|_renew|kundig|resili|rescind|_resolver|reced|disdett|opgezegd|opzeggen|denunci|denonc|desist',
+  ahead:
+    'vor (?:ablauf|ende)|avant (?:son|le|l|la) |prima della|antes d|voor (?:het einde|afloop)|(?:before|prior to) (?:the|its) (?:end|expir)',
   breach: 'breach|default|_cure|remed|verzug|manquement|incumpl|inadempi',
   pay: '_pa(?:y|id)|invoice|zahl|_paie|_pag[ao]|beta[al]',
   restraint: 'solicit|compet|standstill|_hire|acquire|employ',
@@ -25,18 +29,24 @@ const CUES = Object.entries({
   founded: 'organi[sz]ed|incorporated|existing under|corporation|_company_|registered',
   between: 'between|_among|zwischen|_entre_|_tra_|tussen',
   and: '_(?:and|und|et|y|e|en)_$',
-  named: 'hereinafter|referred to|nachfolgend|im folgenden|ci apres|en adelante|di seguito|hierna|doravante',
+  seat: 'registered office|mit sitz|wohnhaft|siege|demeurant|domicili|mayor de edad|con sede|com sede|residente|_nat[oa] a|gevestigd|wonende|au capital',
+  agent: 'represent|vertreten|rappresent|vertegenwoordig',
+  person: '_(?:herrn?|frau|dr|monsieur|madame|societe|d|don|dna|dona|sig|sra?|heer|mevrouw|mercantil|societa|firma)_$',
+  named:
+    'hereinafter|referred to|nachstehend|denomme|nachfolgend|im folgenden|ci apres|en adelante|di seguito|hierna|doravante',
 }).map(([cue, stems]) => [cue, new RegExp(stems.replaceAll('_', ' '))] as const);
 
 const REACH = 260;
 const SENTENCE_END = /(?<=[\p{Ll}\d)”"]{3})[.;] (?=[\p{Lu}\d(])|\n/gu;
 
-const wordsOf = (text: string): string[] => folded(text).replace(/\d+/g, '0').split(' ').filter(Boolean);
+export const wordsOf = (text: string): string[] => folded(text).replace(/\d+/g, '0').split(' ').filter(Boolean);
 
 function cuesIn(words: string[]): string[] {
   const padded = ` ${words.join(' ')} `;
   return CUES.flatMap(([cue, stems]) => (stems.test(padded) ? cue : []));
 }
+
+export const cuesOf = (text: string): string[] => cuesIn(wordsOf(text));
 
 /** With `isBrief` only the nearest words count. */
 export function contextFeatures(text: string, start: number, end: number, isBrief = false): string[] {

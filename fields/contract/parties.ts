@@ -3,21 +3,31 @@ import { folded, means } from '../page/concepts.ts';
 import type { Prose } from '../page/prose.ts';
 import { binOf } from '../page/surroundings.ts';
 import { scoreOf, sigmoid, type Candidate, type Chosen, type Model } from '../ranker.ts';
-import { contextFeatures } from './context.ts';
+import type { Found } from '../values/found.ts';
+import { contextFeatures, cuesOf } from './context.ts';
 
-const FORMS = String.raw`(?:Inc|INC|Corp|CORP|Ltd|LTD|Co|CO|Lda|Jr|JR)\b\.?|(?:[Ii]ncorporated|INCORPORATED|Limited|LIMITED|LLC|LLP|LP|plc|PLC|GmbH|III)\b|(?:[A-Z]\.){2,3}|S\.[rp]\.[lA]\.|L\.L\.C\b`;
+const FORMS = String.raw`(?:Inc|INC|Corp|CORP|Ltd|LTD|Co|CO|Lda|Jr|JR)\b\.?|(?:[Ii]ncorporated|INCORPORATED|Limited|LIMITED|LLC|LLP|LP|plc|PLC|GmbH|III)\b|(?:[A-Z]\.){2,3}|S\.[rpn]\.[lAc]\.|e\.[KV]\.|L\.L\.C\b`;
 const WORD = String.raw`(?:${FORMS}|\p{Lu}\.|(?:\p{Ll}{1,2}|\d{1,2})?\p{Lu}(?:[\p{L}\d’'&-]|\.(?=\p{L}))*)`;
 const NAME = new RegExp(
-  String.raw`(?<![\p{L}\d])${WORD}(?:(?: (?:& |of |de |van |von |der )?)${WORD}|, (?:${FORMS})){0,8}`,
+  String.raw`(?<![\p{L}\d])${WORD}(?:(?: (?:& |of |van de[nr] |de la |de |del |da |dos |van |von |der )?)${WORD}|, (?:${FORMS})){0,8}`,
   'gu',
 );
 const LEAD_IN =
-  /^(?:.*\b(?:AGREEMENT|Agreement|BETWEEN|Between|WHEREAS|WHEREOF) |(?:Mr|Ms|Mrs|Dr|Dear|AND|By|Herrn?|Frau) )/;
+  /^(?:.*\b(?:AGREEMENT|Agreement|BETWEEN|Between|WHEREAS|WHEREOF) |(?:(?:Mr|Ms|Mrs|Dr|Dear|AND|By|Herrn?|Frau|Firma|Monsieur|Madame|Don|Doña|D\.|Zwischen|Entre|Tra|Tussen) )+)/;
 /** Parties are named at the start, and again where they sign. */
 const OPENING = 3000;
 const SIGNING = /\/s\/|\bBy:|\bName:|Sincerely|truly yours|WITNESS WHEREOF/gi;
+const CLAUSE_START = /\n|\b(?:between|zwischen|entre|tra|tussen|parte) |[,);–] (?:and|und|et|y|e|en) /gi;
 const MOST_MENTIONS = 500;
 const LEAST_CHANCE = 0.4;
+
+export function findNames(text: string): Found[] {
+  return Array.from(text.matchAll(NAME), ({ 0: printed, index }) => {
+    const start = index + (LEAD_IN.exec(printed)?.[0].length ?? 0);
+    const end = index + printed.replace(/[’']s$/, '').length;
+    return { start, end, value: text.slice(start, end) };
+  }).filter(({ value }) => value.length >= 3);
+}
 
 /** Names that differ only in their legal form are one party's. */
 export function coreOfName(name: string): string {
@@ -28,17 +38,43 @@ export function coreOfName(name: string): string {
   return words.join('');
 }
 
+/** A party's clause opens with its name, and goes on to its seat and to what it is called from then on. */
+function clauseFeatures(
+  text: string,
+  start: number,
+  end: number,
+  mentions: readonly { start: number; end: number; name: string }[],
+): string[] {
+  const from = Math.max(
+    ...Array.from(
+      text.slice(0, Math.min(start, OPENING)).matchAll(CLAUSE_START),
+      (match) => match.index + match[0].length,
+    ),
+    0,
+  );
+  const earlier = mentions.filter((other) => other.start >= from && other.end <= start && other.name.includes(' '));
+  const rest = text.slice(end, end + 250);
+  const cues = cuesOf(rest.split(/\n(?=[\p{L}\d(]{1,4}[.)]? )/u)[0]!).filter(
+    (cue) => cue === 'named' || cue === 'seat',
+  );
+  const first = `first${Number(earlier.length === 0 && start - from < 40)}`;
+  return [
+    first,
+    ...cues.map((cue) => `${first}+${cue}`),
+    ...(/^ \d|^, \d+ ?[,(\n]/.test(rest) ? ['beforeNumber'] : []),
+    ...(/\d,? $/.test(text.slice(Math.max(0, start - 3), start)) ? ['afterNumber'] : []),
+    ...(/(?:^|\n)$/.test(text.slice(Math.max(0, start - 1), start)) && rest.startsWith('\n') ? ['alone'] : []),
+  ];
+}
+
 export function partyCandidates(prose: Prose): Candidate[] {
   const { text } = prose;
   const signings = Array.from(text.matchAll(SIGNING), ({ index }) => index).slice(-20);
   const isAtSigning = (at: number): boolean => signings.some((signing) => Math.abs(at - signing) < 120);
   const mentions: { start: number; end: number; name: string; isJoined?: true }[] = [];
-  for (const { 0: printed, index } of text.matchAll(NAME)) {
-    if (index > OPENING && !isAtSigning(index)) continue;
-    const start = index + (LEAD_IN.exec(printed)?.[0].length ?? 0);
-    const end = index + printed.replace(/[’']s$/, '').length;
-    const [name, previous] = [text.slice(start, end), mentions.at(-1)];
-    if (name.length < 3) continue;
+  for (const { start, end, value: name } of findNames(text)) {
+    if (start > OPENING && !isAtSigning(start)) continue;
+    const previous = mentions.at(-1);
     if (
       previous &&
       text.slice(previous.end, start) === ' and ' &&
@@ -93,6 +129,10 @@ export function partyCandidates(prose: Prose): Candidate[] {
         ...own.map((feature) => `${shape}|${feature}`),
         ...around,
         `common${binOf(common, 0.01, 0.6, 0.99)}`,
+        ...clauseFeatures(text, same[0]!.start, same[0]!.end, mentions).flatMap((feature) => [
+          feature,
+          `${shape}|${feature}`,
+        ]),
         `last~${folded(words.at(-1)!)}`,
         ...(shape === 'company' ? [`company${Math.min(companies++, 3)}`] : []),
         ...(shown.isJoined ? ['joined'] : []),

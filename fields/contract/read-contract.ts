@@ -4,6 +4,7 @@ import { Prose } from '../page/prose.ts';
 import {
   fieldOf,
   isLikely,
+  judged,
   LEAST_CHANCE,
   rank,
   type Candidate,
@@ -19,7 +20,8 @@ import { findJurisdictions } from './jurisdictions.ts';
 import { chooseParties, partyCandidates } from './parties.ts';
 import { rentOf } from './rent.ts';
 
-const LEASE = /\b(?:landlord|lessor|tenant|lessee|vermieter|bailleur|arrendador|locatore|verhuurder|senhorio)\b/i;
+const LEASE =
+  /\b(?:landlord|lessor|tenant|lessee|vermieter(?:in)?|baill(?:eur|eresse)|arrendadora?|loca(?:tore|trice)|verhuurder|senhori[oa])\b/i;
 const SELF_REFERENCE =
   /\bthis (?:letter |\w+ )?(?:agreement|contract|lease|amendment)\b|\bdiese[sr]? (?:vertrag|vereinbarung)|présent (?:contrat|accord|bail)|presente (?:contrat|acuerdo|accord|acordo)|deze overeenkomst/gi;
 
@@ -32,6 +34,11 @@ const withCuesOnly = (candidate: Candidate): Candidate => ({
   ...candidate,
   features: candidate.features.filter((feature) => !/~|^(?:opens|closes|at\d|share)/.test(feature)),
 });
+
+function isEnglish(text: string): boolean {
+  const uses = (words: RegExp): number => text.slice(0, 20_000).match(words)?.length ?? 0;
+  return uses(/\b(?:the|and|this|of)\b/gi) >= uses(/\b(?:der|und|de|le|la|el|il|di|het|van|do)\b/gi);
+}
 
 export function contractCandidates(prose: Prose): Candidates {
   const { text } = prose;
@@ -49,7 +56,7 @@ export function contractCandidates(prose: Prose): Candidates {
     doubt: date.isAmbiguous ? AMBIGUOUS_DATE : undefined,
   }));
   const durations = findDurations(text).map((duration) => describe(duration, [`unit${duration.value.at(-1)}`]));
-  return {
+  const all = {
     party: partyCandidates(prose),
     effective_date: dates,
     end_date: dates.map(withCuesOnly),
@@ -59,6 +66,13 @@ export function contractCandidates(prose: Prose): Candidates {
       describe(place, place.value === 'United States' ? ['federal'] : []),
     ),
   };
+  if (isEnglish(text)) return all;
+  // All real examples are English, and would outweigh what the generated ones show of other languages.
+  const apart = (candidate: Candidate): Candidate => ({
+    ...candidate,
+    features: withCuesOnly(candidate).features.map((feature) => `foreign|${feature}`),
+  });
+  return Object.fromEntries(Object.entries(all).map(([name, some]) => [name, some.map(apart)]));
 }
 
 export function chooseContract(model: Model, { party = [], ...others }: Candidates): Chosen[] {
@@ -72,6 +86,6 @@ export function chooseContract(model: Model, { party = [], ...others }: Candidat
 
 export function readContract(model: Model, pages: readonly Page[]): Field[] {
   const prose = new Prose(pages);
-  const fields = chooseContract(model, contractCandidates(prose)).map((chosen) => fieldOf(model, chosen));
+  const fields = chooseContract(model, contractCandidates(prose)).map((chosen) => fieldOf(model, judged(chosen)));
   return [...fields.filter(isLikely), ...(LEASE.test(prose.text.slice(0, 5000)) ? rentOf(pages, prose) : [])];
 }

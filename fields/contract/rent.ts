@@ -70,7 +70,7 @@ function stated(prose: Prose, mark: '.' | ','): Field[] {
     const [sentence = ''] = prose.text.slice(from, index + 200).split(/(?<=.{21})(?:\. \p{Lu}|\n)/su);
     const amount = findNumbers(sentence, mark).find(
       ({ start, end }) =>
-        start > index - from && /\p{Sc}|EUR|USD|CHF|[Ee]uro/u.test(sentence.slice(Math.max(0, start - 4), end + 5)),
+        start > index - from && /\p{Sc}|EUR|USD|CHF|[Ee]uro/u.test(sentence.slice(Math.max(0, start - 5), end + 5)),
     );
     const name =
       amount && (nameOf(sentence.slice(amount.end, amount.end + 25)) ?? nameOf(sentence.slice(0, amount.start)));

@@ -80,6 +80,23 @@ export function rowsOf(pages: readonly Page[]): Row[] {
   return rows;
 }
 
+/** The rows with wider phrases. A till's narrow letters stand in wide cells, so a single space can look like a gap. */
+export function widelySpaced(rows: readonly Row[]): Row[] {
+  return rows.map((old) => {
+    const row = { ...old };
+    const tokens = old.phrases.flatMap((phrase) => phrase.tokens.map((token) => ({ ...token })));
+    const letter = median(tokens, letterOf, ({ text }) => text.length);
+    row.phrases = splitWhere(tokens, (a, b) => b.x0 - a.x1 > 2 * PHRASE_GAP * letter).map((own) => ({
+      ...boundsOf(own),
+      text: joined(own),
+      tokens: own,
+      page: old.phrases[0]!.page,
+      row,
+    }));
+    return row;
+  });
+}
+
 /** Also notes where each token starts. */
 export function joined(tokens: Run['tokens']): string {
   let start = 0;
@@ -216,8 +233,12 @@ export function placeOf(stretches: readonly Stretch[]): Pick<Field, 'text' | 'pa
   return { text: stretches.map(textOf).join(' '), page, box: boxes.length > 0 ? boxAround(boxes) : undefined };
 }
 
-/** OCR's confidence in the worst of these words. It is undefined for text that was not scanned. */
+/** OCR's confidence in each of these words. Text that was not scanned has none. */
+export const legibilitiesOf = (stretches: readonly Stretch[]): number[] =>
+  stretches.flatMap((stretch) => tokensIn(stretch).flatMap(({ word }) => word?.confidence ?? []));
+
+/** That of the worst word. */
 export function legibilityOf(stretches: readonly Stretch[]): number | undefined {
-  const known = stretches.flatMap((stretch) => tokensIn(stretch).flatMap(({ word }) => word?.confidence ?? []));
+  const known = legibilitiesOf(stretches);
   return known.length > 0 ? Math.min(...known) : undefined;
 }

@@ -137,14 +137,29 @@ function multiplies(quantity: Figure, price: Figure, amount: Figure, discounts: 
   return amount.number !== 0 && results.some((result) => Math.abs(result - Math.abs(amount.number)) <= slack);
 }
 
+const isMoney = ({ decimals, run }: Figure): boolean =>
+  decimals > 0 || (run.tokens.length <= 2 && /\p{Sc}/u.test(run.text));
+
 /** The first two figures whose product is a later one. */
-function productIn(figures: readonly Figure[]): Pick<LineItem, 'quantity' | 'price' | 'amount'> | undefined {
+function productIn(
+  figures: readonly Figure[],
+  discounts: readonly Figure[] = [],
+): Pick<LineItem, 'quantity' | 'price' | 'amount'> | undefined {
   const plain = figures.filter(({ isPercent }) => !isPercent).slice(-MOST_FIGURES);
   for (let last = plain.length - 1; last >= 2; last--)
     for (let second = last - 1; second >= 1; second--)
       for (let first = second - 1; first >= 0; first--) {
         const [a, b, amount] = [plain[first]!, plain[second]!, plain[last]!];
-        if (amount.decimals === 0 || !multiplies(a, b, amount)) continue;
+        if (
+          !isMoney(amount) ||
+          !multiplies(
+            a,
+            b,
+            amount,
+            plain.slice(second + 1, last).filter((figure) => discounts.includes(figure)),
+          )
+        )
+          continue;
         return a.decimals > 0 && b.decimals === 0
           ? { quantity: b, price: a, amount }
           : { quantity: a, price: b, amount };
@@ -217,8 +232,12 @@ function itemUnder(columns: readonly Column[], row: Row, figures: readonly Figur
   const hasAllColumns = (['quantity', 'price'] as const).every((role) =>
     columns.some((column) => column.role === role),
   );
+  // Figures that are set flush right may stand under the next header, if the headers are set flush left.
+  const [wording] = descriptionIn(row, apart, columns);
+  const following = wording ? apart.filter((figure) => rectOf(figure).x0 > rectOf(wording).x1) : [];
   const product =
     checked ??
+    (following.length >= 3 && !isFull ? productIn(following, following) : undefined) ??
     (isFull || (!hasAllColumns && amounts.length > 0 && apart.length < 4)
       ? undefined
       : productIn(apart.filter((figure) => columnOf(rectOf(figure), columns).role !== 'other' || figure.decimals > 0)));
@@ -238,7 +257,8 @@ function itemWithoutHeader(row: Row, figures: readonly Figure[], isTill: boolean
   const product = productIn(figures);
   const last = figures.at(-1);
   const isPriced =
-    last?.decimals === 2 &&
+    last &&
+    (last.decimals === 2 || (last.decimals === 0 && isMoney(last))) &&
     !last.isPercent &&
     (isTill ? rectOf(last).x1 > 0.7 : row.phrases.length > 1 && !isWording(last.run.text));
   const found = product ?? (isPriced ? { amount: last } : undefined);
@@ -297,12 +317,33 @@ function addingUp(items: LineItem[], sums: ReadonlySet<number>): LineItem[] | un
   });
 }
 
+/** Takes a quantity out of a description such as "2 x Tea", "Tea × 2" or, where all lines have one, "2 Tea". */
+function withCounts(items: LineItem[], figuresIn: (row: Row) => Figure[]): LineItem[] {
+  const opening = ({ description: [first] }: LineItem): string | undefined =>
+    first && /^\d{1,2}(?= \p{L})/u.exec(textOf(first))?.[0];
+  const areCounted =
+    items.every(opening) && items.some((item, at) => Number(opening(item)) !== at + 1 || items.length === 1);
+  return items.map((item) => {
+    const [first, ...rest] = item.description;
+    if (!first || item.quantity) return item;
+    const text = textOf(first);
+    const before = (areCounted ? /^\d+ ?(?:[xX×] )?/ : /^\d+ ?[xX×] (?=\p{L})/u).exec(text)?.[0].length ?? 0;
+    const after = before > 0 ? 0 : (/(?<=\p{L}) × ?\d+$/u.exec(text)?.[0].length ?? 0);
+    const quantity = figuresIn(first.run.row).find(
+      ({ run, start, end }) =>
+        run === first.run && (before > 0 ? start === first.start : after > 0 && end === first.end),
+    );
+    const description = [{ ...first, start: first.start + before, end: first.end - after }, ...rest];
+    return quantity ? { ...item, quantity, description } : item;
+  });
+}
+
 export function lineItemsOf({ rows, numbers, isTill }: Printed): LineItem[] {
   const byRow = groupBy(numbers, ({ run }) => run.row);
   const figuresIn = (row: Row): Figure[] => byRow.get(row) ?? [];
   const headers = rows.map((row) => columnsAt(rows, row, figuresIn));
   const underHeaders = walk(headers);
-  return underHeaders.length > 0 ? underHeaders : walk([]);
+  return withCounts(underHeaders.length > 0 ? underHeaders : walk([]), figuresIn);
 
   function walk(headerAt: readonly (Column[] | undefined)[]): LineItem[] {
     const items: LineItem[] = [];
@@ -319,14 +360,23 @@ export function lineItemsOf({ rows, numbers, isTill }: Printed): LineItem[] {
         continue;
       }
       const figures = figuresIn(row);
-      if (figures.length === 0 && items.length > 0 && row.phrases.length > 2 && means(row.text, 'base'))
-        [columns, isClosed] = [undefined, true];
+      const headsSums =
+        row.phrases.length > 2 && figures.every(({ isPercent }) => isPercent) && means(row.text, 'base');
+      if (headsSums && items.length > 0) [columns, isClosed] = [undefined, true];
       if (figures.length === 0 || (headerAt.length > 0 && !columns)) continue;
       const item = columns ? itemUnder(columns, row, figures) : itemWithoutHeader(row, figures, isTill);
       if (isSumming(row, item)) {
         if (items.length > 0) for (const { number } of figures) sums.add(cents(number));
         isClosed ||=
           items.length > 0 && !means(row.text, 'carried') && figures.some(({ decimals }) => decimals === 2 || item);
+        continue;
+      }
+      const last = items.at(-1);
+      const [count, each] = figures.filter(({ isPercent }) => !isPercent);
+      const isTimes = figures.length === 2 && /[\d ][xX×@*] ?\D{0,4}\d/.test(row.text);
+      // A till prints "2 x 1.49" under the article and its amount.
+      if (isTimes && each && last?.amount && !last.quantity && multiplies(count!, each, last.amount)) {
+        Object.assign(last, { quantity: count, price: each, multiplies: true });
         continue;
       }
       if (!item) continue;
@@ -370,7 +420,9 @@ export function lineItemsOf({ rows, numbers, isTill }: Printed): LineItem[] {
           item,
           rows
             .slice(Math.max(item.row.index, item.description[0]?.run.row.index ?? 0) + 1, until)
-            .filter(({ leaf }) => leaf === item.row.leaf),
+            .filter(
+              (row) => row.leaf === item.row.leaf && !(figuresIn(row).some(isMoney) && isSumming(row, undefined)),
+            ),
           limits.get(item)!,
           widest,
         );

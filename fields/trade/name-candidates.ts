@@ -2,7 +2,16 @@
 import { count, median } from '../../core/collections.ts';
 import { heightOf } from '../../core/geometry.ts';
 import { conceptsOf, means, squeezed } from '../page/concepts.ts';
-import { legibilityOf, textOf, whole, type Phrase, type Row, type Stretch, type Token } from '../page/sheet.ts';
+import {
+  legibilityOf,
+  textOf,
+  whole,
+  widelySpaced,
+  type Phrase,
+  type Row,
+  type Stretch,
+  type Token,
+} from '../page/sheet.ts';
 import { binOf, meaningFeatures, neighbourOf, wordFeatures } from '../page/surroundings.ts';
 import type { Candidate } from '../ranker.ts';
 import type { Printed } from './printed.ts';
@@ -12,16 +21,28 @@ const ROWS_OF_A_LETTERHEAD = 16;
 const LONGEST_ADDRESS = 5;
 const POSTCODE =
   /(?<![\d.,-])\b(?:\d{4,5}(?:-\d{3,4})?,? ?\p{Lu}|[A-Z]{2},? \d{5}\b|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|[A-Z]\d[A-Z] \d[A-Z]\d)|\b[A-Z]{1,2}-\d{4,5} /u;
-const SEPARATOR = / [-–—−|•·*/] |[|•·]|, (?!(?:inc|llc|ltd|lda|s\.? ?[al])\b)| \((?=[^)]*\d{3})/gi;
+const SEPARATOR = / [-–—−|•·*/] |[|•·]|, (?!(?:inc|llc|ltd|lda|unipessoal|s\.? ?[al])\b)| ?\((?=[^)]*\d{3})/gi;
 const LEGAL_END =
-  /^.{2,}?\b(?:GmbH(?: & Co\.?(?: KG)?)?|AG|Ltd\.?|Limited|LLC|Inc\.?|SARL|SAS|S\.[AL]\.|S\.r\.l\.|S\.p\.A\.|B\.V\.|BV|Lda\.?|BHD\.?)(?=[ ,(])/i;
+  /^.{2,}?\b(?:GmbH(?: & Co\.?(?: KG)?)?|AG|Ltd\.?|Limited|LLC|Inc\.?|SARL|SAS|S\.[AL]\.|S\.r\.l\.|S\.p\.A\.|B\.V\.|BV|Lda\.?|BHD\.?|S\/B)(?=[ ,(\d])/i;
 
 /** What a line of an address block holds. */
 function roleOf(text: string | undefined): string {
   if (text === undefined) return 'none';
   const concepts = conceptsOf(text);
   const named = (
-    ['customer', 'supplier', 'delivery', 'taxId', 'phone', 'web', 'bank', 'register', 'country'] as const
+    [
+      'addressee',
+      'customer',
+      'supplier',
+      'delivery',
+      'salutation',
+      'taxId',
+      'phone',
+      'web',
+      'bank',
+      'register',
+      'country',
+    ] as const
   ).find((concept) => concepts.includes(concept));
   if (named && !concepts.includes('legal')) return named;
   if (POSTCODE.test(text)) return 'town';
@@ -45,11 +66,15 @@ function stackFrom(rows: readonly Row[], phrase: Phrase, direction: 1 | -1): Phr
 }
 
 /** A logo or a stain beside a line is read as a short word that OCR is unsure of. */
-const isSpeck = ({ text, word }: Token): boolean => text.length <= 3 && (word?.confidence ?? 1) < 0.5;
+const isSpeck = ({ text, word }: Token): boolean =>
+  (word?.confidence ?? 1) < (text.length <= 2 ? 0.5 : text.length === 3 ? 0.3 : 0);
+
+const isOnlyForm = (text: string): boolean =>
+  text.split(' ').every((word) => means(word, 'legal') || /^[(&]/.test(word));
 
 /** The stretches of a phrase that could be a name, each with how it was cut out. */
 function piecesOf(run: Phrase): [Stretch<Phrase>, string][] {
-  const label = /^[^:]{0,40}: ?|^(?:bill(?:ed)? to|sold (?:to|by)) /i.exec(run.text)?.[0].length ?? 0;
+  const label = /^[^:]{0,40}: ?|^(?:bill(?:ed)? to|sold (?:to|by)|receipt from) /i.exec(run.text)?.[0].length ?? 0;
   const rest = run.text.slice(label);
   const pieces: [Stretch<Phrase>, string][] = [
     [{ run, start: label, end: run.text.length }, rest.search(SEPARATOR) > 0 ? 'uncut' : 'whole'],
@@ -65,12 +90,13 @@ function piecesOf(run: Phrase): [Stretch<Phrase>, string][] {
   return pieces.filter(([piece]) => {
     const text = textOf(piece);
     const letters = text.match(/\p{L}/gu)?.length ?? 0;
-    const isOnlyForm = text.split(' ').every((word) => means(word, 'legal') || /^sdn/i.test(word));
-    return !isOnlyForm && letters >= 2 && letters > text.length / 2 && text.split(' ').length <= LONGEST_NAME;
+    return !isOnlyForm(text) && letters >= 2 && letters > text.length / 2 && text.split(' ').length <= LONGEST_NAME;
   });
 }
 
-export function nameCandidates({ rows, phrases, isTill }: Printed, isOrder: boolean): Candidate[] {
+export function nameCandidates({ rows: all, isTill }: Printed, isOrder: boolean): Candidate[] {
+  const rows = isTill ? widelySpaced(all) : all;
+  const phrases = rows.flatMap((row) => row.phrases);
   const lastLeaf = rows.at(-1)!.leaf;
   const chosen = phrases.filter(({ row, y0 }) => row.leaf === 0 || (row.leaf === lastLeaf && y0 > 0.85)).slice(0, 400);
   const texts = chosen.map(({ text }) => squeezed(text));
@@ -152,6 +178,7 @@ export function nameCandidates({ rows, phrases, isTill }: Printed, isOrder: bool
         )}`,
         ...(/\d/.test(value) ? ['digit'] : []),
         `legible${binOf(legibilityOf(stretches) ?? 1, 0.5, 0.8)}`,
+        ...(value.includes(' ') && means(value.split(' ')[0]!, 'salutation') ? ['person'] : []),
         ...(key.length < 4 ? ['tiny'] : []),
         ...(phrase.text.endsWith(':') ? ['colon'] : []),
         ...(domains.some((domain) => core.length > 2 && (domain.includes(core) || key.includes(domain)))
@@ -170,9 +197,10 @@ export function nameCandidates({ rows, phrases, isTill }: Printed, isOrder: bool
     const next = below[0];
     const goesOn =
       next &&
-      (isName || means(phrase.text, 'salutation')) &&
+      isName &&
       (under[0] === 'company' || under[0] === 'words') &&
-      pieces[0]![1] === 'whole';
+      pieces[0]![1] === 'whole' &&
+      heightOf(phrase) < 1.3 * heightOf(next);
     return [
       ...(means(phrase.text, 'salutation') ? [] : pieces).map(([piece, cut]) => describe([piece], cut)),
       // A till spaces its letters widely, and OCR may cut such a line in two.
@@ -180,7 +208,12 @@ export function nameCandidates({ rows, phrases, isTill }: Printed, isOrder: bool
         ? [describe(phrase.row.phrases.map(whole), `row:${roleOf(phrase.row.text)}`)]
         : []),
       ...(goesOn
-        ? [describe([pieces[0]![0], whole(next)], `joined:${role}+${under[0]}${Math.min(next.tokens.length, 3)}`)]
+        ? [
+            describe(
+              [pieces[0]![0], (under[0] === 'company' && piecesOf(next).at(-1)?.[0]) || whole(next)],
+              `joined:${role}+${under[0]}${isOnlyForm(next.text) ? 'Form' : Math.min(next.tokens.length, 3)}`,
+            ),
+          ]
         : []),
     ];
   });
@@ -188,7 +221,7 @@ export function nameCandidates({ rows, phrases, isTill }: Printed, isOrder: bool
 
 /** Every run of a few rows near the top. */
 export function addressCandidates({ rows }: Printed): Candidate[] {
-  const head = rows.slice(0, ROWS_OF_A_LETTERHEAD);
+  const head = widelySpaced(rows.slice(0, ROWS_OF_A_LETTERHEAD));
   const roles = head.map(({ text }) => roleOf(text));
   const edge = (prefix: string, at: number): string[] => {
     const text = head[at]?.text ?? '';

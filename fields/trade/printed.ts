@@ -32,6 +32,14 @@ function withLostMark({ text, tokens, x1 }: Phrase): FoundNumber[] | undefined {
   return [{ start: sign.length, end: text.length, value, number: Number(value), decimals: 2, isPercent: false }];
 }
 
+/** OCR may take a slash for a digit, and a slashed zero for a 6 or an 8. The text keeps its length. */
+function withDatesMended({ text, tokens }: Phrase): string {
+  if (tokens[0]!.word?.confidence === undefined) return text;
+  return text
+    .replace(/(?<=\b\d\d\/\d\d)[17](?=20\d\d\b)|(?<=\b\d\d)[17](?=\d\d\/20\d\d\b)/g, '/')
+    .replace(/(?<=\b\d\d[-/.]\d\d[-/.]2)[68O](?=[0-3]\d\b)/g, '0');
+}
+
 export function printedOn(pages: readonly Page[]): Printed {
   const rows = rowsOf(pages);
   const phrases = rows.flatMap((row) => row.phrases);
@@ -64,7 +72,7 @@ export function printedOn(pages: readonly Page[]): Printed {
     };
     take(findIbans(run.text), printed.ibans);
     take(findVatNumbers(run.text), printed.vatNumbers);
-    take(findDates(run.text, order), printed.dates);
+    take(findDates(withDatesMended(run), order), printed.dates);
     for (const mention of mentions(withLostMark(run) ?? findNumbers(run.text, mark))) printed.numbers.push(mention);
     for (const mention of mentions(findIdentifiers(run.text))) printed.identifiers.push(mention);
   }

@@ -52,6 +52,18 @@ export function findVatNumbers(text: string): Found[] {
   }));
 }
 
+/** A tax number without its country, in groups such as "509 442 013". */
+export function findGroupedDigits(text: string): Found[] {
+  return Array.from(
+    text.matchAll(/(?<![\d+] ?|[.,/-])\d{2,4}(?: \d{2,5}){2,3}(?! ?\d|[.,/-]\d)/g),
+    ({ 0: printed, index }) => ({
+      start: index,
+      end: index + printed.length,
+      value: printed.replaceAll(' ', ''),
+    }),
+  );
+}
+
 /** Any run of letters, digits and joining marks that has a digit. */
 export function findIdentifiers(text: string): Found[] {
   return Array.from(text.matchAll(/[\p{L}\d](?:[\p{L}\d/_.-]*[\p{L}\d])?/gu)).flatMap(({ 0: printed, index }) => {

@@ -31,7 +31,10 @@ const IN_DIGITS =
 const DAY_FIRST =
   /(?<!\d)(\d\d?) ?(?:st|nd|rd|th|er|\.?[º°])?[-/. ]{0,2}(?:day of |de |of )?(\p{L}{3,10})[-/., ]{0,3}(?:del? )?((?:19|20)\d\d|(?<!, )\d\d(?![\d:.,]\d|\d))/giu;
 const MONTH_FIRST = /(?<!\p{L})(\p{L}{3,10})[-/. ]{1,2}(\d\d?) ?(?:st|nd|rd|th)?[-/,. ]{1,3}((?:19|20)\d\d)(?!\d)/giu;
-const AMERICAN = /\b[A-Z]{2},? \d{5}(?:-\d{4})?(?! \p{Lu}\p{Ll})\b|\bUSA\b|United States|\bUSD\b/u;
+const AMERICAN = /\b[A-Z]{2},? \d{5}(?:-\d{4})?(?! \p{Lu}\p{Ll})\b|\bUSA\b|United States/u;
+const NOT_AMERICAN = /[€£]|\b(?:EUR|GBP|CHF|RM|MYR|INR|AUD|NZD|SGD|VAT|GST|TVA|IVA|BTW|MwSt)\b/;
+/** As a till prints it, before the time. */
+const UNSPACED = /(?<!\d)(\d\d)(\d\d)(20\d\d)(?= \d\d:\d\d)/g;
 
 function iso(year: string, month: number | undefined, day: number): string | undefined {
   const full = year.length === 4 ? Number(year) : Number(year) + (Number(year) < 70 ? 2000 : 1900);
@@ -46,12 +49,12 @@ export function dateOrderOf(text: string): DateOrder {
   for (const [, a = '', , b = '', year = ''] of text.matchAll(IN_DIGITS))
     if (a.length <= 2) lead += Number(Boolean(iso(year, +b, +a))) - Number(Boolean(iso(year, +a, +b)));
   if (lead !== 0) return { first: lead > 0 ? 'day' : 'month', isShown: true };
-  if (/[€£]|\b(?:EUR|GBP|CHF|RM|MYR|INR|AUD|NZD|SGD|VAT|GST|TVA|IVA|BTW|MwSt)\b/.test(text) && !/\$|USD/.test(text))
-    return { first: 'day', isShown: true };
-  const isAmerican = AMERICAN.test(text);
+  const [isAmerican, isOther, hasDollars] = [AMERICAN.test(text), NOT_AMERICAN.test(text), /\$|USD/.test(text)];
+  if (isOther && !hasDollars) return { first: 'day', isShown: true };
+  // Dollars are billed all over the world, and an American address may be the customer's.
   return {
-    first: isAmerican || (text.includes('$') && !/\b(?:GST|IVA|ABN)\b/.test(text)) ? 'month' : 'day',
-    isShown: isAmerican,
+    first: isAmerican || (hasDollars && !isOther && !/\bABN\b/.test(text)) ? 'month' : 'day',
+    isShown: isAmerican && !isOther,
   };
 }
 
@@ -73,6 +76,10 @@ export function findDates(text: string, order: DateOrder): FoundDate[] {
     const startsWithDay = separator === '.' || order.first === 'day';
     const isOpen = Boolean(dayFirst && monthFirst) && dayFirst !== monthFirst && separator !== '.' && !order.isShown;
     add(match, startsWithDay ? (dayFirst ?? monthFirst) : (monthFirst ?? dayFirst), isOpen);
+  }
+  for (const match of text.matchAll(UNSPACED)) {
+    const [dayFirst, monthFirst] = [iso(match[3]!, +match[2]!, +match[1]!), iso(match[3]!, +match[1]!, +match[2]!)];
+    add(match, order.first === 'day' ? dayFirst : monthFirst, Boolean(dayFirst && monthFirst) && !order.isShown);
   }
   for (const match of text.matchAll(MONTH_FIRST))
     add(match, iso(match[3]!, MONTH_NAMED.get(folded(match[1]!)), +match[2]!));

@@ -1,5 +1,5 @@
 import { folded } from '../page/concepts.ts';
-import type { Found } from './found.ts';
+import { overlapsAny, type Found } from './found.ts';
 
 const NUMBER_WORDS: Record<number, string> = {
   1: 'one first ein eine einem einen eines einer un une uno una een um uma',
@@ -17,9 +17,9 @@ const NUMBER_WORDS: Record<number, string> = {
   15: 'fifteen quinze quince quindici',
   18: 'eighteen achtzehn',
   20: 'twenty',
-  24: 'twenty-four',
+  24: 'twenty-four vingt-quatre veinticuatro ventiquattro',
   30: 'thirty dreissig trente treinta trenta dertig trinta',
-  36: 'thirty-six',
+  36: 'thirty-six trente-six trentasei',
   45: 'forty-five',
   60: 'sixty sechzig soixante sesenta sessanta zestig sessenta',
   90: 'ninety neunzig noventa novanta negentig',
@@ -30,11 +30,25 @@ const COUNTS = new Map(
   ),
 );
 const DURATION =
-  /(?<![\p{L}\d.-])(\d{1,3}|\p{L}{2,10}(?:-\p{L}{3,5})?)(?: ?\((\d{1,3}|[\p{L} -]{2,20})(?:st|nd|rd|th)?\))?(?:st|nd|rd|th)?[- ]?(?:(?:calendar|consecutive|full|business) )?(?:(years?|anniversary|jahr(?:en?|es)?|ans?|années?|años?|ann[oi]|jaar|jaren|anos?)|(months?|monat(?:en?|s)?|mois|mes(?:es|[ei])?|mês|maand(?:en)?)|(weeks?|wochen?|semaines?|semanas?|settiman[ae]|weken)|(days?|tagen?|jours?|d[ií]as?|giorni|dagen))(?!\p{L})/giu;
+  /(?<![\p{L}\d.-])(\d{1,3}|\p{L}{2,12}(?:-\p{L}{3,6})?)(?: ?\((\d{1,3}|[\p{L} -]{2,20})(?:st|nd|rd|th)?\))?(?:st|nd|rd|th)?[- ]?(?:(?:calendar|consecutive|full|business) )?(?:(years?|anniversary|jahr(?:en?|es)?|ans?|années?|años?|ann[oi]|jaar|jaren|anos?)|(months?|monat(?:en?|s)?|mois|mes(?:es|[ei])?|mês|maand(?:en)?)|(weeks?|wochen?|semaines?|semanas?|settiman[ae]|weken)|(days?|tagen?|jours?|d[ií]as?|giorni|dagen))(?!\p{L})/giu;
+
+/** Italian deeds put the unit first, as in "anni sei". */
+const UNIT_FIRST = /(?<!\p{L})(?<!\d |\) )(?:(anni)|(mesi)|giorni) (\d{1,3}(?!\d)|\p{L}{3,12})/giu;
+
+const countOf = (printed: string): string | undefined =>
+  /^\d+$/.test(printed) ? printed : COUNTS.get(folded(printed));
 
 /** As ISO 8601, in the unit that is printed. */
 export function findDurations(text: string): Found[] {
-  return Array.from(text.matchAll(DURATION)).flatMap((match) => {
+  const reversed = Array.from(text.matchAll(UNIT_FIRST)).flatMap(
+    ({ 0: printed, 1: years, 2: months, 3: number, index }) => {
+      const count = countOf(number!);
+      return count
+        ? [{ start: index, end: index + printed.length, value: `P${Number(count)}${years ? 'Y' : months ? 'M' : 'D'}` }]
+        : [];
+    },
+  );
+  const found = Array.from(text.matchAll(DURATION)).flatMap((match) => {
     const [printed, first = '', bracketed = '', years, months, weeks] = match;
     const count = [bracketed, first].find((each) => /^\d+$/.test(each)) ?? COUNTS.get(folded(first));
     // Without a space, a number word and a unit also make up ordinary words.
@@ -42,4 +56,5 @@ export function findDurations(text: string): Found[] {
     const unit = years ? 'Y' : months ? 'M' : weeks ? 'W' : 'D';
     return [{ start: match.index, end: match.index + printed.length, value: `P${Number(count)}${unit}` }];
   });
+  return [...found, ...reversed.filter((each) => !overlapsAny(each, found))].sort((a, b) => a.start - b.start);
 }

@@ -9,12 +9,16 @@ export interface FoundNumber extends Found {
 export type DecimalMark = '.' | ',';
 
 const NUMBER =
-  /(?<![\d.,/:]\d|[\d/]|\d[.,:-]|(?<!\b(?:RM|Rs|EUR|USD|CHF|GBP|[xX]))(?<=\p{L}))(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+[.,]\d\d(?!\d)|\d+(?:[.,'’]\d+)*|(?<![\p{L}.])\.\d\d)(?![\d/]|[:-]\d)/gu;
+  /(?<![\d.,/:]\d|[\d/]|\d[.,:-]|(?<!\b(?:RM|Rs|EUR|USD|CHF|GBP|[xX]))(?<=\p{L}))(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d\d(?!\d)|(?=\s?(?:€|EUR|euros?|zł|Kč|kr)(?! ?\d)))|\d+(?:[.,'’]\d+)*|(?<![\p{L}.])\.\d\d)(?![\d/]|[:-]\d)/gu;
 const MOST_DIGITS = 13;
 
 export function decimalMarkOf(text: string): DecimalMark {
   const uses = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  return uses(/\d,\d\d(?![\d.,])/g) > uses(/(?<!\d\.\d?)\d\.\d\d(?![\d.,])/g) ? ',' : '.';
+  const lead = uses(/\d,\d\d(?![\d.,])/g) - uses(/(?<!\d\.\d?)\d\.\d\d(?![\d.,])/g);
+  // Where no amount has cents, "1.200 €" is still no price in thousandths of a euro.
+  return (lead || uses(/[1-9]\d{0,2}\.\d{3}(?:\s?(?:€|EUR|[Ee]uro)|,-)|(?:€|EUR)\s?[1-9]\d{0,2}\.\d{3}/g)) > 0
+    ? ','
+    : '.';
 }
 
 /** Only three digits after a lone mark can be read in two ways, and there the document's habit decides. */
@@ -47,9 +51,11 @@ export function findNumbers(text: string, mark: DecimalMark): FoundNumber[] {
     const isBracketed = /^\((?:\p{Sc} ?)?$/u.test(before) && after.startsWith(')') && size.includes('.');
     const isNegative = (minus !== null || isBracketed || /^-(?: |$)/.test(after)) && Number(size) !== 0;
     const value = isNegative ? `-${size}` : size;
-    const decimals = size.split('.')[1]?.length ?? 0;
+    // A dash stands for no cents, as in "35,-".
+    const dash = /^[.,][-–]+/.exec(after)?.[0].length ?? 0;
+    const decimals = size.split('.')[1]?.length ?? (dash > 0 ? 2 : 0);
     const start = index - (minus?.[0].length ?? 0);
-    found.push({ start, end, value, number: Number(value), decimals, isPercent: /^ ?%/.test(after) });
+    found.push({ start, end: end + dash, value, number: Number(value), decimals, isPercent: /^ ?%/.test(after) });
   }
   return found;
 }

@@ -57,7 +57,8 @@ export async function* corpusSamples(corpus: string, cache: string): AsyncGenera
           JSON.stringify(await extract(readFileSync(join(corpus, suite, labelled.file)), labelled.file, context)),
         );
       const { pages } = JSON.parse(readFileSync(kept, 'utf8')) as Extraction;
-      yield { group: labelled.group, kind, pages, truth: truthOf(labelled), origin: 'file' };
+      const items = (labelled.fields.line_items ?? undefined) as Sample['items'];
+      yield { group: labelled.group, kind, pages, truth: truthOf(labelled), items, origin: 'file' };
     }
     if (kind === 'contract') continue;
     for (const labelled of trainingLines<{ boxes: Transcribed[] }>(join(corpus, suite, 'train_boxes.jsonl')))

@@ -10,6 +10,8 @@ export interface Contest {
 }
 
 const EPOCHS = 10;
+/** The mean of the last epochs depends less on the order of the samples. */
+const AVERAGED = 6;
 const RATE = 0.25;
 const SHRINKAGE = 0.004;
 /** A word that fewer issuers use could be one issuer's name. */
@@ -37,7 +39,8 @@ export function fitWeights(contests: readonly Contest[]): Record<string, number>
   }));
   const [weights, squares] = [new Float64Array(names.length), new Float64Array(names.length).fill(0.3)];
   const dice = new Dice(1);
-  for (let epoch = 0; epoch < EPOCHS; epoch++)
+  const means = new Float64Array(names.length);
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const { weight, rows } of dice.shuffled(indexed)) {
       const odds = rows.map((row) =>
         Math.exp(
@@ -59,14 +62,18 @@ export function fitWeights(contests: readonly Contest[]): Record<string, number>
         weights[id]! += (RATE * (slope - SHRINKAGE * weight * weights[id]!)) / Math.sqrt(squares[id]!);
       }
     }
+    if (epoch >= EPOCHS - AVERAGED) weights.forEach((weight, id) => (means[id]! += weight / AVERAGED));
+  }
   return Object.fromEntries(
-    names.flatMap((name, id) => (Math.abs(weights[id]!) >= 0.02 ? [[name, Number(weights[id]!.toFixed(2))]] : [])),
+    names.flatMap((name, id) => (Math.abs(means[id]!) >= 0.02 ? [[name, Number(means[id]!.toFixed(2))]] : [])),
   );
 }
 
 export interface Trial {
   evidence: number[];
   isRight: boolean;
+  /** The cells of one document are right or wrong together, so they share a weight. */
+  weight?: number;
 }
 
 /** A logistic regression that stays near `prior` where the trials are few. */
@@ -76,10 +83,10 @@ export function fitCalibration(trials: readonly Trial[], prior: readonly number[
   for (let round = 0; round < 200; round++)
     for (const at of weights.keys()) {
       let [slope, bend] = [PULL * (prior[at]! - weights[at]!), PULL];
-      for (const { evidence, isRight } of trials) {
+      for (const { evidence, isRight, weight = 1 } of trials) {
         const chance = sigmoid(evidence.reduce((score, each, index) => score + each * weights[index]!, 0));
-        slope += (Number(isRight) - chance) * evidence[at]!;
-        bend += evidence[at]! ** 2 / 4;
+        slope += weight * (Number(isRight) - chance) * evidence[at]!;
+        bend += (weight * evidence[at]! ** 2) / 4;
       }
       weights[at]! += slope / bend;
     }

@@ -1,6 +1,7 @@
 // Invoices and orders in seven languages. Each draws its own layout: where the parties stand and whether they are
 // labelled, how the numbers and dates are arranged, and how the sums are shown.
 import { sum } from '../../core/collections.ts';
+import { means } from '../../fields/page/concepts.ts';
 import { daysAfter, isoOf, printedDate, type Dice } from './dice.ts';
 import { Canvas, type Sample } from './sample.ts';
 import { WORDINGS, type Wording } from './wording.ts';
@@ -19,7 +20,11 @@ class Invoice {
     total: [],
   };
   readonly canvas = new Canvas(115);
+  readonly kind: 'invoice' | 'credit_note' | 'purchase_order';
   readonly isOrder: boolean;
+  readonly #isNegative: boolean;
+  /** Sentences that stand before the items. */
+  readonly #preface: string[] = [];
   readonly #dice: Dice;
   readonly #wording: Wording;
   readonly #locale: string;
@@ -37,8 +42,11 @@ class Invoice {
     this.#sign = dice.of(['', this.#locale === 'en-US' ? '$' : '€', 'EUR']);
     this.#month = dice.of(['long', 'short', '2-digit', '2-digit']);
     this.#day = dice.day();
-    this.isOrder = dice.chance(0.12);
+    this.kind = dice.chance(0.14) ? 'purchase_order' : dice.chance(0.18) ? 'credit_note' : 'invoice';
+    this.isOrder = this.kind === 'purchase_order';
+    this.#isNegative = this.kind === 'credit_note' && dice.chance(0.5);
     const footer = this.#parties();
+    if (this.#preface.length > 0) this.#line = this.#block(this.#preface, 0.05, this.#line);
     const amounts = this.#items();
     if (!dice.chance(this.isOrder ? 0.3 : 0.03)) this.#sums(amounts);
     this.#notes();
@@ -55,7 +63,12 @@ class Invoice {
     return printedDate(daysAfter(this.#day, days), this.#locale, this.#month);
   }
 
-  #money(cents: number): string {
+  #plain(cents: number): string[] {
+    return [String((this.#isNegative ? -cents : cents) / 100)];
+  }
+
+  #money(size: number): string {
+    const cents = this.#isNegative ? -size : size;
     const isEnglish = this.#locale.startsWith('en');
     const digits = (cents / 100).toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',');
     if (isEnglish) return `${this.#sign} ${digits}`.trim().replace(/^(\W) /, '$1');
@@ -87,7 +100,7 @@ class Invoice {
 
   #pairs(pairs: Pair[], x: number, line: number, style: string): number {
     for (const [at, [label, value]] of pairs.entries()) {
-      if (style === 'inline') this.canvas.write(`${label}${this.#colon} ${value}`, x, line + at);
+      if (style === 'inline') this.canvas.write(`${label}${label && this.#colon} ${value}`, x, line + at);
       else if (style === 'across') this.#block([label + this.#colon, value], 0.05 + (at * 0.92) / pairs.length, line);
       else if (style === 'stacked') this.#block([label + this.#colon, value], x, line + 2.5 * at);
       else {
@@ -105,21 +118,56 @@ class Invoice {
       dice.say(
         `${dice.digits(dice.between(3, 9))}|${dice.say('INV|RE|F|A|PO|K|FA')}${dice.say('-|/|')}${dice.digits(dice.between(3, 6))}|${this.#day.getUTCFullYear()}${dice.say('-|/')}${dice.digits(4)}`,
       );
-    const [number, order] = [dice.chance(0.05) ? dice.digits(2) : code(), code()];
-    let title = this.#say(this.isOrder ? 'order' : 'invoice');
+    const [number, order] = [
+      dice.chance(0.05)
+        ? dice.digits(2)
+        : dice.chance(0.06)
+          ? `${dice.say('FT|SI|FR|A')} ${dice.digits(4)}${dice.say('|/17')}`
+          : code(),
+      code(),
+    ];
+    const isCredit = this.kind === 'credit_note';
+    const quotesInvoice = isCredit && dice.chance(0.7);
+    // Some programs label a credit note's own number and date as an invoice's.
+    const labels: Record<'number' | 'date', keyof Wording> =
+      quotesInvoice || (isCredit && dice.chance(0.6))
+        ? { number: 'creditNumber', date: 'creditDate' }
+        : { number: this.isOrder ? 'orderNumber' : 'number', date: 'date' };
+    let title = this.#say(this.isOrder ? 'order' : isCredit ? 'credit' : 'invoice');
     const pairs: Pair[] = [];
-    const isInTitle = dice.chance(0.3);
+    const hasNumber = dice.chance(0.94);
+    const isInTitle = hasNumber && dice.chance(0.3);
     if (isInTitle && dice.chance(0.1)) title += ` (${dice.say('copy|original|380|2/2')})`;
     if (isInTitle) title += ` ${dice.say('|No. |# |Nr. |n° ')}${number}`;
-    else pairs.push([this.#say(this.isOrder ? 'orderNumber' : 'number'), number]);
+    else if (hasNumber)
+      pairs.push([this.isOrder && dice.chance(0.3) ? dice.say('No.|Nr.|#') : this.#say(labels.number), number]);
     if (isInTitle && dice.chance(0.45)) title += ` ${dice.say('vom|du|del|dated|-')} ${this.#date(0)}`;
-    else pairs.push(dice.chance(0.1) ? ['', `${dice.name()}, ${this.#date(0)}`] : [this.#say('date'), this.#date(0)]);
+    else
+      pairs.push(
+        dice.chance(0.14)
+          ? ['', `${dice.name()}, ${this.#wording.afterTown}${this.#date(0)}`]
+          : [this.#say(labels.date), this.#date(0)],
+      );
     Object.assign(this.truth, {
-      [this.isOrder ? 'order_number' : 'invoice_number']: [number],
+      [this.isOrder ? 'order_number' : 'invoice_number']: hasNumber ? [number] : [],
       date: [isoOf(this.#day)],
     });
     const others: Pair[] = [];
-    if (!this.isOrder && dice.chance(0.45)) others.push([this.#say('due'), this.#due()]);
+    const earlier = this.#date(-dice.between(3, 60));
+    if (quotesInvoice && dice.chance(0.5))
+      this.#preface.push(`${this.#say('original')} ${code()} ${dice.say('vom|du|del|dated|de')} ${earlier}`);
+    else if (quotesInvoice)
+      others.push(
+        [this.#say('original'), code()],
+        ...(dice.chance(0.5) ? [[this.#wording.date.split('|')[1]!, earlier] as Pair] : []),
+      );
+    else if (dice.chance(0.2)) this.#preface.push(this.#say('quoting').replace('@', earlier).replace('#', code()));
+    if (dice.chance(0.12))
+      others.push([
+        `${this.#say('taxId')} ${this.#wording.customer.split('|').find((each) => /^(?:Customer|Kunde|Cliente?|Klant)$/.test(each))}`,
+        dice.digits(9),
+      ]);
+    if (this.kind === 'invoice' && dice.chance(0.45)) others.push([this.#say('due'), this.#due()]);
     if (!this.isOrder && dice.chance(0.4)) {
       others.push([this.#say('orderNumber'), order]);
       this.truth.order_number = [order];
@@ -143,6 +191,8 @@ class Invoice {
   #parties(): string[][] {
     const dice = this.#dice;
     const [issuer, recipient] = [this.#party(dice.chance(0.1)), this.#party(dice.chance(0.35))];
+    if (!this.isOrder && dice.chance(0.1))
+      recipient.name = `${dice.say('Mr|Mrs|Ms|Frau|Madame')} ${dice.name()} ${dice.name()}`;
     const [supplier, customer] = this.isOrder ? [recipient, issuer] : [issuer, recipient];
     Object.assign(this.truth, { supplier: [supplier.name], customer: [customer.name] });
     const domain = issuer.name.split(' ')[0]!.toLowerCase();
@@ -152,9 +202,11 @@ class Invoice {
     ].filter(() => dice.chance(0.6));
     const taxIdOf = (party: typeof issuer, share: number): string[] => {
       if (!dice.chance(share)) return [];
-      const id = (dice.chance(0.75) ? this.#wording.vat : '') + dice.digits(9);
+      const id = (dice.chance(0.65) ? this.#wording.vat : '') + dice.digits(9);
       if (party === supplier) this.truth.supplier_tax_id = [id];
-      return [`${this.#say('taxId')}${this.#colon} ${id}`];
+      // A number with its country needs no label.
+      if (/^\D/.test(id) && dice.chance(0.1)) return [id];
+      return [`${this.#say('taxId')}${this.#colon} ${dice.chance(0.25) ? id.replace(/\d{3}(?=\d)/g, '$& ') : id}`];
     };
     const layout = dice.say('letterhead|letterhead|window|window|sides|listed|footer');
     const hasFooter = layout === 'footer' || dice.chance(layout === 'window' ? 0.9 : 0.3);
@@ -163,7 +215,7 @@ class Invoice {
     const labelled = (lines: string[], key: 'customer' | 'supplier'): string[] =>
       dice.chance(0.2)
         ? [`${this.#say(key)}: ${lines[0]}`, ...lines.slice(1)]
-        : [this.#say(key) + this.#colon, ...lines];
+        : [this.#say(lines === recipientLines && dice.chance(0.2) ? 'addressee' : key) + this.#colon, ...lines];
     const [issuerKey, recipientKey] = this.isOrder
       ? (['customer', 'supplier'] as const)
       : (['supplier', 'customer'] as const);
@@ -180,7 +232,7 @@ class Invoice {
         { size: 1.5 },
       );
 
-    if (dice.chance(0.12))
+    if (dice.chance(0.15))
       this.canvas.write(
         `${dice.say('Version|Printed|Form|Stand|Rev.')} ${dice.digits(1)}.${dice.digits(1)} ${dice.say('vom|du|-')} ${this.#date(dice.between(-900, 30))}`,
         0.05,
@@ -213,6 +265,9 @@ class Invoice {
         this.canvas.write(issuer.name, issuerX, line, { size: dice.of([1, 1.3, 1.7]), alignRight: issuerX > 0.9 });
         const end = this.#block(issuerLines.slice(1), issuerX, line + 1.5);
         line = issuerX > 0.5 && dice.chance(0.4) ? line + 2 : end;
+      } else if (dice.chance(0.5)) {
+        this.canvas.write(issuer.name, 0.05, line, { size: 1.5 });
+        line += dice.of([2.5, 5]);
       } else line += 5;
       const x = line < 6 || dice.chance(0.75) ? 0.05 : 0.55;
       if (layout === 'window')
@@ -223,7 +278,13 @@ class Invoice {
           { size: 0.7 },
         );
       const isLabelled = layout !== 'window' && dice.chance(this.#locale.startsWith('en') ? 0.85 : 0.4);
-      const end = this.#block(isLabelled ? labelled(recipientLines, recipientKey) : recipientLines, x, line);
+      const end = this.#block(
+        isLabelled
+          ? labelled(recipientLines, recipientKey)
+          : [...(dice.chance(0.25) ? [this.#say('salutation')] : []), ...recipientLines],
+        x,
+        line,
+      );
       const ships = line >= 6 && dice.chance(0.25);
       if (ships)
         this.#block(
@@ -288,38 +349,70 @@ class Invoice {
     }
     const rate = dice.of([0, 5, 7, 8.25, 10, 19, 20, 21, 22, 23]);
     const hasTax = pairs.length > 0 || dice.chance(0.88);
-    const tax = hasTax ? Math.round((net * rate) / 100) : 0;
-    const rated = (label: string): string =>
-      dice.of([label, `${label} ${rate}%`, `${rate} % ${label}`, `${label} (${rate}%)`]);
+    const second = rate > 0 && dice.chance(0.22) ? dice.of([0, 0.2, 0.3, 0.6]) : undefined;
+    // A second share of 0 stands for two taxes on one base.
+    const bases: [rate: number, net: number][] =
+      second === undefined
+        ? [[rate, net]]
+        : second === 0
+          ? [
+              [rate, net],
+              [dice.of([rate, 9]), net],
+            ]
+          : [
+              [rate, net - Math.round(net * second)],
+              [dice.of([4, 5.5, 6, 9]), Math.round(net * second)],
+            ];
+    const shares = bases.map(([rate, net]) => ({ rate, net, tax: hasTax ? Math.round((net * rate) / 100) : 0 }));
+    const tax = sum(shares, (share) => share.tax);
+    const rated = (label: string, rate: number): string =>
+      dice.of([
+        ...(second === undefined ? [label] : []),
+        `${label} ${rate}%`,
+        `${rate} % ${label}`,
+        `${label} (${rate}%)`,
+      ]);
+    const hasTable = hasTax && dice.chance(second === undefined ? 0.25 : 0.5);
     if (hasTax) {
-      pairs.push([this.#say('subtotal'), this.#money(net)], [rated(this.#say('tax')), this.#money(tax)]);
-      Object.assign(this.truth, { subtotal: [String(net / 100)], tax: [String(tax / 100)] });
+      const label = this.#say('tax');
+      pairs.push([this.#say('subtotal'), this.#money(net)]);
+      if (hasTable && second !== undefined) pairs.push([label, this.#money(tax)]);
+      else for (const share of shares) pairs.push([rated(label, share.rate), this.#money(share.tax)]);
+      Object.assign(this.truth, { subtotal: this.#plain(net), tax: this.#plain(tax) });
     } else delete this.truth.subtotal;
-    const total: Pair = [this.#say('total'), this.#money(net + tax)];
-    pairs.splice(dice.chance(0.08) ? 0 : pairs.length, 0, total);
-    this.truth.total = [String((net + tax) / 100)];
-    if (dice.chance(0.2) && !/due|pay|zahlen|pag|betal/i.test(total[0])) {
-      const paid = dice.chance(0.5) ? net + tax : dice.between(1, net);
-      pairs.push([this.#say('paid'), this.#money(paid)], [this.#say('balance'), this.#money(net + tax - paid)]);
+    let gross = net + tax;
+    if (hasTax && dice.chance(0.12)) {
+      const label = this.#say(dice.of(['withheld', 'charge']));
+      const size = /^(?:Rou|Run|Arr|Afr)/.test(label) ? dice.between(1, 4) : Math.ceil(net * dice.of([0.05, 0.15]));
+      const change = means(label, 'charge') ? size : -size;
+      pairs.splice(pairs.length - Number(change > 0), 0, [label, this.#money(change)]);
+      gross += change;
     }
-    const style = dice.say('apart|apart|apart|apart|inline|across');
-    if (hasTax && dice.chance(0.25))
-      this.#line = this.#pairs(
-        [
-          ['%', `${rate}%`],
-          [this.#say('base'), this.#money(net)],
-          [this.#say('tax'), this.#money(tax)],
-        ],
-        0.05,
-        this.#line + 1,
-        'across',
+    const total: Pair = [this.#say('total'), this.#money(gross)];
+    pairs.splice(dice.chance(0.08) ? 0 : pairs.length, 0, total);
+    this.truth.total = this.#plain(gross);
+    if (dice.chance(0.28) && !/due|pay|zahlen|pag|betal/i.test(total[0])) {
+      const isOwing = dice.chance(0.25);
+      const paid = isOwing || dice.chance(0.5) ? dice.between(1, Math.ceil(isOwing ? net / 3 : net)) : gross;
+      pairs.push(
+        [this.#say(isOwing ? 'previous' : 'paid'), this.#money(paid)],
+        [this.#say('balance'), this.#money(gross + (isOwing ? paid : -paid))],
       );
-    this.#line = this.#pairs(pairs, 0.57, this.#line + 1, style);
+    }
+    if (hasTable) {
+      const cells = shares.map((share) => [`${share.rate}%`, this.#money(share.net), this.#money(share.tax)]);
+      for (const row of [['%', this.#say('base'), this.#say('tax')], ...cells]) {
+        this.#line++;
+        for (const [at, text] of row.entries()) this.canvas.write(text, 0.05 + at * 0.18, this.#line);
+      }
+      this.#line += 2;
+    }
+    this.#line = this.#pairs(pairs, 0.57, this.#line + 1, dice.say('apart|apart|apart|apart|inline|across'));
   }
 
   #notes(): void {
     const dice = this.#dice;
-    const hasDue = !this.isOrder && this.truth.due_date!.length === 0 && dice.chance(0.4);
+    const hasDue = this.kind === 'invoice' && this.truth.due_date!.length === 0 && dice.chance(0.4);
     const notes = [
       this.#say('note'),
       this.#say('note'),
@@ -330,64 +423,6 @@ class Invoice {
 }
 
 export function generateInvoice(dice: Dice, group: string): Sample {
-  const { canvas, truth, isOrder } = new Invoice(dice);
-  return { group, kind: isOrder ? 'purchase_order' : 'invoice', pages: [canvas.page], truth, origin: 'generated' };
-}
-
-/** A slip from a till, so that what is learnt of receipts does not hold for one country alone. */
-export function generateReceipt(dice: Dice, group: string): Sample {
-  const wording = dice.of(WORDINGS);
-  const say = (key: keyof Wording): string => dice.say(wording[key]);
-  const locale = say('locale');
-  const canvas = new Canvas(42);
-  let line = 0;
-  const centred = (text: string): void => canvas.write(text, 0.5 - text.length / 84, line++);
-  const priced = (label: string, cents: number): void => {
-    canvas.write(label, 0, line);
-    canvas.write((cents / 100).toFixed(2).replace('.', locale.startsWith('en') ? '.' : ','), 1, line++, {
-      alignRight: true,
-    });
-  };
-  const shop = `${dice.name()} ${dice.say(`Market|Cafe|${say('form')}|${dice.name()}`)}`;
-  const address = [say('street').replace('@', dice.name()).replace('#', dice.digits(2)), say('town')];
-  const [day, taxId] = [dice.day(), dice.chance(0.5) ? [wording.vat + dice.digits(9)] : []];
-  const stamp = `${dice.chance(0.4) ? `${say('date')}: ` : ''}${printedDate(day, locale, '2-digit')} 1${dice.digits(1)}:2${dice.digits(1)}`;
-  const isDatedFirst = dice.chance(0.5);
-  [
-    ...(dice.chance(0.15) ? ['Welcome'] : []),
-    shop,
-    ...address,
-    ...(dice.chance(0.7) ? [`Tel. ${dice.digits(4)} ${dice.digits(6)}`] : []),
-    ...taxId.map((id) => `${say('taxId')} ${id}`),
-    ...(isDatedFirst ? [stamp] : []),
-  ].forEach(centred);
-  line++;
-  const amounts = Array.from({ length: dice.between(1, 7) }, () => dice.between(50, 2500));
-  for (const amount of amounts) priced(dice.name(), amount);
-  const [items, rate, isAdded] = [sum(amounts, (amount) => amount), dice.of([7, 10, 19, 20, 21]), dice.chance(0.4)];
-  const tax = Math.round((items * rate) / (isAdded ? 100 : 100 + rate));
-  const total = isAdded ? items + tax : items;
-  if (isAdded) priced(say('subtotal'), items);
-  if (isAdded) priced(`${say('tax')} ${rate}%`, tax);
-  priced(say('total'), total);
-  const given = dice.chance(0.5) ? total : Math.ceil(total / 1000) * 1000;
-  priced(dice.say(given === total ? 'Visa|Card|Mastercard' : 'Cash|Bar|Espèces|Efectivo|Contant'), given);
-  if (given > total) priced(dice.say('Change|Rückgeld|Rendu|Cambio|Troco'), given - total);
-  const showsNet = isAdded || dice.chance(0.5);
-  if (!isAdded && showsNet) priced(say('subtotal'), total - tax);
-  if (!isAdded) priced(`${dice.say('|incl. ')}${say('tax')} ${rate}%`, tax);
-  if (!isDatedFirst) centred(stamp);
-  const amount = (cents: number): string[] => [String(cents / 100)];
-  const truth = {
-    supplier: [shop],
-    address: [address.join(' ')],
-    date: [isoOf(day)],
-    due_date: [],
-    order_number: [],
-    supplier_tax_id: taxId,
-    subtotal: showsNet ? amount(total - tax) : [],
-    tax: amount(tax),
-    total: amount(total),
-  };
-  return { group, kind: 'receipt', pages: [canvas.page], truth, origin: 'generated' };
+  const { canvas, truth, kind } = new Invoice(dice);
+  return { group, kind, pages: [canvas.page], truth, origin: 'generated' };
 }

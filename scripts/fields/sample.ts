@@ -9,6 +9,8 @@ export interface Sample {
   pages: Page[];
   /** The right values of each field that is known. An empty list says that the document has none. */
   truth: Record<string, string[]>;
+  /** The right cells of each line item, where they are known. */
+  items?: Record<string, string>[];
   /** `file` was read by docai itself, so only such samples say how sure the model may be. */
   origin: 'file' | 'transcript' | 'generated';
 }

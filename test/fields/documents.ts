@@ -1,4 +1,5 @@
 import type { PDFDocument } from '@cantoo/pdf-lib';
+import type { PartField } from '../../core/fields.ts';
 import { makePdf, type Sheet } from '../formats/pdf/make-pdf.ts';
 
 export const GERMAN = { number: 'RE-2031', date: '04.03.2025', subtotal: '1.250,00', tax: '237,50', total: '1.487,50' };
@@ -52,3 +53,19 @@ export const UBL_CREDIT_NOTE = `<?xml version="1.0"?>
 <a:LegalMonetaryTotal><b:TaxInclusiveAmount currencyID="EUR">59.50</b:TaxInclusiveAmount></a:LegalMonetaryTotal>
 <a:CreditNoteLine><b:CreditedQuantity>1</b:CreditedQuantity><b:LineExtensionAmount currencyID="EUR">50.00</b:LineExtensionAmount><a:Item><b:Name>Montage</b:Name></a:Item></a:CreditNoteLine>
 </CreditNote>`;
+
+/** A page with a line for each line of the text, whose cells "|" sets in five columns. */
+export const inColumns = (text: string) =>
+  makePdf((sheet) =>
+    text
+      .split('\n')
+      .forEach((line, down) =>
+        line
+          .split('|')
+          .forEach((cell, at) => sheet.text(cell.trim(), [50, 170, 260, 350, 490][at]!, 60 + 15 * down, { size: 9 })),
+      ),
+  );
+
+export const valuesOf = (fields: PartField[]) =>
+  Object.fromEntries(fields.map(({ name, item, value }) => [item === undefined ? name : `${name} ${item}`, value]));
+export const doubted = (fields: PartField[]) => fields.filter(({ doubt }) => doubt).map(({ name }) => name);

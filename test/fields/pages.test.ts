@@ -1,22 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { PartField } from '../../core/fields.ts';
 import { readDefinitions } from '../../fields/definitions.ts';
 import { extractFields, type FieldsRequest } from '../../fields/extract-fields.ts';
 import { makePdf } from '../formats/pdf/make-pdf.ts';
 import { readFile } from '../formats/read-file.ts';
 import { example } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { germanInvoice } from './documents.ts';
+import { doubted, germanInvoice, valuesOf } from './documents.ts';
 
 async function fieldsOf(data: string | Buffer, classes: string[], more: Partial<FieldsRequest> = {}) {
   const { pages } = await readFile(typeof data === 'string' ? 'a.txt' : 'a.pdf', data);
   return extractFields({ pages, parts: [{ part: 1, classes }], ...more }, () => {}).fields;
 }
-const valuesOf = (fields: PartField[]) =>
-  Object.fromEntries(fields.map(({ name, item, value }) => [item === undefined ? name : `${name} ${item}`, value]));
-const doubted = (fields: PartField[]) => fields.filter(({ doubt }) => doubt).map(({ name }) => name);
 
 test.each([[['invoice']], [[]]])(
   'an invoice with the classes %j gives what it prints, and no more',
@@ -123,6 +119,12 @@ test("the user's own fields are found by label or pattern, in their classes only
   const found = valuesOf(await fieldsOf(await germanInvoice(), ['invoice'], { definitions }));
   expect(found).toMatchObject({ job: 'K-77', pay_by: '2025-03-18' });
   expect([found.customer_number, found.policy]).toEqual([undefined, undefined]);
+});
+
+test('a label that stands alone counts before a longer one that ends with it', async () => {
+  const { fields: definitions } = await definitionsOf('- { name: signed, type: date, labels: [Date] }');
+  const fields = await fieldsOf('Start Date: 1 May 2025\n\nDate: 14 April 2025', ['letter'], { definitions });
+  expect(fields).toMatchObject([{ name: 'signed', value: '2025-04-14', doubt: undefined }]);
 });
 
 test.each([

@@ -6,7 +6,7 @@ import { findReplacedSets } from '../../store/replaced-sets.ts';
 import { currentStates } from '../../store/states.ts';
 import { HEIGHT, makePdf } from '../formats/pdf/make-pdf.ts';
 import { usePipelines } from '../support/pipeline.ts';
-import { cii, germanInvoice, UBL_CREDIT_NOTE } from './documents.ts';
+import { cii, germanInvoice, inColumns, UBL_CREDIT_NOTE } from './documents.ts';
 
 const newPipeline = usePipelines();
 
@@ -19,9 +19,9 @@ async function pipelineOn(files: Record<string, string | Uint8Array>) {
     ...pipeline,
     select: (columns: string, view: Parameters<typeof store.names.of>[0], rest = '') =>
       store.connection.select(`SELECT basename(file_path) AS file, ${columns} FROM ${store.names.of(view)} ${rest}`),
-    async correct(file: string, name: string, values: string[] | null) {
+    async correct(file: string, name: string, values: string[] | null, item?: number) {
       const [document] = await currentStates(store, [{ bucket: '_local', path: `${folder}/${file}` }]);
-      await correctField(store, settings, document!, { name, values });
+      await correctField(store, settings, document!, { name, values, item });
     },
     backfill: () =>
       pipeline.work(backfillJobs('field-extraction', { force: true }, runner, { due: 0, upToDate: 0, unfit: 0 })),
@@ -117,4 +117,34 @@ test("a correction wins, outlasts a backfill, and teaches its issuer's next invo
   await correct('a.pdf', 'order_number', null);
   await backfill();
   expect(await values('order_number')).toEqual([]);
+});
+
+test('a correction of a line item teaches its column, and one of a contract its clause', async () => {
+  const invoice = (first: string, second: string) =>
+    inColumns(`INVOICE|||Invoice No: 4471
+      VAT No: GB884221067
+
+      Description||Ordered|Shipped|Amount
+      Copier paper||${first}|210.00
+      Toner||${second}|90.00
+      |||Total due|£300.00`);
+  const contract = (name: string, start: string) =>
+    `SERVICES AGREEMENT\n\nThis Agreement is made as of 1 May 2025 between Alder Tools Inc. (the "Provider") and ${name} (the "Client").\n\nThe machines are switched on for the Client on ${start} at noon.\n\nThis Agreement is governed by the laws of Ohio.`;
+  const { select, correct, put, sync } = await pipelineOn({
+    'a.pdf': await invoice('12|10', '3|2'),
+    'a.txt': contract('Birch Foods LLC', '9 June 2025'),
+  });
+  await correct('a.pdf', 'line_items.quantity', ['10'], 0);
+  await correct('a.txt', 'effective_date', ['2025-06-09']);
+  put('b.pdf', await invoice('9|7', '5|4'));
+  put('b.txt', contract('Cedar Mills Ltd.', '2 July 2025'));
+  put('other.txt', contract('Cedar Mills Ltd.', '2 July 2025').replace(/^(?:SERVICES|This|The)/gm, 'Now $&'));
+  await sync();
+  const taught = "name IN ('line_items.quantity', 'effective_date') AND NOT startsWith(file, 'a.')";
+  expect(await select('item, value', 'fields', `WHERE ${taught} ORDER BY file, item`)).toEqual([
+    { file: 'b.pdf', item: 0, value: '7' },
+    { file: 'b.pdf', item: 1, value: '4' },
+    { file: 'b.txt', item: null, value: '2025-07-02' },
+    { file: 'other.txt', item: null, value: '2025-05-01' },
+  ]);
 });

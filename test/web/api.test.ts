@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { germanInvoice } from '../fields/documents.ts';
 import { docx, filesOf, para, part, zip } from '../formats/office/build.ts';
 import { attached, mailOf } from '../support/containers.ts';
 import { docai, example, sql } from '../support/docai.ts';
@@ -253,4 +254,22 @@ test('the API, the pages and search lead from a mail to its attachment and back'
 
   const remove = async (id: string) => (await server.call(`/api/documents/${id}`, { method: 'DELETE' })).status;
   expect([await remove(child.id), await remove(mail.id), await remove(child.id)]).toEqual([409, 204, 410]);
+});
+
+test('a field is read, corrected and given back', async () => {
+  const { id } = await server.add('bill.pdf', await germanInvoice());
+  const correct = (body: object) => server.post(`/api/documents/${id}/corrections`, body);
+  const total = async () =>
+    (await server.json(`/api/documents/${id}/fields`)).find(({ name }: { name: string }) => name === 'total');
+  const found = await total();
+  expect(found).toMatchObject({ value: '1487.50', text: '1.487,50', page: 1, source: 'page' });
+
+  expect(await problemOf(correct({ field: 'total' }))).toMatchObject({ status: 400 });
+  expect(await problemOf(correct({ field: 'total', value: 'much' }))).toMatchObject({ status: 400 });
+  await correct({ field: 'total', value: '1250.00' });
+  expect(await total()).toMatchObject({ value: '1250.00', source: 'person', confidence: 1 });
+  await correct({ field: 'total', value: '' });
+  expect(await total()).toBeUndefined();
+  await correct({ field: 'total', value: null });
+  expect(await total()).toEqual(found);
 });
