@@ -34,7 +34,7 @@ function wordingMeant({ name, text, isPicked }: GivenValue): string {
 
 /** In the form in which values are stored. What can be read in two ways is read as `document` writes it. */
 export function valueMeant(given: GivenValue, document: string): string {
-  const { name, type, text, isPicked } = given;
+  const { type, text, isPicked } = given;
   const [isStoredForm, example] = FORMS[type] ?? [];
   if (!isStoredForm) return wordingMeant(given);
   // A German page's 1.250 has the stored form too.

@@ -4,6 +4,7 @@ import { correctField, type FieldGiven } from '../../pipeline/field-corrections.
 import { membersOf } from '../../store/browse.ts';
 import { fieldReviewOf, listedAfterCorrection } from '../../store/corrections.ts';
 import { fieldsOf } from '../../store/fields.ts';
+import { uncorrectedTexts } from '../../store/models.ts';
 import { blocksOf, portionsOf, siblingsOf, wordsOf } from '../../store/reading.ts';
 import { findVersion } from '../../store/reports.ts';
 import { currentStates } from '../../store/states.ts';
@@ -59,7 +60,9 @@ test('each correction keeps who made it, and a picked value keeps its place', as
   const correct = (given: FieldGiven, by?: string) => correctField(store, settings, key, given, { by });
   const field = async (name: string) => (await fieldsOf(store, key)).find((each) => each.name === name);
 
+  expect(await uncorrectedTexts(store, '', 10, 5)).toMatchObject([{ path: key.path }]);
   await store.correct(key, { classes: ['receipt'], accepted: true, fieldsAccepted: true, by: 'Zoë "Z"' });
+  expect(await uncorrectedTexts(store, '', 10, 5)).toEqual([]);
   await store.correct(key, { verdict: 'signed', by: 'ada' });
   const { metadata, signature_metadata } = (await findVersion(store, key.id))!;
   expect([metadata.classification!.correction, metadata.accepted, signature_metadata.correction]).toEqual([
