@@ -2,6 +2,7 @@ import { groupBy } from '../core/collections.ts';
 import { addressOf, INSIDE } from '../core/document.ts';
 import { standingOf, type DigitalSignature, type HandwrittenSignature } from '../core/signature-report.ts';
 import { formatSize } from '../core/sizes.ts';
+import { stateToShow } from '../core/step-state.ts';
 import type { ListedDocument } from '../store/browse.ts';
 import type { ShownField } from '../store/fields.ts';
 import type { StoredDocument } from '../store/reports.ts';
@@ -56,7 +57,7 @@ export function describeDocument(document: StoredDocument, members: ListedDocume
     [
       'Steps',
       Object.entries(metadata.steps).map(
-        ([step, { state, workflow }]) => `${step}: ${state}${workflow ? ` in ${workflow}` : ''}`,
+        ([step, { state, workflow }]) => `${step}: ${stateToShow(state, document)}${workflow ? ` in ${workflow}` : ''}`,
       ),
     ],
   ];

@@ -66,3 +66,8 @@ export function limitIn(version: string): number {
 export function stepsOf(order: Order): StepName[] {
   return Object.keys(order);
 }
+
+/** A step that is `Pending` in a refused or replaced row will never run, and people should not wait for it. */
+export function stateToShow(state: string, row: { status: string; version_state: string }): string {
+  return state === 'Pending' && (row.status === 'refused' || row.version_state !== 'current') ? 'Skipped' : state;
+}

@@ -1,6 +1,7 @@
 import type { FC } from 'hono/jsx';
 import type { Said } from '../../core/review.ts';
 import { standingOf, type DigitalSignature, type SignatureReport } from '../../core/signature-report.ts';
+import { stateToShow } from '../../core/step-state.ts';
 import type { StoredDocument, StoredMetadata } from '../../store/reports.ts';
 import { Badge, percent, Time, words } from './parts.tsx';
 
@@ -106,7 +107,6 @@ export const Timeline: FC<{ document: StoredDocument }> = ({
       const { state, startedAt, finishedAt, attempts, workflow, lastError } = steps[name];
       const took =
         startedAt && finishedAt && `${((Date.parse(finishedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s`;
-      const willNeverRun = state === 'Pending' && (status === 'refused' || version_state !== 'current');
       return (
         <li>
           <span>
@@ -118,7 +118,7 @@ export const Timeline: FC<{ document: StoredDocument }> = ({
               )}
             </small>
           </span>
-          <Badge value={willNeverRun ? 'skipped' : state} />
+          <Badge value={stateToShow(state, { status, version_state })} />
         </li>
       );
     })}
