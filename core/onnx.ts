@@ -3,7 +3,8 @@ import { Failure, messageOf } from './errors.ts';
 
 export interface OnnxRuntime {
   Tensor: typeof Tensor;
-  open(model: string | Uint8Array): Promise<InferenceSession>;
+  /** A model that is given as bytes may name files of `weightsFolder`. */
+  open(model: string | Uint8Array, weightsFolder?: string): Promise<InferenceSession>;
 }
 
 const OPTIONS: InferenceSession.SessionOptions = {
@@ -21,7 +22,14 @@ export async function loadOnnxRuntime(): Promise<OnnxRuntime> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
   try {
     const { InferenceSession, Tensor } = await import('onnxruntime-node');
-    return { Tensor, open: (model) => InferenceSession.create(model as string, OPTIONS) };
+    return {
+      Tensor,
+      open: (model, weightsFolder) =>
+        InferenceSession.create(model as string, {
+          ...OPTIONS,
+          ...(weightsFolder && { extra: { session: { model_external_initializers_file_folder_path: weightsFolder } } }),
+        }),
+    };
   } catch (cause) {
     const message =
       `onnxruntime-node does not load on this machine (${messageOf(cause).split('\n')[0]}). ` +

@@ -5,6 +5,8 @@ import type { Settings } from '../core/settings.ts';
 
 export interface EmbeddingModel extends ModelFiles {
   graph: string;
+  /** A file of the package that is run in the place of `graph`, with its weights. */
+  quickerGraph?: string;
   /** What it was trained on, with the opening and the closing token. */
   maxTokens: number;
   /** What a process holds once it has loaded the model and its tokeniser. */
@@ -18,6 +20,8 @@ export const EMBEDDING_MODELS: Record<EmbeddingModelName, EmbeddingModel> = {
     repository: 'Xenova/all-MiniLM-L6-v2',
     commit: '751bff37182d3f1213fa05d7196b954e230abad9',
     graph: 'model_quantized.onnx',
+    // Made by scripts/embeddings/merging_graph.py.
+    quickerGraph: 'models/english-graph.onnx',
     maxTokens: 256,
     memoryBytes: 80 * 2 ** 20,
     files: [

@@ -32,7 +32,7 @@ export async function partitionVectors(
   { fewestVectors, settledSeconds }: PartitionRules = RULES,
 ): Promise<void> {
   for (const { entries, lastWritten, ...space } of await spacesOfAtLeast(store, fewestVectors)) {
-    const all = await partitioningsOf(store, space.level, space.model);
+    const all = await partitioningsOf(store, space);
     const inUse = all.find(({ sortedUntil, age }) => sortedUntil > 0 && age >= settledSeconds);
     await emptyPartitionings(
       store,

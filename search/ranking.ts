@@ -31,6 +31,8 @@ const NEAREST = 200;
 const NEAREST_IN_HYBRID = 50;
 /** So many of the best by words have their cosine read. The rest are given the least of those. */
 const COMPARED = 30;
+/** A code's rounding would swap some of the first ten with those just after them. */
+const MADE_EXACT = 15;
 /** Unrelated texts reach this. */
 const LEAST_COSINE = 0.15;
 /** A document whose words gain it less than this is shown by its nearest summary, and not by a passage with a stray word. */
@@ -47,7 +49,10 @@ export async function rank(store: Store, scope: Scope, { mode, meaning, limit, .
   const unitOf = ({ set, place }: EntryKey) => (scope.level === 'document' ? set : `${set} ${place}`);
   const near = new Map(nearest.map((entry) => [unitOf(entry), entry]));
   const far = matches.filter((match) => !near.has(unitOf(match)));
-  const cosines = meaning ? await cosinesOf(store, scope, meaning, far.slice(0, COMPARED)) : [0];
+  const rough = nearest.slice(0, MADE_EXACT).filter(({ isRough }) => isRough);
+  const read = meaning ? await cosinesOf(store, scope, meaning, [...rough, ...far.slice(0, COMPARED)]) : [0];
+  rough.forEach((entry, at) => (entry.cosine = read[at]!));
+  const cosines = read.slice(rough.length);
   const least = Math.min(...cosines);
   const gainOf = ({ score }: { score: number }) => WORD_WEIGHT[mode] * score;
 

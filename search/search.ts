@@ -20,7 +20,7 @@ export interface SearchResult extends PageOfHits {
 
 const CODE_WEIGHT = 2;
 /** Rarer terms are read first. Those that would exceed this weigh little, and are left out. */
-const MOST_POSTINGS = 100_000;
+const MOST_POSTINGS = 50_000;
 /** No entry scores more. */
 const WHOLE_NAME_SCORE = 3;
 
@@ -85,10 +85,9 @@ async function meaningOf(text: string, settings: Settings): Promise<Meaning> {
 
 /** Each term's share of the question's inverse document frequency. Terms that nothing holds keep their share. */
 function weightsOf({ terms, codes }: Question, { entries, holders }: TermStatistics): Map<string, number> {
-  const holding = new Map(Object.entries(holders));
   const rarestFirst = terms
     .map((term) => {
-      const count = holding.get(term) ?? 0;
+      const count = holders.get(term) ?? 0;
       const rarity = Math.log(1 + (Math.max(entries - count, 0) + 0.5) / (count + 0.5));
       return { term, count, weight: rarity * (codes.includes(term) ? CODE_WEIGHT : 1) };
     })

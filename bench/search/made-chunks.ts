@@ -32,10 +32,10 @@ export async function fill({ connection, names }: Store, real: number, size: num
         arrayConcat(${parts.map(aThirdOf).join(', ')}) AS terms`;
     const numbers = `FROM numbers(${start}, ${CHUNKS_PER_INSERT})`;
     await connection.command(
-      `INSERT INTO ${names.of('entries')} (level, bucket, set_id, place, id, kind, text, words, term_count, model, embedding, ${signs.map((word) => `signs_${word}`).join(', ')})
+      `INSERT INTO ${names.of('entries')} (written_at, level, bucket, set_id, place, id, kind, text, words, term_count, model, embedding, ${signs.map((word) => `signs_${word}`).join(', ')})
        ${made}, arrayMap((a, b, c) -> a + 0.7 * b + 0.5 * c, ${parts.map((part) => of(part, 'embedding')).join(', ')}) AS mixed,
          CAST(mixed / L2Norm(mixed) AS Array(Float32)) AS vector
-       SELECT 'passage', 'inbox', set_id, place, id, 'chunk', ${of(0, 'text')}, arrayStringConcat(terms, ' '), length(terms), ${of(0, 'model')}, vector,
+       SELECT now() - 3600, 'passage', 'inbox', set_id, place, id, 'chunk', ${of(0, 'text')}, arrayStringConcat(terms, ' '), length(terms), ${of(0, 'model')}, vector,
          ${signs.map((word) => `arraySum((value, bit) -> bitShiftLeft(toUInt64(value > 0), bit), arraySlice(vector, ${64 * word + 1}, 64), range(64))`).join(', ')}
        ${numbers} SETTINGS max_block_size = 2000`,
     );
@@ -52,6 +52,4 @@ export async function fill({ connection, names }: Store, real: number, size: num
        (1, toString(intHash64(number + 1)), ${CHUNKS_PER_DOCUMENT}, '2024-01-01'), (1, '{"title":"Report"}')
      FROM numbers(${size / CHUNKS_PER_DOCUMENT})`,
   );
-  while ((await connection.select('SELECT 1 FROM system.merges')).length > 0)
-    await connection.select('SELECT sleep(2)');
 }

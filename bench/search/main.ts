@@ -2,6 +2,7 @@
 import { runSuites } from '../suites.ts';
 import { indexingCost } from './indexing-cost.ts';
 import { millionChunks } from './million-chunks.ts';
+import { paraphrases } from './paraphrases.ts';
 import { relevance } from './relevance.ts';
 
 await runSuites({
@@ -11,12 +12,13 @@ await runSuites({
     { name: 'hybrid_mrr' },
     { name: 'hybrid_lead', atLeast: 0 },
   ],
+  paraphrases: [paraphrases, { name: 'lead_seen', atLeast: 0 }, { name: 'lead_unseen', atLeast: 0 }],
   million: [
     millionChunks,
-    { name: 'p95_ms', atMost: 300 },
-    { name: 'filtered_p95_ms', atMost: 300 },
+    { name: 'p95_ms', atMost: 150 },
+    { name: 'filtered_p95_ms', atMost: 150 },
     { name: 'recall', atLeast: 0.95 },
-    { name: 'growth' },
+    { name: 'growth', atMost: 2 },
   ],
   indexing: [indexingCost, { name: 'times_model', atMost: 1.2 }],
 });

@@ -4,7 +4,16 @@ import type { EntryKind, PageBox } from '../../core/search-index.ts';
 import { CLASSES, DOCUMENT_DATE, FILE_TYPE, PARENT_ID, STATUS } from '../derived.ts';
 import { currentRows } from '../document-filter.ts';
 import type { Store } from '../store.ts';
-import { isAmongKeys, numberOf, parametersOf, parametersOfKeys, TUNING, type EntryKey, type Scope } from './scope.ts';
+import {
+  inBucket,
+  isAmongKeys,
+  numberOf,
+  parametersOf,
+  parametersOfKeys,
+  TUNING,
+  type EntryKey,
+  type Scope,
+} from './scope.ts';
 
 export interface FoundDocument {
   id: string;
@@ -57,21 +66,31 @@ export async function entriesAt(
 }
 
 const NAME = "substringIndex(file_path, '/', -1)";
-const PLAIN_NAME = `if(length(file_path) = lengthUTF8(file_path), lower(${NAME}),
+const IS_ASCII = '(length(file_path) = lengthUTF8(file_path))';
+const PLAIN_NAME = `if(${IS_ASCII}, lower(${NAME}),
   replaceRegexpAll(lowerUTF8(normalizeUTF8NFKD(toValidUTF8(${NAME}))), '\\\\pM', ''))`;
 const plain = (word: string): string => word.normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '');
 
 /** Documents that have no entry to be found by, and all of these words somewhere in their name. The shortest names first. */
-export function unindexedNamed(
+export async function unindexedNamed(
   { connection, names }: Store,
   scope: Scope,
   words: string[],
   limit: number,
 ): Promise<FoundDocument[]> {
-  const hasWords = `NOT has(multiSearchAllPositions(${PLAIN_NAME}, {words:Array(String)}), 0)`;
+  const hasWords = `(NOT ${IS_ASCII} OR positionCaseInsensitive(file_path, {longest:String}) > 0)
+    AND NOT has(multiSearchAllPositions(${PLAIN_NAME}, {words:Array(String)}), 0)`;
+  const parameters = {
+    ...parametersOf(scope),
+    words: words.map(plain),
+    longest: plain(words.toSorted((a, b) => b.length - a.length)[0]!),
+  };
+  // Most questions are no file's name, which a plainer query tells sooner.
+  const some = `SELECT 1 FROM ${names.of('store')} WHERE ${inBucket(scope.filter)} AND ${hasWords} LIMIT 1`;
+  if ((await connection.select(some, parameters)).length === 0) return [];
   return connection.select(
     `${currentRows(names, DOCUMENT, scope.filter, hasWords)} AND ${scope.level === 'passage' ? 'entry_set.3 = 0' : "entry_set.2 = ''"}
      ORDER BY length(${NAME}), bucket, file_path LIMIT ${limit}`,
-    { ...parametersOf(scope), words: words.map(plain) },
+    parameters,
   );
 }

@@ -1,6 +1,7 @@
 // A partitioning sorts the vectors of one level and model into cells around centres, so that a search reads only the near ones.
 // Its rows are copies: the entries stay as they are, and those that are not sorted yet are scanned.
 import { chunksOf } from '../../core/collections.ts';
+import { ExpiringCache } from '../../core/expiring-cache.ts';
 import type { Level } from '../../core/search-index.ts';
 import { SIGN_WORDS } from '../entry-sets.ts';
 import { mutationsOver, startMutations } from '../mutations.ts';
@@ -11,7 +12,6 @@ export interface Partitioning {
   id: number;
   /** How many vectors there were then. */
   entries: number;
-  cells: number;
   /** In seconds since 1970. Every entry that was written earlier is in a cell. 0 until it has been filled. */
   sortedUntil: number;
   /** How long ago that was recorded, in seconds. */
@@ -38,15 +38,38 @@ const SIGNS = Array.from({ length: SIGN_WORDS }, (_, word) => `signs_${word}`);
 /** A vector's nearest cell is looked for in so many groups. With one, a search misses twice as much. */
 const GROUPS_TRIED = 3;
 const AT_ONCE = { sets: 3000, entries: 100_000 };
+/** Less than the time for which the cells of a replaced partitioning stay. */
+const IN_USE_KEPT_MS = 30_000;
+
+const inBase64 = (bytes: string): string =>
+  `base64Encode(arrayStringConcat(arrayMap(value -> char(toUInt8(value)), ${bytes})))`;
+const fromBase64 = (text: string): Int8Array => new Int8Array(Buffer.from(text, 'base64'));
 
 /** The newest first. */
-export function partitioningsOf({ connection, names }: Store, level: Level, model: string): Promise<Partitioning[]> {
+export function partitioningsOf({ connection, names }: Store, { level, model }: Space): Promise<Partitioning[]> {
   return connection.select(
-    `SELECT id, any(entry_count) AS entries, any(arraySum(group_sizes)) AS cells, max(sorted_until) AS sortedUntil,
+    `SELECT id, any(entry_count) AS entries, max(sorted_until) AS sortedUntil,
        now() - max(written_at) AS age
      FROM ${names.of('partitionings')} WHERE ${IN_SPACE} GROUP BY id ORDER BY id DESC`,
     { level, model },
   );
+}
+
+type InUse = Partitioning & { centres: Int8Array };
+
+const inUse = new ExpiringCache<Store, Map<string, InUse>>(IN_USE_KEPT_MS);
+
+/** The newest that has been filled, with its cells' centres one after the other. */
+export async function partitioningInUse(store: Store, space: Space): Promise<InUse | undefined> {
+  const known = inUse.getOrMake(store, () => new Map());
+  const name = `${space.level} ${space.model}`;
+  if (known.has(name)) return known.get(name);
+  const found = (await partitioningsOf(store, space)).find(({ sortedUntil }) => sortedUntil > 0);
+  if (!found) return undefined;
+  const [row] = await store.connection.select<{ bytes: string }>(
+    `SELECT ${inBase64('arrayFlatten(centres)')} AS bytes FROM ${store.names.of('partitionings')} WHERE id = ${found.id} LIMIT 1`,
+  );
+  return known.set(name, { ...found, centres: fromBase64(row!.bytes) }).get(name);
 }
 
 /** `lastWritten` is in seconds since 1970. */
@@ -63,11 +86,11 @@ export function spacesOfAtLeast(
 /** About one in `every`, in no order. */
 export async function sampleOfCodes({ connection, names }: Store, space: Space, every: number): Promise<Int8Array[]> {
   const rows = await connection.select<{ code: string }>(
-    `SELECT base64Encode(arrayStringConcat(arrayMap(value -> char(toUInt8(value)), ${CODE}))) AS code FROM ${names.of('entries')}
+    `SELECT ${inBase64(CODE)} AS code FROM ${names.of('entries')}
      PREWHERE ${IN_SPACE} AND cityHash64(set_id, place) % ${every} = 0 ORDER BY cityHash64(place, set_id) SETTINGS max_block_size = 4096`,
     { ...space },
   );
-  return rows.map(({ code }) => Int8Array.from(Buffer.from(code, 'base64')));
+  return rows.map(({ code }) => fromBase64(code));
 }
 
 /** No search uses it before `markSorted`. */
@@ -128,14 +151,15 @@ function* batchesOf(sets: { set: string; entries: number }[]): Generator<bigint[
 /** Each row is given a copy of the centres that it is compared with, so the blocks are kept small. */
 function sorting({ names }: Store, id: number): string {
   const own = `FROM ${names.of('partitionings')} WHERE id = ${id} LIMIT 1`;
-  const cosinesWith = (centres: string) => `arrayMap(centre -> dotProduct(centre, code), ${centres})`;
+  // ClickHouse would sum the products of two arrays of bytes in 16 bits, which overflow.
+  const cosinesWith = (centres: string) => `arrayMap(centre -> dotProduct(centre, wide_code), ${centres})`;
   return `INSERT INTO ${names.of('vectors')} (partitioning, cell, set_id, place, ${SIGNS.join(', ')}, code)
-    SELECT ${id}, argMax(cell, (nearness, cell)), set_id, place, ${SIGNS.map((word) => `any(${word})`).join(', ')}, any(code) FROM (
+    SELECT ${id}, cell, set_id, place, ${SIGNS.join(', ')}, code FROM (
       SELECT set_id, place, ${SIGNS.join(', ')}, code, arrayMax(${cosinesWith('own_centres')} AS cosines) AS nearness,
         cells_before + indexOf(cosines, nearness) AS cell
       FROM (
         WITH (SELECT group_centres ${own}) AS all_groups, ${cosinesWith('all_groups')} AS of_groups
-        SELECT set_id, place, ${SIGNS.join(', ')}, ${CODE} AS code,
+        SELECT set_id, place, ${SIGNS.join(', ')}, ${CODE} AS code, CAST(code AS Array(Int16)) AS wide_code,
           toUInt32(arrayJoin(arraySlice(arrayReverseSort((at, cosine) -> cosine, arrayEnumerate(of_groups), of_groups), 1, ${GROUPS_TRIED}))) AS group_number
         FROM ${names.of('entries')} WHERE ${IN_SPACE} AND set_id IN {sets:Array(UInt64)}
       ) AS entry JOIN (
@@ -143,16 +167,17 @@ function sorting({ names }: Store, id: number): string {
           SELECT arrayMap((at, size, end) -> (at, end - size, arraySlice(centres, end - size + 1, size)),
             arrayEnumerate(group_sizes), group_sizes, arrayCumSum(group_sizes)) AS groups ${own}) ARRAY JOIN groups AS own
       ) AS cell_group USING group_number)
-    GROUP BY set_id, place
-    SETTINGS max_block_size = 64, max_joined_block_size_rows = 64, min_joined_block_size_bytes = 0, query_plan_join_swap_table = 0,
-      join_algorithm = 'hash'`;
+    ORDER BY nearness DESC, cell LIMIT 1 BY set_id, place
+    SETTINGS max_block_size = 64, max_joined_block_size_rows = 64, min_joined_block_size_rows = 0, min_joined_block_size_bytes = 0,
+      query_plan_join_swap_table = 0, join_algorithm = 'hash'`;
 }
 
-export function markSorted({ connection, names }: Store, id: number, until: number): Promise<void> {
-  const table = names.of('partitionings');
-  return connection.command(
+export async function markSorted(store: Store, id: number, until: number): Promise<void> {
+  const table = store.names.of('partitionings');
+  await store.connection.command(
     `INSERT INTO ${table} SELECT * REPLACE (${until} AS sorted_until, now() AS written_at) FROM ${table} WHERE id = ${id} LIMIT 1`,
   );
+  inUse.delete(store);
 }
 
 /** Removes the cells of these partitionings. */

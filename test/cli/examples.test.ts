@@ -73,6 +73,15 @@ test('convert and search give the chunks that ingest stores, with their boxes', 
   expect(text).toContain('unpaid');
 });
 
+test('search gives the count and the way to the next page', async () => {
+  const { stdout, stderr } = await docai(
+    ['search', '"the tenant"', '--limit', '1', '--offset', '1', '--from', '2025-12-08'],
+    options,
+  );
+  expect(stdout).toMatch(/lease\.pdf {2}2025-12-08 {2}page \d/);
+  expect(stderr).toMatch(/^2 to 2 of \d+ results\. Add --offset 2 for the next ones\.$/m);
+});
+
 test('the library searches and queries, also side by side', async () => {
   const script = `import { search, sql } from ${JSON.stringify(packageFile('dist/pipeline/api.js'))};
     const query = 'SELECT file_type, {name:String} AS name FROM documents WHERE endsWith(file_path, {file:String})';

@@ -261,6 +261,14 @@ test('vectors that are sorted into cells are found as before, beside newer ones,
   const before = await Promise.all(asked.map(cosines));
   await sort();
   expect(await countIn(pipeline, 'vectors')).toBe(await countIn(pipeline, 'entries'));
+  // So few cells are all read, and the hits would not show a vector in the wrong one.
+  const [cells] = await connection.select(
+    `WITH (SELECT centres FROM ${names.of('partitionings')} WHERE level = 'passage' LIMIT 1) AS centres,
+       arrayMap(centre -> dotProduct(CAST(centre AS Array(Float32)), embedding), centres) AS products
+     SELECT uniqExact(cell) > 1 AS areSeveral, countIf(products[cell] < arrayMax(products) - 1) AS misplaced
+     FROM ${names.of('vectors')} AS sorted JOIN ${names.of('entries')} AS entry USING (set_id, place) WHERE level = 'passage'`,
+  );
+  expect(cells).toEqual({ areSeveral: 1, misplaced: 0 });
   for (const [at, options] of asked.entries()) {
     const near = Object.entries(before[at]!).map(([text, score]) => [text, expect.closeTo(score, 2)]);
     expect(await cosines(options)).toEqual(Object.fromEntries(near));
