@@ -41,9 +41,9 @@ const AT_ONCE = { sets: 3000, entries: 100_000 };
 /** Less than the time for which the cells of a replaced partitioning stay. */
 const IN_USE_KEPT_MS = 30_000;
 
-const inBase64 = (bytes: string): string =>
-  `base64Encode(arrayStringConcat(arrayMap(value -> char(toUInt8(value)), ${bytes})))`;
-const fromBase64 = (text: string): Int8Array => new Int8Array(Buffer.from(text, 'base64'));
+const inHex = (bytes: string): string =>
+  `hex(arrayStringConcat(arrayMap(value -> char(toUInt8(value)), ${bytes})))`;
+const fromHex = (text: string): Int8Array => new Int8Array(Buffer.from(text, 'hex'));
 
 /** The newest first. */
 export function partitioningsOf({ connection, names }: Store, { level, model }: Space): Promise<Partitioning[]> {
@@ -67,9 +67,9 @@ export async function partitioningInUse(store: Store, space: Space): Promise<InU
   const found = (await partitioningsOf(store, space)).find(({ sortedUntil }) => sortedUntil > 0);
   if (!found) return undefined;
   const [row] = await store.connection.select<{ bytes: string }>(
-    `SELECT ${inBase64('arrayFlatten(centres)')} AS bytes FROM ${store.names.of('partitionings')} WHERE id = ${found.id} LIMIT 1`,
+    `SELECT ${inHex('arrayFlatten(centres)')} AS bytes FROM ${store.names.of('partitionings')} WHERE id = ${found.id} LIMIT 1`,
   );
-  return known.set(name, { ...found, centres: fromBase64(row!.bytes) }).get(name);
+  return known.set(name, { ...found, centres: fromHex(row!.bytes) }).get(name);
 }
 
 /** `lastWritten` is in seconds since 1970. */
@@ -86,11 +86,11 @@ export function spacesOfAtLeast(
 /** About one in `every`, in no order. */
 export async function sampleOfCodes({ connection, names }: Store, space: Space, every: number): Promise<Int8Array[]> {
   const rows = await connection.select<{ code: string }>(
-    `SELECT ${inBase64(CODE)} AS code FROM ${names.of('entries')}
+    `SELECT ${inHex(CODE)} AS code FROM ${names.of('entries')}
      PREWHERE ${IN_SPACE} AND cityHash64(set_id, place) % ${every} = 0 ORDER BY cityHash64(place, set_id) SETTINGS max_block_size = 4096`,
     { ...space },
   );
-  return rows.map(({ code }) => fromBase64(code));
+  return rows.map(({ code }) => fromHex(code));
 }
 
 /** No search uses it before `markSorted`. */
