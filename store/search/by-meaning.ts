@@ -27,8 +27,8 @@ export interface Neighbour extends EntryKey {
   isRough: boolean;
 }
 
-/** So many are compared in full, of those whose signs agree best. */
-const BY_SIGNS = 600;
+/** So many are compared in full, of those whose signs agree best. A code is a quarter of an embedding to read. */
+const BY_SIGNS = { entries: 600, cells: 900 };
 const VECTOR = '{vector:Array(Float32)}';
 
 /** The nearest first. On the level of documents, the nearest entry of each. */
@@ -40,13 +40,13 @@ export async function nearestEntries(
 ): Promise<Neighbour[]> {
   const { connection, names } = store;
   const passes = isOfPassingSet(names, scope.filter);
-  const bySigns = `ORDER BY ${disagreementWith(meaning.vector)}, set_id, place LIMIT ${BY_SIGNS}`;
+  const bySigns = (count: number) => `ORDER BY ${disagreementWith(meaning.vector)}, set_id, place LIMIT ${count}`;
   // ClickHouse reads the vectors only of the rows that are left after the inner LIMIT.
   const amongEntries = (
     since: number,
   ) => `SELECT set_id, place, toFloat64(dotProduct(embedding, ${VECTOR})) AS cosine, false AS isRough FROM (
     SELECT set_id, place, embedding FROM ${names.of('entries')} PREWHERE written_at >= ${since}
-    WHERE level = {level:String} AND ${inBucket(scope.filter)} AND model = {model:String} AND ${passes} ${bySigns})`;
+    WHERE level = {level:String} AND ${inBucket(scope.filter)} AND model = {model:String} AND ${passes} ${bySigns(BY_SIGNS.entries)})`;
   const nearestOf = (...queries: string[]) =>
     connection.select<Neighbour>(
       `SELECT toString(set_id) AS set, place, cosine, isRough FROM (${queries.map((query) => `(${query})`).join(' UNION ALL ')})
@@ -57,7 +57,7 @@ export async function nearestEntries(
   const cells = await cellsToRead(store, scope, meaning.model, meaning.vector);
   if (!cells) return nearestOf(amongEntries(0));
   const amongCells = `SELECT set_id, place, dotProduct(code, ${VECTOR}) / ${CODE_SCALE} AS cosine, true AS isRough FROM (
-    SELECT set_id, place, code FROM ${names.of('vectors')} WHERE ${cells.condition} AND ${passes} ${bySigns})`;
+    SELECT set_id, place, code FROM ${names.of('vectors')} WHERE ${cells.condition} AND ${passes} ${bySigns(BY_SIGNS.cells)})`;
   // Planning the scan of newer entries takes longer than asking whether there are any.
   const newer = await connection.select(
     `SELECT 1 FROM ${names.of('entries')} WHERE written_at >= ${cells.sortedUntil} LIMIT 1`,

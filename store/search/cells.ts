@@ -6,7 +6,7 @@ import { partitioningInUse } from './partitionings.ts';
 import { isOfPassingSet, parametersOf, TUNING, type Scope } from './scope.ts';
 
 /** There are twice as many cells as the root of the number of vectors, so the rows that are read grow with that root. */
-const CELLS_READ = 300;
+const CELLS_READ = 400;
 /** So many cells, from the nearest to the farthest, show where the rows lie that pass a filter. */
 const CELLS_SAMPLED = 40;
 /** Reading a set's own rows costs about this many times as much for each as reading cells does. */

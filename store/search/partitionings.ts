@@ -41,8 +41,7 @@ const AT_ONCE = { sets: 3000, entries: 100_000 };
 /** Less than the time for which the cells of a replaced partitioning stay. */
 const IN_USE_KEPT_MS = 30_000;
 
-const inHex = (bytes: string): string =>
-  `hex(arrayStringConcat(arrayMap(value -> char(toUInt8(value)), ${bytes})))`;
+const inHex = (bytes: string): string => `hex(arrayStringConcat(arrayMap(value -> char(toUInt8(value)), ${bytes})))`;
 const fromHex = (text: string): Int8Array => new Int8Array(Buffer.from(text, 'hex'));
 
 /** The newest first. */

@@ -263,10 +263,12 @@ test('vectors that are sorted into cells are found as before, beside newer ones,
   expect(await countIn(pipeline, 'vectors')).toBe(await countIn(pipeline, 'entries'));
   // So few cells are all read, and the hits would not show a vector in the wrong one.
   const [cells] = await connection.select(
-    `WITH (SELECT centres FROM ${names.of('partitionings')} WHERE level = 'passage' LIMIT 1) AS centres,
-       arrayMap(centre -> dotProduct(CAST(centre AS Array(Float32)), embedding), centres) AS products
-     SELECT uniqExact(cell) > 1 AS areSeveral, countIf(products[cell] < arrayMax(products) - 1) AS misplaced
-     FROM ${names.of('vectors')} AS sorted JOIN ${names.of('entries')} AS entry USING (set_id, place) WHERE level = 'passage'`,
+    `WITH arrayMap(centre -> dotProduct(CAST(centre AS Array(Float32)), code), centres) AS ofCells,
+       arrayMap(centre -> dotProduct(CAST(centre AS Array(Float32)), code), group_centres) AS ofGroups,
+       indexOf(ofGroups, arrayMax(ofGroups)) AS nearest,
+       arraySlice(ofCells, arrayCumSum(group_sizes)[nearest] - group_sizes[nearest] + 1, group_sizes[nearest]) AS inNearestGroup
+     SELECT uniqExact(cell) > 1 AS areSeveral, countIf(ofCells[cell] < arrayMax(inNearestGroup)) AS misplaced
+     FROM ${names.of('vectors')} AS sorted JOIN ${names.of('partitionings')} AS own ON sorted.partitioning = own.id`,
   );
   expect(cells).toEqual({ areSeveral: 1, misplaced: 0 });
   for (const [at, options] of asked.entries()) {
