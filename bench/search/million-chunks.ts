@@ -24,7 +24,9 @@ const RECALL_QUESTIONS = QUESTIONS.filter((_, at) => at % 3 === 0);
 const NO_WORDS = { terms: new Map<string, number>(), meanLength: 1, phrases: { texts: [], terms: [] } };
 const ROUNDING = 1e-6;
 /** A tenth of the documents are invoices. */
-const FILTERS: Record<string, DocumentFilter> = { all: {}, filtered: { class: 'invoice' } };
+const FILTERS: Record<string, Filter> = { all: {}, filtered: { class: 'invoice' } };
+
+type Filter = Pick<DocumentFilter, 'class'>;
 
 interface Place {
   store: Store;
@@ -32,7 +34,7 @@ interface Place {
 }
 
 /** In milliseconds, of the clock and of all threads together. */
-async function p95(place: Place, filter: DocumentFilter): Promise<{ ms: number; cpuMs: number }> {
+async function p95(place: Place, filter: Filter): Promise<{ ms: number; cpuMs: number }> {
   const times: { ms: number; cpuMs: number }[] = [];
   for (const { text } of QUESTIONS) {
     const [started, used] = [performance.now(), process.cpuUsage()];
@@ -52,7 +54,7 @@ async function p95(place: Place, filter: DocumentFilter): Promise<{ ms: number; 
 }
 
 /** The share of the ten nearest that are as near as the tenth of a scan of all embeddings that pass. */
-export async function recall({ store, settings }: Place, filter: DocumentFilter): Promise<number> {
+export async function recall({ store, settings }: Place, filter: Filter): Promise<number> {
   const model = await modelOnDisk(settings);
   const vectors = await (await Embedder.of(model)).embed(RECALL_QUESTIONS.map(({ text }) => text));
   const tenthOf = (vector: Float32Array) =>
