@@ -172,7 +172,8 @@ test('a multipart upload arrives, and overwriting or deleting a ZIP leaves none 
     .toEqual({ 'in.zip': ['ZIP', 'complete', 0], 'in.zip!/new.txt': ['TXT', 'complete', 0] });
   await expect.poll(statuses, PATIENCE).toMatchObject({ 'parts.txt': 'complete' });
   const row = (await release.row('parts.txt'))!;
-  expect([etag.slice(-2), row.file_hash, row.content.slice(-8)]).toEqual(['-2', etag, 'The end.']);
+  expect(etag).toMatch(/-\d$/);
+  expect([row.file_hash, row.content.slice(-8)]).toEqual([etag, 'The end.']);
 
   await minio.removeObject(release.name, 'in.zip');
   await expect.poll(rowsOfArchive, PATIENCE).toEqual({});

@@ -68,6 +68,7 @@ beforeAll(async () => {
     '--set',
     set,
   );
+  await release.kubectl('wait', '--for=condition=Deployed', 'eventsources,sensors', '--all', '--timeout=5m');
 });
 afterAll(async () => {
   await release.remove();

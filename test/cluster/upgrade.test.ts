@@ -41,8 +41,10 @@ test('an upgrade that replaces every pod, with Workflows under way and files arr
   const upgrade = release
     .upgradeSensor({ 'image.tag': 'dev', 'events.resources.limits.memory': '300Mi', 'fieldExtraction.enable': false })
     .finally(() => (isUpgraded = true));
-  // Each file that the old Sensor takes costs four pods.
-  for (; !isUpgraded; await sleep(3000)) await uploadOne();
+  // Each file that the old Sensor takes costs four pods, so the stream starts only when Helm has reached the Sensor.
+  await expect.poll(() => release.kubectl('get', 'sensor/docai', '-o', 'json'), PATIENCE).toContain('/events');
+  do await uploadOne();
+  while (await sleep(1500).then(() => !isUpgraded));
   await upgrade;
 
   // The EventSource was replaced too, and what is uploaded meanwhile has no event.
