@@ -21,16 +21,23 @@ const PATIENCE_MS = 15_000;
 export async function runBatchSteps(steps: StepName[], id: string, dependencies: RunnerDependencies): Promise<void> {
   const { graph } = dependencies.settings;
   const errors = new Map<StepName, unknown>();
+  let { pod } = dependencies;
   for (const step of graph.ordered(steps)) {
     if (graph.upstreamOf(step).some((earlier) => errors.has(earlier))) continue;
-    await runBatchStep(step, id, dependencies).catch((error: unknown) => errors.set(step, error));
+    try {
+      const files = await runBatchStep(step, id, { ...dependencies, pod });
+      // An earlier pod died in the first step that has work left, so the later ones need not go file by file.
+      if (files > 0) pod &&= { ...pod, attempt: 1 };
+    } catch (error) {
+      errors.set(step, error);
+    }
     dependencies.signal.throwIfAborted();
   }
   if (errors.size > 0) throw [...errors.values()][0];
 }
 
-/** What the pod of one step does for a whole batch. It goes on from where an earlier pod stopped. */
-export async function runBatchStep(step: StepName, id: string, dependencies: RunnerDependencies): Promise<void> {
+/** What the pod of one step does for a whole batch. It goes on from where an earlier pod stopped, and gives the number of files that were left. */
+export async function runBatchStep(step: StepName, id: string, dependencies: RunnerDependencies): Promise<number> {
   const { store, settings, pod } = dependencies;
   // The replica that answers can lag behind those that the controller and the earlier steps wrote to.
   const batch = await readAgainUntil(
@@ -62,6 +69,7 @@ export async function runBatchStep(step: StepName, id: string, dependencies: Run
   );
   // A step that has left files waiting stays open, so that the controller queues them again.
   await writeRunRecords(store, [tally.record({ hasEnded: waiting.length === 0 })]);
+  return open.length;
 }
 
 class BatchWork {
