@@ -113,3 +113,9 @@ export function currentRows(names: Names, columns: string, filter: DocumentFilte
   return `WITH ${STEP_STATES} SELECT ${columns} FROM ${names.of('store')} FINAL ${keys ? `PREWHERE ${keys}` : ''}
     WHERE ${[IS_CURRENT, ...conditionsOf(filter)].join(' AND ')}`;
 }
+
+/**
+ * The unmerged rows, for a query that also reads the table with FINAL. Were the table named as it is, ClickHouse 26
+ * would carry an optimisation over from here to FINAL, and test a tuple's element before its rows are merged.
+ */
+export const unmergedRows = (names: Names): string => `(SELECT * FROM ${names.of('store')})`;

@@ -1,6 +1,6 @@
 // What the queries of one search share.
 import type { Level } from '../../core/search-index.ts';
-import { currentRows, rowConditionsOf, type DocumentFilter } from '../document-filter.ts';
+import { currentRows, rowConditionsOf, unmergedRows, type DocumentFilter } from '../document-filter.ts';
 import type { Names } from '../names.ts';
 
 export interface Scope {
@@ -30,7 +30,7 @@ export const holdingWords = ({ level, filter }: Scope): string =>
 /** Only the rows of documents that may pass are merged. */
 export function passingRows(names: Names, columns: string, filter: DocumentFilter): string {
   const [hint] = rowConditionsOf(filter);
-  const mayPass = hint && `id IN (SELECT id FROM ${names.of('store')} WHERE ${inBucket(filter)} AND (${hint}))`;
+  const mayPass = hint && `id IN (SELECT id FROM ${unmergedRows(names)} WHERE ${inBucket(filter)} AND (${hint}))`;
   return currentRows(names, columns, filter, mayPass);
 }
 

@@ -10,6 +10,7 @@ import { boxesOfChunk } from '../../store/entry-sets.ts';
 import { awaitMutations } from '../../store/mutations.ts';
 import { purge } from '../../store/purge.ts';
 import { indexCoverage } from '../../store/search/coverage.ts';
+import { currentStates } from '../../store/states.ts';
 import { example } from '../support/docai.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { CAUSE, ofStep, usePipelines } from '../support/pipeline.ts';
@@ -293,6 +294,24 @@ test('vectors that are sorted into cells are found as before, beside newer ones,
   await sort();
   expect(await countIn(pipeline, 'vectors')).toBe(await countIn(pipeline, 'entries'));
   expect(await filesOf(pipeline, 'a bird rests', semantic)).toEqual(expect.arrayContaining(['owl.md', 'eagle.md']));
+});
+
+test('a filter finds a document whose rows ClickHouse has not merged yet', async () => {
+  const files = { 'a.txt': 'The lighthouse keeper retires at the end of this month, after thirty years on the rock.' };
+  const pipeline = await newPipeline(files, { DOCAI_ENABLED_STEPS: 'text-extraction,classification,indexing' });
+  const { store, folder } = pipeline;
+  await store.connection.command(`SYSTEM STOP MERGES ${store.names.of('store')}`);
+  await pipeline.sync();
+  const [document] = await currentStates(store, [{ bucket: '_local', path: join(folder, 'a.txt') }]);
+  for (const label of ['letter', 'memo']) await store.correct(document!, { classes: [label] });
+  await store.correct(document!, { verdict: 'signed' });
+  await store.correct(document!, { accepted: true });
+  for (const mode of ['keyword', 'semantic']) {
+    const found = (filter: Record<string, string>) => filesOf(pipeline, 'lighthouse', { mode, ...filter });
+    for (const [name, value] of Object.entries({ class: 'memo', language: 'en', type: 'txt', signed: 'true' }))
+      expect(await found({ [name]: value }), name).toEqual(['a.txt']);
+    expect(await found({ class: 'letter' })).toEqual([]);
+  }
 });
 
 test('deleted and overwritten files never appear, and purge erases their words', async () => {
