@@ -1,5 +1,6 @@
-// A million rows: finding a file's row and cutting a batch (rows), and a sweep with nothing to do (sweep).
-// Usage: npm run bench:million [-- rows|sweep]. The rows are made by SQL, and a stand-in serves the bucket's listing.
+// A million rows: finding a file's row and cutting a batch (rows), looking for owed messages (hand-offs), and a
+// sweep with nothing to do (sweep).
+// Usage: npm run bench:million [-- rows|hand-offs|sweep]. The rows are made by SQL, and a stand-in serves the bucket's listing.
 import { mkdtempSync, rmSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -8,6 +9,7 @@ import { BatchCutter } from '../controller/batch-cutter.ts';
 import { quantile } from '../core/collections.ts';
 import { readSettings, type Settings } from '../core/settings.ts';
 import { withStore } from '../pipeline/with-store.ts';
+import { owedHandOffs } from '../store/hand-offs.ts';
 import { take } from '../store/queue.ts';
 import { currentStates, stateOf } from '../store/states.ts';
 import type { Store } from '../store/store.ts';
@@ -56,7 +58,7 @@ async function lookUps(store: Store, settings: Settings) {
   };
 }
 
-/** Both suites work on the same rows, which take minutes to make. */
+/** The suites work on the same rows, which take minutes to make. */
 let filled: Promise<Settings> | undefined;
 
 async function fillDataFolder(): Promise<Settings> {
@@ -69,6 +71,16 @@ async function fillDataFolder(): Promise<Settings> {
 async function rows(): Promise<Measured> {
   const settings = await (filled ??= fillDataFolder());
   return { figures: await withStore(settings, (store) => lookUps(store, settings)), notes: [] };
+}
+
+async function handOffs(): Promise<Measured> {
+  return withStore(await (filled ??= fillDataFolder()), async (store) => {
+    const started = performance.now();
+    await owedHandOffs(store);
+    const thorough_look_ms = performance.now() - started;
+    const quick_look_ms = await medianMs(() => owedHandOffs(store, { isQuick: true }));
+    return { figures: { quick_look_ms, thorough_look_ms }, notes: [] };
+  });
 }
 
 async function sweep(): Promise<Measured> {
@@ -92,5 +104,6 @@ async function sweep(): Promise<Measured> {
 
 await runSuites({
   rows: [rows, ...['row_by_path_ms', 'row_by_id_ms', 'cut_batch_ms'].map((name) => ({ name, atMost: 100 }))],
+  'hand-offs': [handOffs, { name: 'quick_look_ms' }, { name: 'thorough_look_ms' }],
   sweep: [sweep, { name: 'seconds', atMost: 45 }, { name: 'extra_mib', atMost: 300 }, { name: 'idle_mib' }],
 });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.ts';
 import type { Issue } from '../core/issues.ts';
 import { HAND_OFF } from '../core/step-state.ts';
-import { owedHandOffs, owedStates, type OwedFilter } from '../store/hand-offs.ts';
+import { lastDeliveryAt, owedHandOffs, owedStates, type OwedFilter, type OwedHandOffs } from '../store/hand-offs.ts';
 import type { DocumentState } from '../store/states.ts';
 import { Activity } from './activity.ts';
 import { queueJobs } from './lanes/batched-lane.ts';
@@ -57,9 +57,16 @@ async function deliver(groups: AsyncIterable<Job[]>, runner: RunnerDependencies)
 }
 
 /** For the end of a command that began at `since`: it does not try again what it has just tried. On a cluster the controller does this. */
-export async function deliverOwed(runner: RunnerDependencies, since: number): Promise<Undelivered[]> {
+export async function deliverOwed(
+  runner: RunnerDependencies,
+  since: number,
+  { isQuick = false } = {},
+): Promise<Undelivered[]> {
   if (runner.settings.lane !== 'local') return [];
-  return deliver(owedJobs({ standings: ['waiting', 'postponed'], triedUntil: since * 1000 - 1 }, runner), runner);
+  return deliver(
+    owedJobs({ standings: ['waiting', 'postponed'], triedUntil: since * 1000 - 1, isQuick }, runner),
+    runner,
+  );
 }
 
 /** For a process that stays up and does the work itself. */
@@ -80,11 +87,11 @@ async function keepHandingOff(dependencies: Dependencies, take: Take): Promise<v
   const { settings, log, signal } = dependencies;
   const rounds = new HandOffRounds(dependencies, take);
   while (handsOff(settings) && !signal.aborted) {
-    const lookedMs = await rounds.next().catch((error: unknown) => {
+    const pauseMs = await rounds.next().catch((error: unknown) => {
       if (!signal.aborted) log.warn({ cause: messageOf(error) }, 'hand-offs cannot be looked for; will try again');
-      return 0;
+      return LEAST_PAUSE_MS;
     });
-    await sleep(Math.max(LEAST_PAUSE_MS, lookedMs / BUSY_SHARE), undefined, { signal }).catch(() => {});
+    await sleep(pauseMs, undefined, { signal }).catch(() => {});
   }
 }
 
@@ -92,7 +99,8 @@ async function keepHandingOff(dependencies: Dependencies, take: Take): Promise<v
 export class HandOffRounds {
   readonly #dependencies: Dependencies;
   readonly #take: Take;
-  #stuck = 0;
+  #thoroughAt = 0;
+  #hasProbed = false;
   #retryPauseMs = RETRY_PAUSE.leastMs;
   #retryAt = 0;
 
@@ -101,28 +109,34 @@ export class HandOffRounds {
     this.#take = take;
   }
 
-  /** Gives the milliseconds that it took to look through the rows. */
+  /** Gives the milliseconds to wait before the next. Where merging every row takes long, only some rounds do it. */
   async next(now = Date.now()): Promise<number> {
-    const { store, log } = this.#dependencies;
+    const isQuick = now < this.#thoroughAt;
     const started = performance.now();
-    const { counts, causes, deliveredAt, postponedAt } = await owedHandOffs(store);
-    const lookedMs = performance.now() - started;
-    if (counts.waiting > 0)
-      await this.#take(owedJobs({ standings: ['waiting'], graceSeconds: GRACE_SECONDS }, this.#dependencies));
+    const owed = await owedHandOffs(this.#dependencies.store, { isQuick });
+    const restMs = (performance.now() - started) / BUSY_SHARE;
+    if (!isQuick) this.#thoroughAt = now + restMs;
+    if (owed.counts.waiting > 0)
+      await this.#take(owedJobs({ standings: ['waiting'], graceSeconds: GRACE_SECONDS, isQuick }, this.#dependencies));
+    await this.#retryIfDue(owed, now);
+    return isQuick ? Math.max(LEAST_PAUSE_MS, restMs) : LEAST_PAUSE_MS;
+  }
 
-    const stuck = counts.postponed + counts.failed;
-    if (stuck < this.#stuck && deliveredAt > postponedAt)
-      [this.#retryAt, this.#retryPauseMs] = [0, RETRY_PAUSE.leastMs];
-    this.#stuck = stuck;
-    if (counts.postponed === 0 || now < this.#retryAt) return lookedMs;
+  async #retryIfDue({ counts, causes, postponedAt }: OwedHandOffs, now: number): Promise<void> {
+    const { store, log } = this.#dependencies;
+    if (counts.postponed + counts.waiting === 0) this.#retryPauseMs = RETRY_PAUSE.leastMs;
+    if (counts.postponed === 0) return;
+    const deliveredAt = await lastDeliveryAt(store);
+    const isBack = deliveredAt > postponedAt;
+    if (now < this.#retryAt && !(isBack && this.#hasProbed)) return;
 
+    this.#hasProbed = !isBack;
     this.#retryAt = now + this.#retryPauseMs;
     this.#retryPauseMs = Math.min(this.#retryPauseMs * RETRY_PAUSE.factor, RETRY_PAUSE.mostMs);
     log.warn({ count: counts.postponed, cause: causes.postponed?.message }, 'hand-offs are postponed; will try again');
     const triedUntil = Math.max(deliveredAt, postponedAt);
-    const due = owedJobs({ standings: ['postponed'], triedUntil }, this.#dependencies);
-    await this.#take(deliveredAt > postponedAt ? due : firstOf(due));
-    return lookedMs;
+    const due = owedJobs({ standings: ['postponed'], triedUntil, isQuick: true }, this.#dependencies);
+    await this.#take(isBack ? due : firstOf(due));
   }
 }
 

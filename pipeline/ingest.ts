@@ -91,7 +91,7 @@ export async function ingest(
       if (!location.origin) onFinished?.(location, reports);
     },
   });
-  for (const { document, issue } of await deliverOwed(dependencies, startedAt))
+  for (const { document, issue } of await deliverOwed(dependencies, startedAt, { isQuick: true }))
     result.failures.push({ location: document, report: { step: HAND_OFF, state: 'Failed', issue } });
   return result;
 }

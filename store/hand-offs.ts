@@ -19,7 +19,9 @@ import {
   VERDICT,
   VERSION_STATE,
 } from './derived.ts';
+import { unmergedRows } from './document-filter.ts';
 import type { ShownField } from './fields.ts';
+import type { Names } from './names.ts';
 import { inParameterChunks, literal } from './parameters.ts';
 import type { ResultStorage } from './results/storage.ts';
 import { statesWhere, type DocumentState, type Scope } from './states.ts';
@@ -29,6 +31,7 @@ import { fieldsWhere } from './views/fields.ts';
 const STEP = literal(HAND_OFF);
 const GONE = 'gone';
 const ROWS_PER_PAGE = 1000;
+const LATELY_SECONDS = 600;
 
 const CORRECTED_AT = `greatest(corrected_classes.1, signature_correction.1, acceptance.1, field_acceptance.1,
   arrayMax(given -> given.1, mapValues(field_corrections)))`;
@@ -132,24 +135,44 @@ export interface OwedHandOffs {
   counts: Record<Standing, number>;
   /** Why the latest try of each kind has failed. */
   causes: Partial<Record<Standing, Issue>>;
-  /** When the latest delivery and the earliest postponement were, in microseconds. */
-  deliveredAt: number;
+  /** When the one that has waited longest since its last try was postponed, in microseconds. */
   postponedAt: number;
 }
 
-const inScope = ({ bucket = '', prefix = '' }: Scope): Record<string, string> => ({ bucket, prefix });
-const IN_SCOPE = `${IN_BUCKET} AND ${IS_UNDER_PREFIX}`;
+export interface OwedScope extends Scope {
+  onlyGone?: boolean;
+  /** Only the rows that have a failed message, or have gone, come back or been corrected of late. Finding those merges no others. */
+  isQuick?: boolean;
+}
 
-/** It reads every row of the scope. */
-export async function owedHandOffs(
-  { connection, names }: Store,
-  { onlyGone, ...scope }: Scope & { onlyGone?: boolean } = {},
-): Promise<OwedHandOffs> {
-  type Group = { standing: Standing | ''; count: number; error: string; deliveredAt: number; firstTriedAt: number };
+const inScope = ({ bucket = '', prefix = '' }: Scope): Record<string, string> => ({ bucket, prefix });
+
+function conditionOf(names: Names, { onlyGone, isQuick }: OwedScope): string {
+  const lately = `(toUnixTimestamp(now()) - ${LATELY_SECONDS}) * 1000000`;
+  const someRow = (condition: string): string =>
+    `(bucket, file_path) IN (SELECT bucket, file_path FROM ${unmergedRows(names)} WHERE ${condition})`;
+  const isLikely = `greatest(gone.1, dropped.1, ${CORRECTED_AT}) > ${lately} OR ${WAS_TRIED}
+    OR seen.1 > ${lately} AND ${someRow('gone.1 > 0')}`;
+  return [
+    IN_BUCKET,
+    IS_UNDER_PREFIX,
+    ...(onlyGone ? [`NOT ${IS_CURRENT}`] : []),
+    ...(isQuick ? [someRow(isLikely)] : []),
+  ].join(' AND ');
+}
+
+/** In microseconds. */
+export async function lastDeliveryAt({ connection, names }: Store): Promise<number> {
+  const [row] = await connection.select<{ at: number }>(`SELECT max(handed_off.1) AS at FROM ${names.of('store')}`);
+  return row!.at;
+}
+
+export async function owedHandOffs({ connection, names }: Store, scope: OwedScope = {}): Promise<OwedHandOffs> {
+  type Group = { standing: Standing | ''; count: number; error: string; firstTriedAt: number };
   const groups = await connection.select<Group>(
     `WITH ${STEP_STATES} SELECT if(${IS_OWED}, ${STANDING}, '') AS standing, count() AS count,
-       argMax(${LAST_ERROR}, ${TRIED_AT}) AS error, max(handed_off.1) AS deliveredAt, min(${TRIED_AT}) AS firstTriedAt
-     FROM ${names.of('store')} FINAL WHERE ${IN_SCOPE}${onlyGone ? ` AND NOT ${IS_CURRENT}` : ''} GROUP BY standing`,
+       argMax(${LAST_ERROR}, ${TRIED_AT}) AS error, min(${TRIED_AT}) AS firstTriedAt
+     FROM ${names.of('store')} FINAL WHERE ${conditionOf(names, scope)} GROUP BY standing`,
     inScope(scope),
   );
   const of = (standing: Standing): Group | undefined => groups.find((group) => group.standing === standing);
@@ -164,12 +187,11 @@ export async function owedHandOffs(
       failed: of('failed')?.count ?? 0,
     },
     causes: { postponed: causeOf('postponed'), failed: causeOf('failed') },
-    deliveredAt: Math.max(0, ...groups.map(({ deliveredAt }) => deliveredAt)),
     postponedAt: of('postponed')?.firstTriedAt ?? 0,
   };
 }
 
-export interface OwedFilter extends Scope {
+export interface OwedFilter extends OwedScope {
   standings: readonly Standing[];
   /** Of those that were tried, only the ones whose try was no later than this, in microseconds. */
   triedUntil?: number;
@@ -185,7 +207,7 @@ export async function* owedStates(
   const isOfItsRun = `${IS_CURRENT} AND handed_off.2 != '${GONE}' AND ${CORRECTED_AT} < finished * 1000
     AND finished > (toUnixTimestamp(now()) - ${graceSeconds}) * 1000`;
   const conditions = [
-    IN_SCOPE,
+    conditionOf(store.names, scope),
     IS_OWED,
     `${STANDING} IN ${literal(standings)}`,
     ...(triedUntil === undefined ? [] : [`(${STANDING} = 'waiting' OR ${TRIED_AT} <= ${triedUntil})`]),
@@ -195,9 +217,10 @@ export async function* owedStates(
     (file_path > {lastPath:String} OR file_path = {lastPath:String} AND file_hash >= {lastHash:String}))`;
   let last = { bucket: '', path: '', hash: '' };
   for (;;) {
+    // A whole block is merged before the limit can end the reading, so the blocks are kept small.
     const page = await statesWhere(
       store,
-      `${conditions} AND ${isAfter} ORDER BY bucket, file_path, file_hash LIMIT ${ROWS_PER_PAGE}`,
+      `${conditions} AND ${isAfter} ORDER BY bucket, file_path, file_hash LIMIT ${ROWS_PER_PAGE} SETTINGS max_block_size = 2048`,
       { ...inScope(scope), lastBucket: last.bucket, lastPath: last.path, lastHash: last.hash },
     );
     if (page.length < ROWS_PER_PAGE) return yield page;

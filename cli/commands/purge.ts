@@ -26,7 +26,7 @@ export const run: Run<PurgeOptions & { json?: boolean; unannounced?: boolean }> 
     throw new UsageError('Name one bucket, or none for all.');
   }
   const mustAnnounce = !options.dryRun && !options.indexOnly && !unannounced;
-  if (mustAnnounce) await handOffChanges(settings);
+  if (mustAnnounce) await handOffChanges(settings, { isQuick: false });
   const purged = await withStore(settings, async (store) => {
     await checkDatabase(store, settings);
     const scope = place ? { bucket: place.bucket, prefix: place.path } : { bucket: options.bucket };

@@ -11,8 +11,9 @@ import { queueJobs } from '../../pipeline/lanes/batched-lane.ts';
 import { withSteps } from '../../pipeline/load-steps.ts';
 import type { Job } from '../../pipeline/plan.ts';
 import { backfillJobs, deadLetterJobs } from '../../pipeline/redo.ts';
+import { Sweep } from '../../pipeline/sweep.ts';
 import { Receiver } from '../../steps/hand-off/receiver.ts';
-import { owedHandOffs } from '../../store/hand-offs.ts';
+import { owedHandOffs, owedStates } from '../../store/hand-offs.ts';
 import { allStates } from '../../store/states.ts';
 import { lanesOn, runWhole, texts } from '../support/batched-lane.ts';
 import { example } from '../support/docai.ts';
@@ -46,7 +47,7 @@ async function setUp(files: Record<string, string | Uint8Array>, env: Record<str
     ...pipeline,
     receiver,
     /** As a new process, which knows of no outage. */
-    catchUp: () => deliverOwed(pipeline.with({}), Date.now() + 1),
+    catchUp: (isQuick = true) => deliverOwed(pipeline.with({}), Date.now() + 1, { isQuick }),
     backfill: (step: string, force = false) => pipeline.work(backfillJobs(step, { force }, runner, counts)),
     owed: async () => (await owedHandOffs(store)).counts,
     async stateOf(name: string) {
@@ -87,7 +88,7 @@ test('each finished or refused file is announced once, and so are twins, members
   expect(of('empty.txt')).toMatchObject({ type: 'document.finished', data: { reason: { code: 'empty' }, fields: [] } });
   expect(of('inner.txt').data.parent_id).toBe(ids['pack.zip']);
   await sync();
-  await catchUp();
+  await catchUp(false);
   expect(receiver.news()).toEqual([]);
 
   const finished = of('pack.zip');
@@ -172,7 +173,7 @@ test('switching it on announces no earlier document, until that is deleted or ba
   await sleep(2100);
   await sync({}, off);
   await sync();
-  await catchUp();
+  await catchUp(false);
   expect(receiver.news()).toEqual([]);
   remove('1.txt');
   await sync();
@@ -208,6 +209,20 @@ test('while the receiver is down, documents complete and it is tried with one; t
   );
   expect(await owed()).toEqual(NOTHING_OWED);
   expect(await column('finished_at')).toEqual(finishedAt);
+});
+
+test('a message that a kill has lost is left to its run at first, and then sent', async () => {
+  const { receiver, runner, store, folder, work, catchUp, owed } = await setUp(texts(1));
+  async function* cutShort() {
+    for await (const jobs of new Sweep(folder, runner).jobs())
+      yield jobs.map(({ document }) => ({ document, order: { 'text-extraction': 0, classification: 0 } }));
+  }
+  await work(cutShort());
+  expect(await owed()).toEqual({ ...NOTHING_OWED, waiting: 1 });
+  for await (const states of owedStates(store, { standings: ['waiting'], graceSeconds: 3600 }))
+    expect(states).toEqual([]);
+  await catchUp(false);
+  expect(receiver.news()).toEqual(['0.txt complete']);
 });
 
 test('no parser waits for an answer', async () => {
