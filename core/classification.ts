@@ -22,12 +22,14 @@ export interface Classification {
 /** What later steps go by. A person's correction wins. */
 export interface ShownClasses {
   classes: string[];
+  score: number;
   /** A file of one document has one, or none. */
-  parts: { part: number; firstPage: number | null; lastPage: number | null; class: string }[];
+  parts: { part: number; firstPage: number | null; lastPage: number | null; class: string; score: number }[];
 }
 
-export const asShown = ({ classes, details: { parts = [] } }: Classification): ShownClasses => ({
+export const asShown = ({ classes, score, details: { parts = [] } }: Classification): ShownClasses => ({
   classes,
+  score,
   parts: parts.map((part, at) => ({ ...part, part: at + 1, class: at === 0 ? (classes[0] ?? '') : part.class })),
 });
 

@@ -8,6 +8,7 @@ import {
   type Lesson,
   type PartField,
   type PartKind,
+  type TradeKind,
 } from '../core/fields.ts';
 import type { Degradation } from '../core/issues.ts';
 import type { Page } from '../core/page-model.ts';
@@ -37,6 +38,7 @@ export interface FieldsRequest {
 const MOST_CHARACTERS = 3_000_000;
 /** A document that the classifier took for something else is tried as an invoice only up to this size. */
 const MOST_CHARACTERS_UNCLASSED = 30_000;
+const SURE_CLASS = 0.7;
 const MAY_BE_BILL = /invoice|rechnung|fa[ct]t?uu?r|receipt|quittung|gutschrift|credit note|total|summe/i;
 /** These quote invoices without being one. */
 const NEVER_BILLS = ['bank_statement', 'shipping_order', 'stock_report', 'scientific', 'news', 'resume'];
@@ -46,14 +48,24 @@ interface Reading {
   fields: Field[];
 }
 
+/** The kind decides whether a total counts as spending, so the title has a say. `doubt` is that of the total. */
+function tradeKindOf(classed: TradeKind, { score = 1 }: Part, printed: Printed): { kind: TradeKind; doubt?: string } {
+  const titled = titledKind(printed);
+  const mayBeInvoice = titled === 'invoice' && score < SURE_CLASS;
+  // An order says where to send its invoice, so that word alone does not overrule its class.
+  if (classed === 'purchase_order') return { kind: classed, doubt: mayBeInvoice ? 'It may be an invoice.' : undefined };
+  if (titled === 'credit_note') return { kind: titled };
+  const kind = classed === 'credit_note' && mayBeInvoice ? 'invoice' : classed;
+  const isNoBill = kind === 'invoice' && isTitledAsNoBill(printed);
+  return { kind, doubt: isNoBill ? 'Its title is that of an offer or a reminder.' : undefined };
+}
+
 function readBuiltIn(part: Part, pages: Page[], printed: () => Printed): Reading {
   const model = shippedModel();
   const classed = kindOfClasses(part.classes);
   if (classed === 'contract') return { kind: classed, fields: readContract(model, pages) };
   if (classed !== 'other') {
-    const isCredit = classed !== 'purchase_order' && titledKind(printed()) === 'credit_note';
-    const kind = isCredit ? 'credit_note' : classed;
-    const doubt = kind === 'invoice' && isTitledAsNoBill(printed()) && 'Its title is that of an offer or a reminder.';
+    const { kind, doubt } = tradeKindOf(classed, part, printed());
     const fields = readTrade(model, printed(), kind);
     return { kind, fields: fields.map((field) => (doubt && field.name === 'total' ? { ...field, doubt } : field)) };
   }

@@ -11,6 +11,8 @@ export interface Part {
   lastPage?: number | null;
   /** Empty when the classifier was unsure. */
   classes: string[];
+  /** How sure its class is. A person's has 1. */
+  score?: number;
   /** The words that a language model has quoted from it, by field. */
   quotes?: Record<string, string>;
 }
@@ -31,10 +33,11 @@ export function kindOfClasses(classes: readonly string[]): PartKind {
 }
 
 /** A file has no classes if the classification is switched off. */
-export function partsOf({ classes, parts }: ShownClasses = { classes: [], parts: [] }): Part[] {
-  if (parts.length <= 1) return [{ part: 1, classes }];
-  return parts.map(({ part, firstPage, lastPage, class: name }) => ({
+export function partsOf({ classes, score, parts }: ShownClasses = { classes: [], score: 0, parts: [] }): Part[] {
+  if (parts.length <= 1) return [{ part: 1, classes, score }];
+  return parts.map(({ part, firstPage, lastPage, class: name, score }) => ({
     part,
+    score,
     firstPage,
     lastPage,
     classes: name ? [name] : [],

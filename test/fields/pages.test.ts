@@ -134,3 +134,12 @@ test.each([
 ])('the definition %s is refused', async (yaml, message) => {
   await expect(definitionsOf(yaml)).rejects.toThrow(message);
 });
+
+test.each([
+  ['credit_note', 0.44, 'invoice', undefined],
+  ['credit_note', 1, 'credit_note', undefined],
+  ['purchase_order', 0.44, 'purchase_order', 'It may be an invoice.'],
+])('an invoice that is classed %s at %d is read as %s', async (label, score, kind, doubt) => {
+  const fields = await fieldsOf(await germanInvoice(), [], { parts: [{ part: 1, classes: [label], score }] });
+  expect(fields.find(({ name }) => name === 'total')).toMatchObject({ kind, doubt });
+});
