@@ -141,5 +141,8 @@ export class HandOffRounds {
 }
 
 async function* firstOf(groups: AsyncIterable<Job[]>): AsyncGenerator<Job[]> {
-  for await (const jobs of groups) return yield jobs.slice(0, 1);
+  for await (const jobs of groups) {
+    yield jobs.slice(0, 1);
+    return;
+  }
 }

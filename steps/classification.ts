@@ -1,19 +1,13 @@
 import type { ModelInUse } from '../classifier/model-choice.ts';
-import { asShown, mayBePacket, type Classification, type ShownClasses } from '../core/classification.ts';
+import { mayBePacket, type Classification } from '../core/classification.ts';
 import { contentOf } from '../core/extraction.ts';
 import { unpackPages } from '../store/packed-pages.ts';
 import { classResult } from '../store/results/class-result.ts';
-import type { ResultView, Step, StepContext, StepInput } from './step.ts';
+import type { Step, StepContext, StepInput } from './step.ts';
 import { PAGE_MODEL, TEXT } from './text/views.ts';
 
 /** Raise it when packets are split in another way. */
 const PACKETS_VERSION = 'parts-1';
-
-export const CLASSES: ResultView<ShownClasses> = {
-  step: 'classification',
-  ofResult: asShown,
-  load: (store, key) => store.shownClasses(key),
-};
 
 async function modelOf({ store, settings, document }: StepContext): Promise<ModelInUse> {
   return (await import('../classifier/model-choice.ts')).modelFor({ store, settings, bucket: document.bucket });

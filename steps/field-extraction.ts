@@ -7,7 +7,7 @@ import { mayHoldExactData, partsOf } from '../fields/parts.ts';
 import { unpackPages, type PackedPages } from '../store/packed-pages.ts';
 import { fieldResult } from '../store/results/field-result.ts';
 import { resultToCopy } from '../store/results/read-results.ts';
-import { CLASSES } from './classification.ts';
+import { CLASSES } from './classes/view.ts';
 import type { Step, StepContext, StepInput } from './step.ts';
 import { PAGE_MODEL } from './text/views.ts';
 

@@ -223,7 +223,10 @@ export async function* owedStates(
       `${conditions} AND ${isAfter} ORDER BY bucket, file_path, file_hash LIMIT ${ROWS_PER_PAGE} SETTINGS max_block_size = 2048`,
       { ...inScope(scope), lastBucket: last.bucket, lastPath: last.path, lastHash: last.hash },
     );
-    if (page.length < ROWS_PER_PAGE) return yield page;
+    if (page.length < ROWS_PER_PAGE) {
+      yield page;
+      return;
+    }
     // A child and a real key can share all three, so the last of a full page starts the next one.
     const { bucket, path, hash } = (last = page.at(-1)!);
     yield page.filter((row) => row.bucket !== bucket || row.path !== path || row.hash !== hash);
