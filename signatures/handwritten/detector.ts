@@ -17,6 +17,7 @@ import { modelFile } from '../version.ts';
 import { mergeBoxes } from './merge-boxes.ts';
 import { loadModel } from './model.ts';
 import { liesSideways } from './page-look.ts';
+import { windowsOf } from './windows.ts';
 
 /** A box in fractions of the image that was searched. */
 export type Mark = Pick<HandwrittenSignature, 'box' | 'score'>;
@@ -41,6 +42,13 @@ export async function detectOnPage(page: GreyImage, context: SignatureContext, w
   const area = clipped(window ?? { x0: 0, y0: 0, x1: page.width, y1: page.height }, page);
   if (Math.min(area.x1 - area.x0, area.y1 - area.y0) < THINNEST) return [];
   return detect(window ? crop(page, area) : page, area, page, context);
+}
+
+/** Searches the pictures and curves of a born-digital page of about `SEEN_PIXELS`. */
+export async function detectInDrawings(page: GreyImage, drawn: Rect[], context: SignatureContext): Promise<Mark[]> {
+  const marks: Mark[] = [];
+  for (const window of windowsOf(page, drawn)) marks.push(...(await detectOnPage(page, context, window)));
+  return marks;
 }
 
 /** Searches a scan of about `SEEN_PIXELS`. One that lies sideways is turned both ways, since print does not tell its top quickly. */

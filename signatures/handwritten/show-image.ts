@@ -3,9 +3,9 @@ import { Refusal } from '../../core/errors.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { withPixels, type GreyImage } from '../../core/grey-image.ts';
 import { openImage } from '../../formats/image/open-image.ts';
-import { blankLinesOfScan, LINE_SEARCH_PIXELS } from '../lines/scanned-lines.ts';
+import { blankLinesOfScan, LINE_SEARCH_PIXELS, type Scan } from '../lines/scanned-lines.ts';
 import type { Place, Searched, ShowFile, Surface } from '../shown-file.ts';
-import { mayShowTypedMark } from '../typed/slashes.ts';
+import { mayShowTypedMark } from '../typed/scanned-marks.ts';
 import { detectInImage, SEEN_PIXELS } from './detector.ts';
 import { LEAST_SCAN_DENSITY, pixelsForCloseLook, withCloseLook } from './large-pages.ts';
 import { whyIllegible } from './page-look.ts';
@@ -19,6 +19,7 @@ export const showImage: ShowFile = async (bytes, context, work) => {
     if (latest?.page !== page) latest = { page, image: await pages[page - 1]!(LINE_SEARCH_PIXELS) };
     return latest.image;
   }
+  const scanOf = async (page: number): Promise<Scan> => ({ page, image: await imageOf(page), finer: pages[page - 1]! });
 
   async function search(page: number): Promise<Searched> {
     const image = await imageOf(page);
@@ -33,7 +34,7 @@ export const showImage: ShowFile = async (bytes, context, work) => {
   async function pagesToRead(): Promise<number[]> {
     const numbers: number[] = [];
     for (const page of context.settings.ocr.enable ? searched : []) {
-      if (await mayShowTypedMark(await imageOf(page))) numbers.push(page);
+      if (await mayShowTypedMark(await scanOf(page), context)) numbers.push(page);
       context.progress();
     }
     return numbers;
@@ -42,9 +43,7 @@ export const showImage: ShowFile = async (bytes, context, work) => {
   async function blankLines(taken: Place[]): Promise<BlankLine[]> {
     const lines: BlankLine[] = [];
     for (const page of searched) {
-      lines.push(
-        ...(await blankLinesOfScan({ page, image: await imageOf(page), finer: pages[page - 1]! }, taken, context)),
-      );
+      lines.push(...(await blankLinesOfScan(await scanOf(page), taken, context)));
     }
     return lines;
   }

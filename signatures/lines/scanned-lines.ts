@@ -17,7 +17,7 @@ export interface Scan {
 /** About 115 dots an inch. */
 export const LINE_SEARCH_PIXELS = 1280 * 992;
 /** About 290 dots an inch. */
-const READING_PIXELS = 8e6;
+export const READING_PIXELS = 8e6;
 /** In points. */
 const CAPTION = { longest: 230, shortest: 5, gapToLine: 60, wordGap: 12, above: 12, descent: 3, below: 20, lowest: 4 };
 const READING_MARGIN = 12;
@@ -33,7 +33,7 @@ export async function blankLinesOfScan(scan: Scan, taken: Place[], context: Sign
     if (!area) return undefined;
     fine ??= await scan.finer(READING_PIXELS);
     const strip = crop(fine, clipped(scaled(grown(area, 2), fine.width / image.width), fine));
-    return readCaption(await withPixels(strip, (strip.pixels.length * READING_PIXELS) / fine.pixels.length), context);
+    return readStrip(strip, fine, context);
   }
 
   const lines: BlankLine[] = [];
@@ -113,9 +113,11 @@ function inkedPlaces(image: GreyImage, area: Rect): { rows: number[]; columns: n
   return { rows: [...rows], columns: [...columns].sort((a, b) => a - b) };
 }
 
-async function readCaption(strip: GreyImage, context: SignatureContext): Promise<string> {
+/** Reads one line of print that was cut from `whole`. */
+export async function readStrip(strip: GreyImage, whole: GreyImage, context: SignatureContext): Promise<string> {
   const { readPicture } = await import('../../ocr/read-picture.ts');
-  const stretched = await toGrey(toSharp(strip).normalise({ lower: 1, upper: 60 }));
+  const sized = await withPixels(strip, (strip.pixels.length * READING_PIXELS) / whole.pixels.length);
+  const stretched = await toGrey(toSharp(sized).normalise({ lower: 1, upper: 60 }));
   const { page } = await readPicture(await withMargin(stretched, READING_MARGIN), context);
   return (page?.words ?? [])
     .toSorted((a, b) => a.x0 - b.x0)

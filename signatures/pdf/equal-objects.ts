@@ -1,8 +1,9 @@
-import { PDFArray, PDFDict, PDFRawStream, type PDFObject } from '@cantoo/pdf-lib';
+import { PDFArray, PDFDict, PDFRawStream, type PDFName, type PDFObject } from '@cantoo/pdf-lib';
 import { bytesOf, entry, itemsOf, nameOf, numberOf } from './objects.ts';
 
-/** Links that lead out of an object to the rest of the document, and entries that show nothing. */
-const IGNORED_KEYS = new Set(['Parent', 'P', 'Length', 'StructParent', 'StructParents']);
+/** In an annotation, a field or a structure element, they lead out to the rest of the document. */
+const LINKS_OUT = new Set(['Parent', 'P']);
+const UNSEEN_NUMBERS = new Set(['Length', 'StructParent', 'StructParents']);
 
 type Pair = [before: PDFObject | undefined, after: PDFObject | undefined];
 
@@ -36,7 +37,7 @@ function childrenIfAlike([before, after]: Pair): Pair[] | undefined {
     // Pages are compared by their looks, not as the targets of links.
     if (isPage(before) && isPage(after)) return [];
     return [...new Set([...before.keys(), ...after.keys()])]
-      .filter((key) => !IGNORED_KEYS.has(key.decodeText()))
+      .filter((key) => mayShow(key, before) || mayShow(key, after))
       .map((key) => [before.lookup(key), after.lookup(key)]);
   }
   if (before === undefined && after instanceof PDFDict && after.keys().length === 0) return [];
@@ -45,6 +46,14 @@ function childrenIfAlike([before, after]: Pair): Pair[] | undefined {
   return before === after || numberOf(before) === numberOf(after) || (text && bytesOf(before)?.equals(text))
     ? []
     : undefined;
+}
+
+/** The key alone does not tell: a font or a picture can have any name, and `P` also says when a layer is shown. */
+function mayShow(key: PDFName, dict: PDFDict): boolean {
+  const value = dict.lookup(key);
+  if (UNSEEN_NUMBERS.has(key.decodeText())) return value !== undefined && Number.isNaN(numberOf(value));
+  const hasParent = entry(dict, 'Rect') instanceof PDFArray || bytesOf(entry(dict, 'T')) || nameOf(entry(dict, 'S'));
+  return !(hasParent && LINKS_OUT.has(key.decodeText()));
 }
 
 function isPage(dict: PDFDict): boolean {

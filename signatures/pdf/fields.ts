@@ -5,6 +5,7 @@ import { dictsOf, entry, inherited, itemsOf, lineage, nameOf, numberOf, textOf, 
 import { annotationsOf, type Revision } from './revision.ts';
 
 const HIDDEN_FLAG = 2;
+const PRINT_FLAG = 4;
 const NO_VIEW_FLAG = 32;
 
 export interface SignatureField {
@@ -78,7 +79,9 @@ export function isTimestamp(signature: PDFObject | undefined): boolean {
 export function visibleBox(widget: PDFDict, page: PDFDict): Box | undefined {
   const rect = rectangle(entry(widget, 'Rect'));
   const view = rectangle(inherited(page, 'CropBox')) ?? rectangle(inherited(page, 'MediaBox'));
-  if (!rect || !view || numberOf(entry(widget, 'F')) & (HIDDEN_FLAG | NO_VIEW_FLAG)) return undefined;
+  const flags = numberOf(entry(widget, 'F'));
+  // What is kept off the screen may still show on paper.
+  if (!rect || !view || flags & HIDDEN_FLAG || (flags & NO_VIEW_FLAG && !(flags & PRINT_FLAG))) return undefined;
 
   const fromTopLeft = { x0: rect[0] - view[0], y0: view[3] - rect[3], x1: rect[2] - view[0], y1: view[3] - rect[1] };
   const clockwiseTurns = (numberOf(inherited(page, 'Rotate')) / 90) & 3;

@@ -31,6 +31,8 @@ export interface FormChanges {
   altered: string[];
   /** Where new signature fields are shown. */
   newWidgets: ShownWidget[];
+  /** Where signature fields are new or drawn anew, although nobody has signed them. */
+  unsignedWidgets: ShownWidget[];
 }
 
 interface Field {
@@ -40,25 +42,27 @@ interface Field {
 
 export function formChanges(signed: Revision, current: Revision): FormChanges {
   const [before, after] = [fieldsOf(signed), fieldsOf(current)];
-  const changes: FormChanges = { filled: [], signed: [], altered: [], newWidgets: [] };
+  const changes: FormChanges = { filled: [], signed: [], altered: [], newWidgets: [], unsignedWidgets: [] };
   for (const [name, { shown }] of before) if (!after.has(name) && shown.length > 0) changes.altered.push(name);
 
   for (const [name, field] of after) {
     const earlier = before.get(name);
     const value = inherited(field.node, 'V');
     const isForSignature = isSignatureField(field.node);
-    if (isForSignature && isSignature(value) && !isTimestamp(value) && (!earlier || isEmpty(earlier)))
-      changes.signed.push(name);
+    const isSigned = isForSignature && isSignature(value) && !isTimestamp(value);
+    if (isSigned && (!earlier || isEmpty(earlier))) changes.signed.push(name);
 
     if (!earlier) {
       // A signature has one place. A second widget draws something elsewhere in its name.
       if (field.shown.length > (isForSignature ? 1 : 0)) changes.altered.push(name);
       else changes.newWidgets.push(...field.shown);
+      if (isForSignature && !isSigned) changes.unsignedWidgets.push(...field.shown);
     } else if (!isInSamePlace(earlier, field) || isForSignature !== isSignatureField(earlier.node)) {
       changes.altered.push(name);
     } else if (!allEqual(looksOf(earlier), looksOf(field))) {
       if (!isOffered(earlier) && field.shown.length > 0) changes.altered.push(name);
       else if (!isForSignature) changes.filled.push(name);
+      else if (!isSigned) changes.unsignedWidgets.push(...field.shown);
     }
   }
   const xfaOf = ({ catalog }: Revision) => [entry(entry(catalog, 'AcroForm'), 'XFA')];

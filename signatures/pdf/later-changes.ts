@@ -5,7 +5,7 @@ import { allEqual } from './equal-objects.ts';
 import { isWidget } from './fields.ts';
 import { formChanges, type FormChanges } from './form-changes.ts';
 import { entry, inherited, itemsOf, streamBytes } from './objects.ts';
-import { coversPrint } from './overdrawing.ts';
+import { coversPrint, looksOtherwise } from './overdrawing.ts';
 import { annotationsOf, type Revision } from './revision.ts';
 
 const MAX_WRAPPER_BYTES = 32;
@@ -33,6 +33,13 @@ export async function laterChanges(signed: Revision, current: Revision, context:
   for (const widget of form.newWidgets) {
     if (await coversPrint(widget, signed.bytes, current.bytes))
       return annotated(`The later signature field "${widget.name}" covers part of page ${widget.page}.`);
+    context.progress();
+  }
+  for (const widget of form.unsignedWidgets) {
+    if (await looksOtherwise(widget, signed.bytes, current.bytes))
+      return annotated(
+        `The field "${widget.name}" shows something new on page ${widget.page}, and nobody has signed it.`,
+      );
     context.progress();
   }
   return { gravest: form.filled.length > 0 ? 'fields' : 'signatures', form };

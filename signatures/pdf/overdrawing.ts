@@ -1,5 +1,5 @@
 import { areaOf, clipped, fromBox, type Rect } from '../../core/geometry.ts';
-import type { GreyImage } from '../../core/grey-image.ts';
+import { crop, type GreyImage } from '../../core/grey-image.ts';
 import { withDocument } from '../../formats/pdf/document.ts';
 import { render } from '../../formats/pdf/render.ts';
 import type { ShownWidget } from './form-changes.ts';
@@ -22,9 +22,7 @@ const LOST_SHARE = 0.7;
  */
 export async function coversPrint({ page, box }: ShownWidget, signed: Buffer, current: Buffer): Promise<boolean> {
   if (areaOf(fromBox(box, { width: 1, height: 1 })) > LARGEST_FIELD) return true;
-  const draw = (pdf: Buffer): Promise<GreyImage> =>
-    withDocument(pdf, (document) => render(document, page, PAGE_PIXELS, { withFields: true }));
-  const [before, after] = [await draw(signed), await draw(current)];
+  const [before, after] = [await draw(signed, page), await draw(current, page)];
   const area = clipped(fromBox(box, before), before);
   for (let y0 = area.y0; y0 < area.y1; y0 += CELL / 2) {
     for (let x0 = area.x0; x0 < area.x1; x0 += CELL / 2) {
@@ -33,6 +31,18 @@ export async function coversPrint({ page, box }: ShownWidget, signed: Buffer, cu
     }
   }
   return false;
+}
+
+/** Programs give an empty field a blank look when they save a file, so the pictures decide, and not the objects. */
+export async function looksOtherwise({ page, box }: ShownWidget, signed: Buffer, current: Buffer): Promise<boolean> {
+  const [before, after] = [await draw(signed, page), await draw(current, page)];
+  const area = clipped(fromBox(box, before), before);
+  const now = crop(after, area).pixels;
+  return crop(before, area).pixels.some((grey, at) => Math.abs(grey - now[at]!) > EDGE.gone);
+}
+
+function draw(pdf: Buffer, page: number): Promise<GreyImage> {
+  return withDocument(pdf, (document) => render(document, page, PAGE_PIXELS, { withFields: true }));
 }
 
 /** Only edges from left to right count, of which a level rule has none. */

@@ -1,18 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { sum } from '../../core/collections.ts';
-import { areaOf, boundsOf, fromBox, grown, intersects, scaled } from '../../core/geometry.ts';
+import { areaOf, fromBox, intersects, scaled } from '../../core/geometry.ts';
 import { checkPageCount, corrupt, withDocument, type PdfDocument } from '../../formats/pdf/document.ts';
 import { checkPictureSizes, render } from '../../formats/pdf/render.ts';
 import type { SignatureContext } from '../findings.ts';
 import { whyIllegible } from '../handwritten/page-look.ts';
+import type { Scan } from '../lines/scanned-lines.ts';
 import type { Place, Searched, ShowFile, Surface } from '../shown-file.ts';
 import { mayHoldMark } from '../typed/marks.ts';
 import { freehandAreasOf, type FreehandAreas } from './freehand-areas.ts';
 import { textOf } from './page-text.ts';
 
-/** In the detector's pixels: how much of the page around the pictures and curves it gets to see. */
-const SURROUNDINGS = 80;
 /** A page whose pictures cover this much of it has its lines in them. */
 const SCANNED_SHARE = 0.5;
 const POINTS_AN_INCH = 72;
@@ -56,7 +55,7 @@ export const showPdf: ShowFile = (bytes, context, work) =>
       const numbers: number[] = [];
       for (const [page, kind] of [...kinds].reverse()) {
         const needsOcr = kind === 'scanned' && context.settings.ocr.enable;
-        if (mayHoldMark(textOf(document, page)) || (needsOcr && (await scanMayShowTypedMark(document, page))))
+        if (mayHoldMark(textOf(document, page)) || (needsOcr && (await scanMayShowTypedMark(document, page, context))))
           numbers.push(page);
         context.progress();
         await setImmediate();
@@ -73,14 +72,14 @@ async function searchPage(
   content: FreehandAreas,
   context: SignatureContext,
 ): Promise<Searched> {
-  const { detectOnPage, detectOnScan, SEEN_PIXELS } = await import('../handwritten/detector.ts');
+  const { detectInDrawings, detectOnScan, SEEN_PIXELS } = await import('../handwritten/detector.ts');
   const { LEAST_SCAN_DENSITY, pixelsForCloseLook, withCloseLook } = await import('../handwritten/large-pages.ts');
   checkPictureSizes(content, page, context.settings.maxUnpackedBytes);
   const draw = (pixels: number) => render(document, page, pixels, { withFields: true });
   const image = draw(SEEN_PIXELS);
   const isScan = isScanned(content);
-  const window = grown(scaled(boundsOf(content.areas), image.width / content.width), SURROUNDINGS);
-  let marks = await (isScan ? detectOnScan(image, context) : detectOnPage(image, context, window));
+  const drawn = content.areas.map((area) => scaled(area, image.width / content.width));
+  let marks = await (isScan ? detectOnScan(image, context) : detectInDrawings(image, drawn, context));
 
   const squareInches = (content.width * content.height) / POINTS_AN_INCH ** 2;
   const ownPixels = sum(content.pictures, ({ pixels }) => pixels);
@@ -101,9 +100,8 @@ function isScanned({ pictures, width, height }: FreehandAreas): boolean {
   return sum(pictures, areaOf) > SCANNED_SHARE * width * height;
 }
 
-async function scanMayShowTypedMark(document: PdfDocument, page: number): Promise<boolean> {
-  const { LINE_SEARCH_PIXELS } = await import('../lines/scanned-lines.ts');
-  return (await import('../typed/slashes.ts')).mayShowTypedMark(render(document, page, LINE_SEARCH_PIXELS));
+async function scanMayShowTypedMark(document: PdfDocument, page: number, context: SignatureContext): Promise<boolean> {
+  return (await import('../typed/scanned-marks.ts')).mayShowTypedMark(await scanOf(document, page), context);
 }
 
 async function typesetLines(document: PdfDocument, page: number, taken: Place[]): Promise<BlankLine[]> {
@@ -116,7 +114,11 @@ async function scannedLines(
   taken: Place[],
   context: SignatureContext,
 ): Promise<BlankLine[]> {
-  const { blankLinesOfScan, LINE_SEARCH_PIXELS } = await import('../lines/scanned-lines.ts');
+  return (await import('../lines/scanned-lines.ts')).blankLinesOfScan(await scanOf(document, page), taken, context);
+}
+
+async function scanOf(document: PdfDocument, page: number): Promise<Scan> {
+  const { LINE_SEARCH_PIXELS } = await import('../lines/scanned-lines.ts');
   const finer = (pixels: number) => render(document, page, pixels, { withFields: true });
-  return blankLinesOfScan({ page, image: finer(LINE_SEARCH_PIXELS), finer }, taken, context);
+  return { page, image: finer(LINE_SEARCH_PIXELS), finer };
 }

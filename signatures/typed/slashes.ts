@@ -1,7 +1,6 @@
 import { count } from '../../core/collections.ts';
-import { toGrey, toSharp, withPixels, type GreyImage } from '../../core/grey-image.ts';
-import { SEEN_PIXELS } from '../handwritten/detector.ts';
-import { liesSideways } from '../handwritten/page-look.ts';
+import { intersects, type Rect } from '../../core/geometry.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import { INK } from '../lines/clear-rules.ts';
 
 /** In pixels, on a page of about 115 dots an inch: the slashes of type from 7 to 20 points. */
@@ -10,6 +9,10 @@ const HEIGHT = { least: 8, most: 26 };
 const SLANTS = [0.22, 0.3, 0.38, 0.47, 0.58];
 /** Of the slash's height. */
 const DISTANCE = { least: 0.45, most: 2.4 };
+/** Of the paper's brightness. A slash is a hairline, and turns pale between two pixels. */
+const THIN_INK = 0.88;
+/** In pixels, and as a share of the paper's brightness. */
+const RULE = { shortest: 40, grey: 0.85 };
 
 interface Slash {
   x: number;
@@ -21,37 +24,47 @@ interface Slash {
   closes: boolean;
 }
 
-/**
- * Whether a scan shows two slashes with room for one letter between them. It takes milliseconds where OCR takes
- * seconds, and errs towards yes: a date such as 12/5/2026 passes too.
- */
-export async function mayShowTypedMark(scan: GreyImage): Promise<boolean> {
-  if (showsSlashPair(scan)) return true;
-  // Slashes look the same upside down, so one turn is enough.
-  return liesSideways(await withPixels(scan, SEEN_PIXELS)) && showsSlashPair(await toGrey(toSharp(scan).rotate(90)));
-}
-
-function showsSlashPair(image: GreyImage): boolean {
+/** Where a scan shows two slashes with room for one letter between them. It errs towards yes: dates and italics pass too. */
+export function slashPairsOf(scan: GreyImage): Rect[] {
+  const image = withoutRules(scan);
   const slashes = slashesOf(image);
-  return slashes.some((first, index) => {
+  const pairs: Rect[] = [];
+  for (const [index, first] of slashes.entries()) {
     for (let next = index + 1; next < slashes.length && slashes[next]!.y - first.y <= 2; next++) {
       const { x, height } = slashes[next]!;
       const distance = Math.abs(x - first.x) / height;
       const areAlike = Math.abs(height - first.height) <= 2 && distance >= DISTANCE.least && distance <= DISTANCE.most;
       const [left, right] = x < first.x ? [slashes[next]!, first] : [first, slashes[next]!];
-      if (areAlike && left.opens && right.closes && hasSmallLetterBetween(first, slashes[next]!, image)) return true;
+      if (!areAlike || !left.opens || !right.closes || !hasSmallLetterBetween(first, slashes[next]!, image)) continue;
+      const pair = { x0: left.x, y0: first.y, x1: right.x, y1: first.y + first.height };
+      if (!pairs.some((other) => intersects(other, pair))) pairs.push(pair);
     }
-    return false;
-  });
+  }
+  return pairs;
+}
+
+/** A typed signature mostly stands on a line, which its slashes touch. */
+function withoutRules(image: GreyImage): GreyImage {
+  const pixels = new Uint8Array(image.pixels);
+  for (let y = 0; y < image.height; y++) {
+    const row = pixels.subarray(y * image.width, (y + 1) * image.width);
+    let [start, paper] = [0, 0];
+    for (let x = 0; x < row.length; x++) {
+      if (row[x]! < RULE.grey * paper) continue;
+      if (x - start > RULE.shortest) row.fill(paper, start, x);
+      [start, paper] = [x + 1, Math.max(row[x]!, paper - 1)];
+    }
+  }
+  return { ...image, pixels };
 }
 
 /** Straight strokes that lean to the right and are free at both ends, from the top of the page down. */
 function slashesOf({ pixels, width, height }: GreyImage): Slash[] {
   const slashes: Slash[] = [];
   for (let y = 3; y < height - HEIGHT.most - 2; y++) {
-    for (let x = HEIGHT.most; x < width - 3; x++) {
+    for (let x = 3; x < width - 3; x++) {
       const top = y * width + x;
-      const darkest = INK * pixels[top - 2 * width]!;
+      const darkest = THIN_INK * pixels[top - 2 * width]!;
       if (pixels[top]! >= darkest) continue;
       const isInk = (at: number): boolean => pixels[at]! < darkest;
       if (isInk(top - width) || isInk(top - width + 1) || isInk(top - width - 1)) continue;

@@ -32,7 +32,8 @@ const PARTICLE =
 /** The captions and titles that follow a name on its line. */
 const AFTER_NAME =
   /^\(?(?:by|name|print(?:ed)?|title|its|date[d]?|signature|signed|seal|witness|address|president|vice|chief|chairman|director|secretary|ceo|cfo|attorney\S*|january|february|september|october|november|december)\b/i;
-const ASKS_FOR_SIGNATURE = /(?:^|[\s(])(?:by|per|sign|signed|signature|sincerely|regards|unterschrift)\)?[\s:,_]*$/i;
+const ASKS_FOR_SIGNATURE =
+  /(?:^|[\s(])(?:by|per|sign|signed|signature|sincerely|faithfully|truly|yours|regards|respectfully submitted|unterschrift)\)?[\s:,_]*$/i;
 const WITHHELD =
   /^[[(]?(?:illegible|redacted|signature illegible|authori[sz]ed (?:signatory|officer|representative)|\*{3}|█)/i;
 const PLACEHOLDER =
@@ -151,7 +152,7 @@ function nameAtStartOf(text: string): { name: string | null; length: number } {
         .split(' ')) {
     const word = piece.replace(/[,;]$/, '');
     const isRepeat = words.length > 1 && word.toLowerCase() === words[0]!.word.toLowerCase();
-    const fits = NAME_WORD.test(word) || (words.length > 0 && PARTICLE.test(word));
+    const fits = NAME_WORD.test(word) || PARTICLE.test(word);
     if (word && (!fits || isRepeat || AFTER_NAME.test(word) || words.length === MOST_NAME_WORDS)) break;
     if (word) words.push({ word, end: end + word.length });
     end += piece.length + 1;

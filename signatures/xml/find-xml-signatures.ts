@@ -29,8 +29,7 @@ export async function findXmlSignatures(bytes: Buffer, context: SignatureContext
     const holdsAll =
       signature === root &&
       Array.from(root.getElementsByTagNameNS(XML_SIGNATURE, 'Object')).every(
-        (object) =>
-          signed.includes(object) || (object.firstChild as Element | null)?.localName === 'QualifyingProperties',
+        (object) => signed.includes(object) || holdsOnlyProperties(object),
       );
     const coversWholeFile = verification.intact === true && (signed.includes(root) || holdsAll);
     const problem =
@@ -38,4 +37,11 @@ export async function findXmlSignatures(bytes: Buffer, context: SignatureContext
     return { kind: 'approval', ...verification, coversWholeFile, ...(problem && { problem }) };
   });
   return { ...nothingFound(), digital };
+}
+
+/** XAdES describes the signature in an object of its own, which is no content. */
+function holdsOnlyProperties(object: Element): boolean {
+  return Array.from(object.childNodes).every(
+    (node) => (node as Element).localName === 'QualifyingProperties' || node.nodeValue?.trim() === '',
+  );
 }

@@ -40,6 +40,18 @@ test('a signature of usual size is found in the corner of an A0 sheet', async ()
   });
 });
 
+test("a large scan is searched closely if it states a scanner's resolution, and not if a camera's", async () => {
+  const drawing = `<svg width="4966" height="3508"><rect width="100%" height="100%" fill="white"/>
+    <path transform="translate(4400 3200) scale(1.5)" d="${autographPath(1)}" fill="none" stroke="black"/></svg>`;
+  const sheet = sharp(Buffer.from(drawing)).greyscale().removeAlpha();
+  const at = async (density: number) => reportOf(await sheet.clone().withMetadata({ density }).jpeg().toBuffer());
+  expect(await at(150)).toMatchObject({
+    verdict: 'signed',
+    handwritten: [{ box: near([0.886, 0.912, 0.927, 0.93], 0.01) }],
+  });
+  expect((await at(72)).handwritten).toEqual([]);
+});
+
 test.each([
   ['It is too blurred or too faint.', () => sharp(unsignedScan).blur(25)],
   ['It is too dark.', () => sharp(unsignedScan).linear(0.04, 0)],

@@ -1,4 +1,4 @@
-import { PDFDict, PDFName, PDFString, type PDFDocument } from '@cantoo/pdf-lib';
+import { AnnotationFlags, PDFDict, PDFName, PDFString, type PDFDocument } from '@cantoo/pdf-lib';
 import { describe, expect, test } from 'vitest';
 import { addSignatureField, appendRevision } from '../../scripts/examples/signing/sign-pdf.ts';
 import { plainPdf, reportOf, signed } from './pdfs.ts';
@@ -85,6 +85,78 @@ describe('before a countersignature', () => {
 test('a field that is filled in and not signed for needs review', async () => {
   const both = await signed({ field: { name: 'Seller' } }, await signed({}, form));
   expect((await reportOf(await appendRevision(both, fill('Terms.Start')))).verdict).toBe('review');
+});
+
+describe('after the last signature', () => {
+  const once = signed({}, form);
+  const after = async (change: Change, pdf = once) => {
+    const { verdict, digital } = await reportOf(await appendRevision(await pdf, change));
+    return [verdict, digital[0]!.laterChanges];
+  };
+  const drawSeller = (drawing: string) => (document: PDFDocument) => {
+    const look = document.context.stream(drawing, { Subtype: 'Form', BBox: [0, 0, 100, 100] });
+    fieldOf(document, 'Seller').set(PDFName.of('AP'), document.context.obj({ N: document.context.register(look) }));
+  };
+  const BAR = '10 40 60 10 re f';
+  const onPaperOnly: Change = (document) => {
+    document.getForm().createTextField('Extra').addToPage(document.getPage(0));
+    const [widget] = document.getForm().getField('Extra').acroField.getWidgets();
+    widget!.setFlags(AnnotationFlags.Print | AnnotationFlags.NoView);
+  };
+
+  test.each<[string, Change]>([
+    ['an empty signature field is drawn in', drawSeller(BAR)],
+    ['a new signature field draws without being signed', newField([220, 300, 380, 350], BAR)],
+    ['a field is added that shows only on paper', onPaperOnly],
+  ])('%s, and the file needs review', async (_, change) => {
+    expect(await after(change)).toEqual(['review', 'annotations']);
+  });
+
+  test('a blank look for an empty signature field is no change', async () => {
+    expect(await after(drawSeller('% DSBlank'))).toEqual(['partly-signed', 'signatures']);
+  });
+
+  test.each(['P', 'Parent', 'Length'])('a drawing that is named %s cannot be swapped', async (name) => {
+    const draws = (drawing: string) => (document: PDFDocument) => {
+      const look = document.context.stream(drawing, { Subtype: 'Form', BBox: [0, 0, 100, 100] });
+      const resources = document.getPage(0).node.Resources()!;
+      resources.set(PDFName.XObject, document.context.obj({ [name]: document.context.register(look) }));
+    };
+    expect(await after(draws(BAR), signed({}, await plainPdf({ change: draws('') })))).toEqual(['review', 'pages']);
+  });
+});
+
+describe('a signature field with two widgets', () => {
+  function addTwice(document: PDFDocument) {
+    const { context } = document;
+    const field = context.nextRef();
+    const kids = document.getPages().map((page) => {
+      const widget = context.register(context.obj({ Subtype: 'Widget', Rect: [220, 80, 380, 160], Parent: field }));
+      page.node.set(PDFName.Annots, context.obj([...(page.node.Annots()?.asArray() ?? []), widget]));
+      return widget;
+    });
+    context.assign(field, context.obj({ FT: 'Sig', T: PDFString.of('Seller'), Kids: kids }));
+    document.catalog.getOrCreateAcroForm().addField(field);
+  }
+  const offered = () => plainPdf({ change: addTwice });
+
+  test('is one empty field', async () => {
+    expect((await reportOf(await offered())).emptyFields).toEqual([{ name: 'Seller', page: 1 }]);
+  });
+
+  test('is one signature where it was offered', async () => {
+    expect(await countersigned(nothing, undefined, await offered())).toEqual({
+      verdict: 'signed',
+      laterChanges: 'signatures',
+    });
+  });
+
+  test('needs review where it was added', async () => {
+    expect(await countersigned(addTwice, undefined, await plainPdf())).toMatchObject({
+      verdict: 'review',
+      problem: 'The field "Seller" was added, changed or removed after signing.',
+    });
+  });
 });
 
 describe('permissions', () => {

@@ -4,7 +4,8 @@ import { toGrey, withPixels } from '../../core/grey-image.ts';
 import { hasSignature } from '../../core/signature-report.ts';
 import { LINE_SEARCH_PIXELS } from '../../signatures/lines/scanned-lines.ts';
 import { recogniseSignatures } from '../../signatures/recognise-signatures.ts';
-import { mayShowTypedMark } from '../../signatures/typed/slashes.ts';
+import { mayShowTypedMark } from '../../signatures/typed/scanned-marks.ts';
+import { slashPairsOf } from '../../signatures/typed/slashes.ts';
 import { docx, filesOf, para, zip } from '../formats/office/build.ts';
 import { makePdf, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
 import { readContext } from '../support/read-context.ts';
@@ -22,6 +23,9 @@ test.each<[string, ...(string | null)[]]>([
   ['Date: 5/12/09 /s/ Ada Marsh /s/ Ben Oduya', 'Ada Marsh', 'Ben Oduya'],
   ['/ s / Ada Marsh Ada Marsh', 'Ada Marsh'],
   ['s/ Ada Marsh', 'Ada Marsh'],
+  ['/s/ de la Cruz', 'de la Cruz'],
+  ['Respectfully submitted /s/ Ada Marsh', 'Ada Marsh'],
+  ['Very truly yours /s/ Ada Marsh', 'Ada Marsh'],
   ['//s// Ada Marsh', 'Ada Marsh'],
   ['/s/ Ada Marsh on behalf of Ben Oduya', 'Ada Marsh'],
   ['Signature: /Ada Marsh/', 'Ada Marsh'],
@@ -99,8 +103,12 @@ describe('the box', async () => {
 test('a signature block on a scan is worth reading with the mark, and not without it', async () => {
   const isWorthReading = async (line: string) => {
     const scan = await scanOf((sheet) => sheet.text('Yours sincerely,', 70, 370).text(line, 70, 400));
-    return mayShowTypedMark(await withPixels(await toGrey(sharp(scan).removeAlpha()), LINE_SEARCH_PIXELS));
+    const grey = await toGrey(sharp(scan).removeAlpha());
+    const image = await withPixels(grey, LINE_SEARCH_PIXELS);
+    const context = { ...readContext(), signatures: {} };
+    return [slashPairsOf(image).length, await mayShowTypedMark({ page: 1, image, finer: () => grey }, context)];
   };
-  expect(await isWorthReading('By: /s/ Helen Abara')).toBe(true);
-  expect(await isWorthReading('By: Helen Abara')).toBe(false);
+  expect(await isWorthReading('By: /s/ Helen Abara')).toEqual([1, true]);
+  expect(await isWorthReading('By: Helen Abara')).toEqual([0, false]);
+  expect(await isWorthReading('Our reference: /e/ 2041')).toEqual([1, false]);
 });

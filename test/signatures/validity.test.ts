@@ -1,54 +1,17 @@
 import { PDFName } from '@cantoo/pdf-lib';
-import { Constructed, Enumerated, fromBER, GeneralizedTime, OctetString } from 'asn1js';
+import { fromBER } from 'asn1js';
 import * as pki from 'pkijs';
 import { describe, expect, test } from 'vitest';
 import { standingOf } from '../../core/signature-report.ts';
 import { encodeCms, signContent } from '../../scripts/examples/signing/cms.ts';
-import { createIdentity, type Identity } from '../../scripts/examples/signing/identity.ts';
+import { createIdentity } from '../../scripts/examples/signing/identity.ts';
 import { appendRevision } from '../../scripts/examples/signing/sign-pdf.ts';
 import { ada, reportOf, signed, signedBy, stamp } from './pdfs.ts';
+import { AFTER, answerOf, BEFORE, listOf } from './revocations.ts';
 
 const root = await createIdentity('Test Root', 'ecdsa', { isAuthority: true });
 const department = await createIdentity('Test Department', 'ecdsa', { isAuthority: true, issuer: root });
 const clerk = await createIdentity('Noor Haddad', 'ecdsa', { issuer: department });
-const [BEFORE, AFTER] = [new Date('2026-01-05'), new Date('2026-06-05')];
-
-async function listOf({ certificate }: Identity, issuer: Identity, value: Date) {
-  const list = new pki.CertificateRevocationList({
-    version: 1,
-    issuer: issuer.certificate.subject,
-    thisUpdate: new pki.Time({ value: AFTER }),
-    revokedCertificates: [
-      new pki.RevokedCertificate({
-        userCertificate: certificate.serialNumber,
-        revocationDate: new pki.Time({ value }),
-      }),
-    ],
-  });
-  await list.sign(issuer.privateKey, 'SHA-256');
-  return list;
-}
-
-async function answerOf({ certificate }: Identity, issuer: Identity, valueDate: Date) {
-  const certID = await pki.CertID.create(certificate, {
-    hashAlgorithm: 'SHA-1',
-    issuerCertificate: issuer.certificate,
-  });
-  const certStatus = new Constructed({
-    idBlock: { tagClass: 3, tagNumber: 1 },
-    value: [new GeneralizedTime({ valueDate })],
-  });
-  const responses = [new pki.SingleResponse({ certID, certStatus, thisUpdate: AFTER })];
-  const basic = new pki.BasicOCSPResponse({
-    tbsResponseData: new pki.ResponseData({ responderID: issuer.certificate.subject, producedAt: AFTER, responses }),
-  });
-  await basic.sign(issuer.privateKey, 'SHA-256');
-  const response = new OctetString({ valueHex: basic.toSchema().toBER() });
-  return new pki.OCSPResponse({
-    responseStatus: new Enumerated({ value: 0 }),
-    responseBytes: new pki.ResponseBytes({ responseType: pki.id_PKIX_OCSP_Basic, response }),
-  });
-}
 
 async function stored(key: string, data: pki.PkiObject, sign = signedBy(clerk)) {
   const pdf = await appendRevision(await signed({ sign }), ({ catalog, context }) => {

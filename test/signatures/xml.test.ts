@@ -1,7 +1,8 @@
-import { KeyObject, X509Certificate } from 'node:crypto';
+import { createHash, KeyObject, sign as signBytes, X509Certificate } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { SignedXml } from 'xml-crypto';
-import { ada, reportOf } from './pdfs.ts';
+import { ada, authority, reportOf } from './pdfs.ts';
+import { answerOf, BEFORE, listOf } from './revocations.ts';
 
 const INCLUSIVE = 'http://www.w3.org/TR/2001/REC-xml-c14n-20010315';
 const EXCLUSIVE = 'http://www.w3.org/2001/10/xml-exc-c14n#';
@@ -43,4 +44,43 @@ test('a signature of one element does not cover the file', async () => {
     verdict: 'review',
     digital: [{ intact: true, coversWholeFile: false, problem: 'Only a part of the document is signed.' }],
   });
+});
+
+const properties = (inside = '') =>
+  `<x:QualifyingProperties xmlns:x="http://uri.etsi.org/01903/v1.3.2#">${inside}</x:QualifyingProperties>`;
+
+test.each([
+  ['EncapsulatedCRLValue', listOf],
+  ['EncapsulatedOCSPValue', answerOf],
+])("XAdES's %s can revoke the signer's certificate", async (element, make) => {
+  async function reportWith(revoked: typeof ada) {
+    const data = Buffer.from((await make(revoked, ada, BEFORE)).toSchema().toBER()).toString('base64');
+    const object = `<ds:Object>${properties(`<x:${element}>${data}</x:${element}>`)}</ds:Object>`;
+    return reportOf(Buffer.from(sign(EXCLUSIVE).replace('</ds:Signature>', `${object}$&`)));
+  }
+  expect(await reportWith(ada)).toMatchObject({
+    verdict: 'review',
+    digital: [{ intact: true, problem: expect.stringContaining('revoked on 2026-01-05') }],
+  });
+  expect((await reportWith(authority)).verdict).toBe('signed');
+});
+
+test.each([
+  ['its indented properties', `\n  ${properties()}\n`, 'signed'],
+  ['content after its properties', `${properties()}<Total>900</Total>`, 'review'],
+])('a signature that holds what it signs, and %s', async (_, unsigned, verdict) => {
+  // Written in canonical form, so the bytes that are signed are these.
+  const namespace = 'xmlns="http://www.w3.org/2000/09/xmldsig#"';
+  const method = (name: string, algorithm: string) => `<${name}Method Algorithm="${algorithm}"></${name}Method>`;
+  const object = `<Object ${namespace} Id="order">100</Object>`;
+  const info = [
+    `<SignedInfo ${namespace}>${method('Canonicalization', INCLUSIVE)}`,
+    method('Signature', 'http://www.w3.org/2001/04/xmldsig-more#rsa-sha256'),
+    `<Reference URI="#order">${method('Digest', 'http://www.w3.org/2001/04/xmlenc#sha256')}`,
+    `<DigestValue>${createHash('sha256').update(object).digest('base64')}</DigestValue></Reference></SignedInfo>`,
+  ].join('');
+  const value = signBytes('sha256', Buffer.from(info), KeyObject.from(ada.privateKey)).toString('base64');
+  const keyInfo = `<KeyInfo><X509Certificate>${Buffer.from(ada.certificate.toSchema().toBER()).toString('base64')}</X509Certificate></KeyInfo>`;
+  const xml = `<?xml version="1.0"?><Signature ${namespace}>${info}<SignatureValue>${value}</SignatureValue>${keyInfo}${object}<Object>${unsigned}</Object></Signature>`;
+  expect(await reportOf(Buffer.from(xml))).toMatchObject({ verdict, digital: [{ intact: true }] });
 });
