@@ -1,6 +1,6 @@
 // False alarms of the signature detector on pages that it never saw, and what it costs.
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { packageFile } from '../core/package-files.ts';
 import { readSettings } from '../core/settings.ts';
 import type { SignatureReport } from '../core/signature-report.ts';
@@ -20,16 +20,23 @@ function filesIn(folder: string): string[] {
     .map((name) => join(folder, name));
 }
 
+/** The tagged pages of the US government, as scripts/signatures/printed_pages.py chooses them. */
+function trainingBackgrounds(): Set<string | undefined> {
+  const rows = readFileSync(packageFile('../shared/corpus/tagged/layout/sources.tsv'), 'utf8').split('\n');
+  return new Set(rows.map((row) => /^(\S+)\t(?:GSA|usdoj-crt|DOI-ONRR)\//.exec(row)?.[1]));
+}
+
 const pageCountOf = (pdf: Buffer): Promise<number> => withDocument(pdf, async ({ pageCount }) => pageCount);
 
 /** A PDF counts with its pages; any other file that can hold a picture counts as one. */
 export function measureFalseAlarms(): Promise<Measured> {
   return Workbench.use(async (bench) => {
     for (const suite of ['layout', 'ocr', 'formats']) bench.addInputs(suite, { folder: join(bench.inputs, suite) });
+    const trainedOn = trainingBackgrounds();
     for (const folder of ['tagged', 'fields/invoices'])
       cpSync(packageFile(`../shared/corpus/${folder}`), join(bench.inputs, folder), {
         recursive: true,
-        filter: (path) => PAGED_FILE.test(path) || statSync(path).isDirectory(),
+        filter: (path) => (PAGED_FILE.test(path) && !trainedOn.has(basename(path))) || statSync(path).isDirectory(),
       });
     bench.ingest(['signature-recognition']);
     const figures = { pages: 0, flagged: 0, possible: 0 };

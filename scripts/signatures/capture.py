@@ -5,17 +5,17 @@ from random import choice, randint, uniform
 import cv2
 import numpy as np
 
-from ink import FINE, Box, Image, Page, blotches, chance, resized, spread
+from ink import FINE, Box, Image, Page, blotches, chance, faded, resized, spread
 
 
 def _view(centre: tuple[float, float], width: int, height: int) -> np.ndarray:
     """From the page to a window around `centre`."""
-    degrees = np.random.normal(0, choice([0.5, 1.5, 4])) + (choice([90, 180, 270]) if chance(0.1) else 0)
+    degrees = np.random.normal(0, choice([0.5, 1.5, 4])) + (choice([90, 180, 270]) if chance(0.04) else 0)
     scale = spread(0.8, 1.25) if chance(0.7) else spread(0.6, 1.7)
     matrix = cv2.getRotationMatrix2D(centre, degrees, scale)
     matrix[:, 2] -= centre
     matrix = np.array([[spread(0.87, 1.15), np.random.normal(0, 0.03)], [0, 1]]) @ matrix
-    matrix[:, 2] += (width * uniform(0.25, 0.75), height * uniform(0.15, 0.85))
+    matrix[:, 2] += (width * uniform(0.3, 0.7), height * uniform(0.25, 0.75))
     return matrix
 
 
@@ -52,12 +52,17 @@ def captured(page: Page, centre: tuple[float, float], width: int, height: int) -
     """A window of the page as the network would see it, with the boxes of the page's signatures."""
     size = (width * FINE, height * FINE)
     matrix = _view(centre, *size)
-    is_photo = chance(0.35)
+    is_photo = chance(0.25)
     desk = randint(20, 255) if is_photo else 255
     image = cv2.warpAffine(page.image, matrix, size, borderValue=desk)
-    if not is_photo and chance(0.2):
+    if not is_photo and not page.has_faint_ink and chance(0.3):
         image = _copied(image)
+    if chance(0.15):
+        coarseness = uniform(1.1, 1.8)
+        image = resized(image, width / coarseness, height / coarseness)
     image = resized(image, width, height)
+    if not page.has_faint_ink and chance(0.1):
+        image = faded(image, uniform(0.3, 0.8))
     if chance(0.5):
         image = cv2.LUT(image, (255 * (np.arange(256) / 255) ** spread(0.7, 1.8)).astype(np.uint8))
     boxes = np.array([_moved(box, matrix) for box in page.signatures], np.float32).reshape(-1, 4) / FINE

@@ -1,4 +1,4 @@
-"""Calibrates the score, and writes the model by the contract of docs/signature-detector.md."""
+"""Writes the model by the contract of docs/signature-detector.md."""
 
 import io
 import warnings
@@ -8,21 +8,11 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from scipy.optimize import minimize
 from torch import Tensor, nn
 
-from evaluate import Found
 from network import Detector
 
 LARGE_WEIGHTS = 1000
-
-
-def calibration(found: list[Found], weights: list[float]) -> tuple[float, float]:
-    """Platt's scaling: the slope and shift that turn a box's logit into the odds that it is a signature."""
-    logits = np.array([each.logit for each in found])
-    signs = np.array([1 if each.is_right else -1 for each in found])
-    fit = minimize(lambda line: np.dot(weights, np.logaddexp(0, -signs * (line[0] * logits + line[1]))), [1.0, 0.0])
-    return float(fit.x[0]), float(fit.x[1])
 
 
 class _Calibrated(nn.Module):

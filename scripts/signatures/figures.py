@@ -104,7 +104,7 @@ def engraving() -> Image:
     """A photograph in hatched black and white, as in an old letterhead."""
     photo = resized(photograph(), uniform(120, 300), uniform(120, 260))
     down, across = np.indices(photo.shape)
-    bends = 25 * blotches(*photo.shape[::-1], 4)
+    bends = 25 * blotches(photo.shape[1], photo.shape[0], 4)
     hatching = np.sin(uniform(-1, 1) * across + uniform(0.6, 1.2) * down + bends)
     from_centre = np.hypot(down / photo.shape[0] - 0.5, across / photo.shape[1] - 0.5)
     return (photo + 70 * hatching + 1500 * np.maximum(from_centre - 0.35, 0) > 130).astype(np.uint8) * 255

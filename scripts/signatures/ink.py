@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 from random import random, uniform
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-Image = np.ndarray
-Box = tuple[float, float, float, float]
+Image: TypeAlias = np.ndarray
+Box: TypeAlias = tuple[float, float, float, float]
 
 # What the network sees of a page. The same number stands in signatures/handwritten/detector.ts.
 SEEN_PIXELS = 640 * 496
@@ -23,6 +24,8 @@ class Page:
     places: list[Box] = field(default_factory=list)
     # Things that are no signature, but might pass for one.
     lookalikes: list[Box] = field(default_factory=list)
+    # A copier would lose such a signature altogether.
+    has_faint_ink: bool = False
 
 
 def chance(probability: float) -> bool:

@@ -1,5 +1,7 @@
 """What the network is taught: cells in the middle of a signature say so, and all cells in it give its box."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -30,11 +32,11 @@ def _box_loss(boxes: Tensor, truth: Tensor) -> Tensor:
     return 1 - shared / union + ((boxes - truth).abs() / size).mean(-1)
 
 
-def detection_loss(logits: Tensor, boxes: Tensor, truths: list[np.ndarray], width: int, height: int) -> Tensor:
+def window_losses(logits: Tensor, boxes: Tensor, truths: Sequence[np.ndarray], width: int, height: int) -> Tensor:
     centres = cell_centres(height // CELL[1], width // CELL[0])
     window = torch.tensor([0.0, 0.0, width, height])
     wanted, weights = torch.zeros_like(logits), torch.ones_like(logits)
-    box_losses = []
+    box_losses = torch.zeros(len(truths))
     for index, truth in enumerate(map(torch.from_numpy, truths)):
         if len(truth) == 0:
             continue
@@ -53,7 +55,7 @@ def detection_loss(logits: Tensor, boxes: Tensor, truths: list[np.ndarray], widt
             weights[index, middle] = (12 / middle.sum()) ** 0.5
             closeness = 1.1 - distance[inside]
             losses = _box_loss(boxes[index, inside], truth[number].expand(len(closeness), 4))
-            box_losses.append((losses * closeness).sum() / closeness.sum())
+            box_losses[index] += (losses * closeness).sum() / closeness.sum()
     errors = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
     focus = (logits.sigmoid() - wanted).abs()
-    return ((errors * focus * weights).sum() / 8 + BOX_WEIGHT * sum(box_losses)) / len(truths)
+    return (errors * focus * weights).sum(1) / 8 + BOX_WEIGHT * box_losses

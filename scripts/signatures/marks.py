@@ -34,7 +34,7 @@ def stamp() -> Image:
             cv2.rectangle(image, (3, 3), (image.shape[1] - 4, image.shape[0] - 4), 0, randint(1, 4))
         _centred(image, title, 0.33)
         _centred(image, lettered(choice([figure, name])(), font, 19), 0.75)
-    wear = np.clip(blotches(*image.shape[::-1], randint(3, 40)) + uniform(0.1, 0.8), 0, 1)
+    wear = np.clip(blotches(image.shape[1], image.shape[0], randint(3, 40)) + uniform(0.1, 0.8), 0, 1)
     image = (255 - (255 - image) * wear).astype(np.uint8)
     return turned(faded(image, uniform(0.45, 1)), uniform(-25, 25))
 

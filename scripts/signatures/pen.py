@@ -211,3 +211,13 @@ def pen_mark() -> Image:
     )
     strokes = [stroke + np.random.normal(0, 0.15, stroke.shape) for stroke in strokes]
     return turned(_drawn(strokes, uniform(2, 4)), uniform(-20, 20))
+
+
+def underlined(signature: Image) -> Image:
+    height, width = signature.shape
+    image = np.pad(signature, [(0, height // 4), (width // 5, width // 3)], constant_values=255)
+    along = np.linspace(0, 1, 12)
+    across = width * (uniform(0, 0.4) + along * uniform(0.8, 1.1))
+    down = height * (uniform(0.8, 1.2) - along * uniform(0, 0.3) - along * (1 - along) * uniform(-0.1, 0.4))
+    cv2.polylines(image, [np.column_stack([across, down]).astype(np.int32)], False, 0, randint(2, 3), cv2.LINE_AA)
+    return trimmed(image)

@@ -1,26 +1,19 @@
 """Chooses what the network sees next."""
 
-from random import choice, uniform
+from collections import deque
+from random import choice, choices, uniform
+from typing import NamedTuple
 
-import numpy as np
-import torch
+from crops import Crops
+from ink import Box, Page, chance
+from signing import annotated, picture, signed, signed_anew
 
-from capture import captured
-from evaluate import detect, seen
-from ink import FINE, Box, Image, Page, chance
-from loss import overlap
-from network import Detector
-from scanned_pages import Scans
-from signing import picture, signed, signed_anew
-
-SCAN_SHARE = 0.45
-HARD_SHARE = 0.15
-HARD_LOGIT = -1.0
-PICTURE_SHARE = 0.05
+HARD_REMEMBERED = 400
 
 
-def _centre(box: Box) -> tuple[float, float]:
-    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+class Subject(NamedTuple):
+    page: Page
+    centre: tuple[float, float]
 
 
 def _inked_point(page: Page) -> tuple[float, float]:
@@ -32,35 +25,51 @@ def _inked_point(page: Page) -> tuple[float, float]:
     return x, y
 
 
+def one_of(page: Page, boxes: list[Box]) -> Subject:
+    if not boxes:
+        return Subject(page, _inked_point(page))
+    x0, y0, x1, y1 = choice(boxes)
+    return Subject(page, ((x0 + x1) / 2, (y0 + y1) / 2))
+
+
 class Samples:
-    def __init__(self, scans: Scans, generated: list[Page]) -> None:
-        self.scans, self.generated = scans, generated
-        self.signed_scans = [page for page in scans.pages if page.signatures]
-        self.hard: list[tuple[Page, Box]] = []
+    def __init__(self, scans: list[Page], printed: list[Page], generated: list[Page], crops: Crops) -> None:
+        self.scans, self.printed, self.generated, self.crops = scans, printed, generated, crops
+        self.signed_scans = [page for page in scans if page.signatures]
+        self.illustrated = [page for page in printed if page.lookalikes]
+        # The subjects of the windows that went worst. Each is captured anew when it comes again.
+        self.hard: deque[Subject] = deque(maxlen=HARD_REMEMBERED)
 
-    def mine(self, network: Detector, pages: list[Page]) -> None:
-        """Remembers what the network nearly takes for a signature."""
-        for page in pages:
-            image, truth = seen(page)
-            for found in detect(network, image, truth):
-                if found.logit > HARD_LOGIT and not overlap(torch.from_numpy(truth), found.box)[0].any():
-                    self.hard.append((page, tuple((found.box * FINE).tolist())))
+    def _signed(self, pages: list[Page]) -> Subject:
+        page = signed(choice(pages), self.crops)
+        return one_of(page, page.signatures if page.signatures and chance(0.7) else page.lookalikes + page.places)
 
-    def _subject(self) -> tuple[Page, list[Box]]:
-        if self.hard and chance(HARD_SHARE):
-            page, box = choice(self.hard)
-            return page, [box]
-        if chance(PICTURE_SHARE):
-            page = picture(self.scans.cutouts)
-            return page, page.signatures + page.lookalikes
-        if not chance(SCAN_SHARE):
-            page = signed(choice(self.generated), self.scans.cutouts)
-            return page, page.signatures if page.signatures and chance(0.6) else page.lookalikes + page.places
-        if chance(0.45):
-            return choice(self.scans.pages), []
+    def _signed_scan(self) -> Subject:
         page = choice(self.signed_scans)
-        return signed_anew(page, self.scans.cutouts) if chance(0.25) else page, page.signatures
+        if chance(0.45):
+            page = signed_anew(page, self.crops)
+        return one_of(page, page.signatures)
 
-    def next(self, width: int, height: int) -> tuple[Image, np.ndarray]:
-        page, boxes = self._subject()
-        return captured(page, _centre(choice(boxes)) if boxes else _inked_point(page), width, height)
+    def _any_scan(self) -> Subject:
+        page = annotated(choice(self.scans), self.crops) if chance(0.6) else choice(self.scans)
+        return one_of(page, page.lookalikes)
+
+    def _figure(self) -> Subject:
+        page = choice(self.illustrated)
+        return one_of(page, page.lookalikes)
+
+    def _picture(self) -> Subject:
+        page = picture(self.crops)
+        return one_of(page, page.signatures + page.lookalikes)
+
+    def next(self) -> Subject:
+        shares = {
+            self._signed_scan: 24,
+            self._any_scan: 14,
+            lambda: self._signed(self.generated): 32,
+            lambda: self._signed(self.printed): 10,
+            self._figure: 5,
+            self._picture: 3,
+            lambda: choice(self.hard): 12 * len(self.hard) / HARD_REMEMBERED,
+        }
+        return choices(list(shares), list(shares.values()))[0]()

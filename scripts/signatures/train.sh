@@ -4,8 +4,13 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=${DOCAI_TRAINING_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/docai/training}
+# That commit's scripts trained it from ResNet-18.
+FIRST_MODEL=9703b6d:models/signatures.onnx
 
 python3 -m venv "$work/venv"
 "$work/venv/bin/pip" install --quiet --requirement "$here/requirements.txt"
 cut -d ' ' -f 2 "$here/fonts.txt" | xargs npm install --prefix "$work/fonts" --silent --ignore-scripts
-exec "$work/venv/bin/python" "$here/train.py" --fonts "$work/fonts" "$@"
+git -C "$here" show "$FIRST_MODEL" >"$work/first-signatures.onnx"
+# Otherwise each step's memory goes back to the system, and asking for it again takes a third of the time.
+export MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000
+exec "$work/venv/bin/python" "$here/train.py" --fonts "$work/fonts" --start "$work/first-signatures.onnx" "$@"
