@@ -1,7 +1,7 @@
 import { SURE_SCORE, type DigitalSignature, type SignatureReport, type Verdict } from '../core/signature-report.ts';
 
 /** A mark is listed as possible from the first score, counts as a signature from the second, and decides from the third. */
-export const SCORE = { possible: 0.25, likely: 0.5, sure: SURE_SCORE };
+export const SCORE = { possible: 0.25, likely: 0.6, sure: SURE_SCORE };
 
 export interface Evidence extends Pick<
   SignatureReport,

@@ -16,7 +16,7 @@ from network import Detector
 from scanned_pages import OWN_SOURCE, Scan
 
 # As in signatures/verdict.ts.
-POSSIBLE, LIKELY = 0.25, 0.5
+POSSIBLE, LIKELY = 0.25, 0.6
 # A box that overlaps a signature this much is on it. The verdict does not care how well it fits.
 ON_SIGNATURE = 0.1
 

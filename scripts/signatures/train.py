@@ -118,15 +118,11 @@ def main() -> None:
     network = Detector()
     network.load(options.start)
     network.to(memory_format=torch.channels_last)
-    both_rounds = AveragedModel(network)
     for is_settling, steps in zip([False, True], options.steps, strict=True):
         for average in train(network, samples, steps, is_settling):
             if options.checkpoint:
                 torch.save(average.state_dict(), options.checkpoint)
         network.load_state_dict(average.state_dict())
-        both_rounds.update_parameters(network)
-    # The first round misses less, and the second has fewer false alarms. Their mean keeps some of both.
-    network = both_rounds.module
 
     unseen = [*(scan for scan in scans if scan.is_held_out), *load_scans(more / "pages")]
     pages = [judge(network, scan) for scan in unseen]
