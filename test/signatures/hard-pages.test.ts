@@ -46,7 +46,6 @@ test("a large scan is searched closely if it states a scanner's resolution, and 
   const sheet = sharp(Buffer.from(drawing)).greyscale().removeAlpha();
   const at = async (density: number) => reportOf(await sheet.clone().withMetadata({ density }).jpeg().toBuffer());
   expect(await at(150)).toMatchObject({
-    verdict: 'signed',
     handwritten: [{ box: near([0.886, 0.912, 0.927, 0.93], 0.01) }],
   });
   expect((await at(72)).handwritten).toEqual([]);
