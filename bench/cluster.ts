@@ -11,7 +11,8 @@ import { COMMAND, measureNode } from './measure-node.ts';
 import { smallFile } from './small-files.ts';
 import { inSeconds, runSuites, type Measured } from './suites.ts';
 
-const FILES = { stream: 1000, burst: 100, perFile: 4 };
+const FILES = { stream: 1000, burst: 100, perFile: 8 };
+const SWEEP_FIRST = { 'eventBus.create': false, ...SWEEP_BY_HAND };
 const POLL_MS = 500;
 
 async function secondsOf(work: () => Promise<unknown>): Promise<number> {
@@ -93,12 +94,17 @@ async function burst(release: Release): Promise<Measured> {
   };
 }
 
-async function stream(release: Release): Promise<Measured> {
-  await (
-    await uploadOf(release, 0, FILES.stream)
-  )();
-  const swept = await secondsOf(() => release.sweep().then(() => untilRows(release, FILES.stream)));
+/** For a release that has no EventBus yet. */
+async function timeSweep(release: Release): Promise<number> {
+  const upload = await uploadOf(release, 0, FILES.stream);
+  await upload();
+  const seconds = await secondsOf(() => release.sweep().then(() => untilRows(release, FILES.stream)));
   await untilIdle(release);
+  return seconds;
+}
+
+async function stream(release: Release): Promise<Measured> {
+  const swept = await timeSweep(release);
   const { seconds: ingest } = await measureNode([COMMAND, 'ingest', `s3://${release.name}`, '--table-name', 'local'], {
     ...process.env,
     ...SERVICES,
@@ -114,14 +120,19 @@ async function stream(release: Release): Promise<Measured> {
 }
 
 async function perFile(release: Release): Promise<Measured> {
+  const swept = await timeSweep(release);
+  await release.upgrade({ 'eventBus.create': true });
   await release.waitForEvents();
-  const one = (await timeFiles(release, 0, 1)).complete;
-  const eachOfSeveral = (await timeFiles(release, 1, FILES.perFile)).complete / FILES.perFile;
+  const one = (await timeFiles(release, FILES.stream, 1)).complete;
+  const eachOfSeveral = (await timeFiles(release, FILES.stream + 1, FILES.perFile)).complete / FILES.perFile;
   await untilIdle(release);
   await release.kubectl('scale', 'deployment/docai-controller', '--replicas=0');
   await emptySteps(release);
   const empty = await secondsOf(() => release.put('empty.pdf', '').then(() => release.ended('empty.pdf')));
-  return { figures: { times_empty_dag: one / empty }, notes: inSeconds({ one, eachOfSeveral, empty }) };
+  return {
+    figures: { gain_of_batches: eachOfSeveral / (swept / FILES.stream), times_empty_dag: one / empty },
+    notes: inSeconds({ swept, one, eachOfSeveral, empty }),
+  };
 }
 
 await runSuites({
@@ -133,11 +144,15 @@ await runSuites({
     { name: 'times_pod_per_step' },
   ],
   stream: [
-    () => using({ 'eventBus.create': false, ...SWEEP_BY_HAND }, stream),
+    () => using(SWEEP_FIRST, stream),
     { name: 'events_times_sweep', atMost: 1.5 },
     { name: 'sweep_times_ingest', atMost: 2 },
   ],
-  'per-file': [() => using({ dispatch: 'per-file' }, perFile), { name: 'times_empty_dag', atMost: 1.5 }],
+  'per-file': [
+    () => using({ ...SWEEP_FIRST, dispatch: 'per-file' }, perFile),
+    { name: 'gain_of_batches', atLeast: 50 },
+    { name: 'times_empty_dag', atMost: 1.5 },
+  ],
 });
 // The clients keep their connections open.
 process.exit();
