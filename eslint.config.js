@@ -30,7 +30,7 @@ const levelZones = LEVELS.flatMap((level, depth) =>
 const stepZone = {
   target: './steps',
   from: './steps',
-  except: ['./step.ts', './text', './hand-off'],
+  except: ['./step.ts', './text', './classes', './hand-off'],
   message: 'Steps do not import each other.',
 };
 
