@@ -11,7 +11,8 @@ from pathlib import Path
 import onnx
 from onnx import TensorProto, helper
 
-# Tokens are merged after this layer's attention. One layer earlier, a vector is more than twice as far from the published one.
+# Tokens are merged after this layer's attention.
+# One layer earlier, a vector is more than twice as far from the published one.
 MERGING_LAYER = 3
 LEAST_EXTERNAL_BYTES = 100_000
 OUTPUT = "last_hidden_state"
@@ -34,7 +35,9 @@ def merging(states):
 
 def rewritten(graph):
     producers = {output: node for node in graph.node for output in node.output}
-    attended = [node for node in graph.node if node.name == f"/encoder/layer.{MERGING_LAYER}/attention/output/LayerNorm/Add_1"][0]
+    attended = [
+        node for node in graph.node if node.name == f"/encoder/layer.{MERGING_LAYER}/attention/output/LayerNorm/Add_1"
+    ][0]
     for layer, softmax in enumerate(node for node in graph.node if node.op_type == "Softmax"):
         masking = producers[softmax.input[0]]
         if layer > MERGING_LAYER:
@@ -60,7 +63,11 @@ def point_into(published, graph):
     content = published.read_bytes()
     for tensor in graph.initializer:
         if len(tensor.raw_data) >= LEAST_EXTERNAL_BYTES:
-            place = {"location": published.name, "offset": content.index(tensor.raw_data), "length": len(tensor.raw_data)}
+            place = {
+                "location": published.name,
+                "offset": content.index(tensor.raw_data),
+                "length": len(tensor.raw_data),
+            }
             for key, value in place.items():
                 tensor.external_data.add(key=key, value=str(value))
             tensor.data_location = TensorProto.EXTERNAL

@@ -1,6 +1,6 @@
 // What a hit shows of its entry and of its document.
-import type { Status } from '../../core/document.ts';
 import type { EntryKind, PageBox } from '../../core/search-index.ts';
+import type { Hit } from '../../core/search-results.ts';
 import { CLASSES, DOCUMENT_DATE, FILE_TYPE, PARENT_ID, STATUS } from '../derived.ts';
 import { currentRows } from '../document-filter.ts';
 import type { Store } from '../store.ts';
@@ -15,17 +15,10 @@ import {
   type Scope,
 } from './scope.ts';
 
-export interface FoundDocument {
-  id: string;
-  bucket: string;
-  file_path: string;
-  parent_id: string | null;
-  file_type: string;
-  title: string;
-  classes: string[];
-  status: Status;
-  date: string;
-}
+export type FoundDocument = Pick<
+  Hit,
+  'id' | 'bucket' | 'file_path' | 'parent_id' | 'file_type' | 'title' | 'classes' | 'status' | 'date'
+>;
 
 export interface FoundEntry {
   kind: EntryKind;

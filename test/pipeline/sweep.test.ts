@@ -12,7 +12,7 @@ import { Sources } from '../../sources/sources.ts';
 import { createOrFindRows } from '../../steps/create-or-find-row.ts';
 import { HEARTBEAT_LIMIT_SECONDS, runReports, writeRunRecords } from '../../store/run-records.ts';
 import { temporaryFolder } from '../support/folders.ts';
-import { CAUSE, usePipelines } from '../support/pipeline.ts';
+import { CAUSE, ofStep, usePipelines } from '../support/pipeline.ts';
 
 const pipelineOn = usePipelines();
 const NO_DRIFT = { missing: 0, changed: 0, unfinished: 0, gone: 0 };
@@ -116,7 +116,9 @@ test('the rows of files that a new pattern leaves out stay until they are asked 
   const pipeline = await pipelineOn(texts('kept.txt', ...drafts), TEXT_ONLY);
   const { sync, put, remove, column } = pipeline;
   await sync();
-  const before = await column('(content, finished_at)');
+  const withResult = () => column(`(content, ${ofStep('text-extraction', 'finishedAt')})`);
+  const before = await withResult();
+  expect(before['drafts/c.txt']).toEqual(['This is drafts/c.txt.', expect.stringMatching(/^"20/)]);
   const narrow = pipeline.with({ DOCAI_EXCLUDE: 'drafts/' });
   const filtered = { ...narrow, source: new Sources(narrow.settings) };
   put('drafts/a.txt', 'Rewritten.');
@@ -124,12 +126,12 @@ test('the rows of files that a new pattern leaves out stay until they are asked 
   remove('drafts/b.txt');
   for (const options of [{}, { allowMassDelete: true }, { removeLeftOut: true, dryRun: true }])
     expect(await sync(options, filtered)).toMatchObject({ listed: 1, drift: NO_DRIFT, held: 0, leftOutRows: 3 });
-  expect(await column('(content, finished_at)')).toEqual(before);
+  expect(await withResult()).toEqual(before);
 
   await sync({ removeLeftOut: true }, filtered);
   expect(await column('status')).toEqual({ 'kept.txt': 'complete' });
   await sync();
-  expect(await column('(content, finished_at)')).toMatchObject({ 'drafts/c.txt': before['drafts/c.txt'] });
+  expect(await withResult()).toMatchObject({ 'drafts/c.txt': before['drafts/c.txt'] });
 });
 
 describe('the guard against mass deletes', () => {

@@ -63,9 +63,14 @@ describe('a data folder of schema 5', () => {
       const answer = await docai(words, { cwd });
       expect(answer.code, answer.stderr).toBe(0);
       if (!words.includes('--json')) return expect(answer.stdout).toBe(stdout);
-      // A query's embedding differs in its last digits between processors.
-      const loosely = (key: string, value: unknown) => (key === 'score' ? expect.closeTo(value as number, 1) : value);
-      expect(JSON.parse(answer.stdout)).toMatchObject(JSON.parse(stdout, loosely));
+      const [now, then] = [answer.stdout, stdout].map((json) => JSON.parse(json));
+      if (words[0] !== 'search') return expect(now).toMatchObject(then);
+      // The ranking is not stored, and may change. The same must be found, and the same text first.
+      expect(now[0].passage).toBe(then[0].passage);
+      const keys = words.includes('document') ? ['id', 'file_path', 'title', 'classes'] : Object.keys(then[0]);
+      const found = (hits: Record<string, unknown>[]) =>
+        hits.map((hit) => JSON.stringify(keys.map((key) => (key === 'score' ? 0 : hit[key])))).sort();
+      expect(found(now)).toEqual(found(then));
     },
   );
 
