@@ -92,9 +92,7 @@ test('a child that has outlived its root is found', async () => {
 test('over more than one page of rows, a sweep finds the one file that is gone and the one that has changed', async () => {
   const { store, runner, source } = await newPipeline();
   const count = 26_000;
-  await store.connection.command(
-    `ALTER TABLE ${store.names.of('store')} MODIFY SETTING max_bytes_to_merge_at_max_space_in_pool = 0`,
-  );
+  await store.connection.command(`SYSTEM STOP MERGES ${store.names.of('store')}`);
   for (const [column, value] of Object.entries({
     seen: '(1, 1, 0)',
     outcomes: "map('text-extraction', (2, 'Succeeded', 0))",

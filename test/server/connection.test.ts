@@ -108,7 +108,7 @@ test('in a Replicated database, tables are replicated with no Keeper path and no
   expect(new Set(statements.join().match(/(?<=ENGINE = ).*/g))).toEqual(
     new Set([
       'ReplicatedAggregatingMergeTree()',
-      ...['', 'trained_at', 'chosen_at', 'is_taken', 'updated_at', 'at'].map(
+      ...['', 'trained_at', 'chosen_at', 'is_taken', 'is_closed', 'sorted_until', 'updated_at', 'at'].map(
         (version) => `ReplicatedReplacingMergeTree(${version})`,
       ),
     ]),

@@ -55,7 +55,9 @@ export async function leaveAndStop() {
 
 /** In light and dark, wide and narrow. */
 export async function inspect(name: string) {
-  await page.waitForLoadState('networkidle');
+  await page.waitForLoadState();
+  const areLoaded = '[...document.images].every((image) => image.complete || image.loading === "lazy")';
+  await expect.poll(() => page.evaluate(areLoaded), { timeout: 45_000 }).toBe(true);
   await page.evaluate(axe.source);
   for (const [colorScheme, width] of [
     ['dark', 380],
