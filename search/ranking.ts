@@ -35,8 +35,8 @@ const COMPARED = 30;
 const MADE_EXACT = 15;
 /** Unrelated texts reach this. */
 const LEAST_COSINE = 0.15;
-/** A document whose words gain it less than this is shown by its nearest summary, and not by a passage with a stray word. */
-const TELLING_GAIN = 0.1;
+/** A document whose match by words is weaker than this is shown by its nearest summary, and not by a passage with a stray word. */
+const TELLING_MATCH = 0.25;
 
 export async function rank(store: Store, scope: Scope, { mode, meaning, limit, ...words }: Asked): Promise<Ranking> {
   const hasPhrase = words.phrases.texts.length > 0;
@@ -54,12 +54,13 @@ export async function rank(store: Store, scope: Scope, { mode, meaning, limit, .
   rough.forEach((entry, at) => (entry.cosine = read[at]!));
   const cosines = read.slice(rough.length);
   const least = Math.min(...cosines);
-  const gainOf = ({ score }: { score: number }) => WORD_WEIGHT[mode] * score;
+  // Beside meaning, a weak match counts less than in proportion, since it is mostly one common word.
+  const gainOf = ({ score }: { score: number }) => WORD_WEIGHT[mode] * score * (meaning ? Math.min(score, 1) : 1);
 
   const both = matches.flatMap((match) => {
     const neighbour = near.get(unitOf(match));
-    const gain = gainOf(match);
-    return neighbour ? [{ key: gain < TELLING_GAIN ? neighbour : match, score: neighbour.cosine + gain }] : [];
+    const isTelling = mode !== 'semantic' && match.score >= TELLING_MATCH;
+    return neighbour ? [{ key: isTelling ? match : neighbour, score: neighbour.cosine + gainOf(match) }] : [];
   });
   const matched = new Set(matches.map(unitOf));
   const byMeaningAlone = nearest
