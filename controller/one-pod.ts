@@ -1,3 +1,4 @@
+import { sum } from '../core/collections.ts';
 import type { PipelineSettings } from '../core/step-graph.ts';
 import type { StepName } from '../core/step-state.ts';
 import type { QueueEntry } from '../store/queue.ts';
@@ -14,7 +15,7 @@ export function stepsInOnePod(
   steps: StepName[],
   { batches: { onePod }, graph }: PipelineSettings,
 ): StepName[] {
-  const bytes = entries.reduce((sum, { size }) => sum + size, 0);
+  const bytes = sum(entries, ({ size }) => size);
   if (entries.length > onePod.files || bytes > MOST_BYTES || entries.some(({ setbacks }) => setbacks > 0)) return [];
   const mayShare = (step: StepName): boolean => onePod.steps.includes(step) || !steps.includes(step);
   const together = steps.filter((step) => [step, ...graph.upstreamOf(step)].every(mayShare));

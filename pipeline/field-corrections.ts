@@ -1,3 +1,4 @@
+import { sum } from '../core/collections.ts';
 import type { DocumentKey } from '../core/document.ts';
 import { UsageError } from '../core/errors.ts';
 import { contentOf } from '../core/extraction.ts';
@@ -82,7 +83,7 @@ export async function correctField(
   const earlier = found.filter((field) => field.name === name && (field.item ?? undefined) === item);
 
   const model = values && (await store.pageModel(document));
-  const isSmall = model && model.slices.reduce((size, { data }) => size + data.length, 0) < MOST_STORED_CHARACTERS;
+  const isSmall = model && sum(model.slices, ({ data }) => data.length) < MOST_STORED_CHARACTERS;
   const pages = isSmall ? pagesOf(part, unpackPages(model)) : [];
   const printed = printedOn(pages);
   const taught = (values ?? []).map((text, at, all) => {

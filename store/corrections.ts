@@ -3,7 +3,7 @@ import type { DocumentKey } from '../core/document.ts';
 import { keyOf, type FieldCorrection } from '../core/fields.ts';
 import type { Correction, Doubt, Said } from '../core/review.ts';
 import { LISTED_COLUMNS, type ListedDocument } from './browse.ts';
-import { FIELDS_ACCEPTED, OF_DOCUMENT, parametersOf, saidAt, STEP_STATES } from './derived.ts';
+import { CORRECTED_AT, FIELDS_ACCEPTED, OF_DOCUMENT, parametersOf, saidAt, STEP_STATES } from './derived.ts';
 import { toJson } from './json.ts';
 import { untilSeen } from './own-writes.ts';
 import { inParameterChunks } from './parameters.ts';
@@ -59,9 +59,6 @@ export async function writeCorrection(store: Store, key: DocumentKey, correction
   return at;
 }
 
-const LAST_CORRECTED = `greatest(correction.1, signature_correction.1, acceptance.1, field_acceptance.1,
-  arrayMax(given -> given.1, mapValues(field_corrections)))`;
-
 /** The document as a replica shows it that has the correction with this stamp. */
 export async function listedAfterCorrection(
   { connection, names }: Store,
@@ -69,7 +66,7 @@ export async function listedAfterCorrection(
   stamp: number,
 ): Promise<ListedDocument> {
   const query = `WITH ${STEP_STATES} SELECT ${LISTED_COLUMNS} FROM ${names.of('store')} FINAL
-    WHERE ${OF_DOCUMENT} AND ${LAST_CORRECTED} >= {stamp:UInt64}`;
+    WHERE ${OF_DOCUMENT} AND ${CORRECTED_AT} >= {stamp:UInt64}`;
   const read = () => connection.select<ListedDocument>(query, { ...parametersOf(key), stamp });
   return (await untilSeen(read, (rows) => rows.length > 0))[0]!;
 }

@@ -81,6 +81,10 @@ export const PARTS = `arrayMap((found, at) -> (toUInt32(at), found.1, found.2, i
     arrayResize(if(empty(${FOUND_PARTS}), [(${pageNumber(1)}, ${pageNumber(-1)}, '', toFloat64(0))], ${FOUND_PARTS}),
       if(empty(page_facts.2), 0, greatest(length(${FOUND_PARTS}), 1))) AS found_parts, arrayEnumerate(found_parts))`;
 
+/** When a person last made or took back any correction, or 0. */
+export const CORRECTED_AT = `greatest(corrected_classes.1, signature_correction.1, acceptance.1, field_acceptance.1,
+  arrayMax(given -> given.1, mapValues(field_corrections)))`;
+
 /** The members of a `Said` as JSON, for the correction with this stamp. */
 export const saidAt = (stamp: string): string =>
   `concat('"at":"', ${isoTime(stamp)}, '"', if(correctors[${stamp}] = '', '', concat(',"by":', toJSONString(correctors[${stamp}]))))`;

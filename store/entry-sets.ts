@@ -1,6 +1,6 @@
 import { chunksOf } from '../core/collections.ts';
 import type { DocumentKey } from '../core/document.ts';
-import { DIMENSIONS, levelOf, type Entry, type EntrySet, type PageBox } from '../core/search-index.ts';
+import { DIMENSIONS, levelOf, type Entry, type EntrySet } from '../core/search-index.ts';
 import type { EntryRow } from './catalog.ts';
 import { OF_DOCUMENT, parametersOf } from './derived.ts';
 import type { Names } from './names.ts';
@@ -58,7 +58,7 @@ export function entryRow({ id, bucket }: DocumentKey, set: EntrySet, place: numb
   };
 }
 
-const chunksOfDocument = (names: Names): string => `${names.of('entries')}
+export const chunksOfDocument = (names: Names): string => `${names.of('entries')}
   WHERE level = 'passage' AND bucket = {bucket:String}
     AND set_id IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT})`;
 
@@ -73,17 +73,4 @@ export async function storedChunks(
     { ...parametersOf(key), model },
   );
   return rows.map(({ text, embedding }) => ({ text, vector: Float32Array.from(embedding) }));
-}
-
-/** Where a hit's chunk stands on the pages. None if the document has no chunk at that place. */
-export async function boxesOfChunk(
-  { connection, names }: Store,
-  key: Omit<DocumentKey, 'hash'>,
-  place: number,
-): Promise<PageBox[]> {
-  const [row] = await connection.select<{ boxes: PageBox[] }>(
-    `SELECT boxes FROM ${chunksOfDocument(names)} AND place = {place:UInt32} LIMIT 1`,
-    { ...parametersOf(key), place },
-  );
-  return row?.boxes ?? [];
 }

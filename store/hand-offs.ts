@@ -7,6 +7,7 @@ import { HAND_OFF } from '../core/step-state.ts';
 import {
   CAME_BACK_AT,
   CLASS,
+  CORRECTED_AT,
   DOUBT_LIST,
   FAILURE_CAUSE,
   IN_BUCKET,
@@ -33,8 +34,6 @@ const GONE = 'gone';
 const ROWS_PER_PAGE = 1000;
 const LATELY_SECONDS = 600;
 
-const CORRECTED_AT = `greatest(corrected_classes.1, signature_correction.1, acceptance.1, field_acceptance.1,
-  arrayMax(given -> given.1, mapValues(field_corrections)))`;
 /** In microseconds. A step can end after its file has gone, and the message of that must still be the later one. */
 const CHANGED_AT = `(greatest(finished * 1000, ${CORRECTED_AT}, ${CAME_BACK_AT}, gone.1, dropped.1) + if(${IS_CURRENT}, 0, 1000))`;
 /** It differs whenever the message may. Comparing times would miss a write that lands late, as a look's does. */
@@ -81,7 +80,6 @@ export interface Snapshot {
   class: string;
   verdict: string;
   doubts: Doubt[];
-  sha256: string;
   fingerprint: string;
   /** JSON, or empty. */
   user: string;
@@ -107,7 +105,7 @@ export async function snapshotsOf(
     connection.select<Row>(
       `WITH ${STEP_STATES} SELECT id, bucket, file_path AS path, ${VERSION_STATE} AS state, ${PARENT_ID} AS parentId,
          ${STATUS} AS status, ${REASON} AS reason, ${CLASS} AS class, ${VERDICT} AS verdict,
-         ${DOUBT_LIST} AS doubts, sha256, JSONExtractString(properties.3, 'fingerprint') AS fingerprint, ${USER_METADATA} AS user,
+         ${DOUBT_LIST} AS doubts, JSONExtractString(properties.3, 'fingerprint') AS fingerprint, ${USER_METADATA} AS user,
          field_set.4 AS found, toBool(notEmpty(field_corrections)) AS isCorrected,
          ${CHANGED_AT} AS changedAt, wanted[${STEP}].1 AS wantedAt, ${REVISION} AS revision,
          [handed_off.2, handed_off.3, handed_off.4] AS last, toBool(${WAS_TRIED}) AS wasTried

@@ -4,9 +4,9 @@ import { createHash } from 'node:crypto';
 import { sum } from '../core/collections.ts';
 import type { DocumentKey } from '../core/document.ts';
 import { SEPARATOR } from './packed-tables.ts';
-import { inParameterChunks } from './parameters.ts';
 import { keyColumns, type PartialRow } from './partial-rows.ts';
 import type { ResultTarget } from './results/storage.ts';
+import { rowsByKey } from './rows-by-key.ts';
 import { CHARACTERS_AT_ONCE, upToSize } from './slices.ts';
 import type { Store } from './store.ts';
 
@@ -57,15 +57,6 @@ function* piecesOf(tables: string[]): Generator<string> {
   }
 }
 
-export async function tableSetsOf(
-  { connection, names }: Store,
-  keys: readonly DocumentKey[],
-): Promise<(TableSet | undefined)[]> {
-  const rows = await inParameterChunks(keys, (located) =>
-    connection.select<{ id: string; table_set: TableSet }>(
-      `SELECT id, table_set FROM ${names.of('store')} FINAL WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)}`,
-      located,
-    ),
-  );
-  return keys.map(({ id }) => rows.find((row) => row.id === id)?.table_set);
+export async function tableSetsOf(store: Store, keys: readonly DocumentKey[]): Promise<(TableSet | undefined)[]> {
+  return (await rowsByKey<{ table_set: TableSet }>(store, keys, 'table_set')).map((row) => row?.table_set);
 }

@@ -3,7 +3,7 @@ import type { DocumentKey } from '../core/document.ts';
 import type { DocumentProperties, FileType } from '../core/extraction.ts';
 import { BLOCKS_OF_MARKDOWN, FILE_TYPE, HAS_PAGE_MODEL, HAS_TEXT } from './derived.ts';
 import type { PackedPages, PageText } from './packed-pages.ts';
-import { inParameterChunks } from './parameters.ts';
+import { rowsByKey } from './rows-by-key.ts';
 import { readSlices, type Slice } from './slices.ts';
 import type { Store } from './store.ts';
 
@@ -18,7 +18,6 @@ export interface StoredText {
 export type StoredPageModel = StoredText & PackedPages;
 
 interface TextRow {
-  id: string;
   stamp: number;
   fileType: FileType;
   about: string;
@@ -27,20 +26,13 @@ interface TextRow {
 }
 
 /** The text and its outcome come in one read, so that a replica that lags gives undefined and never an empty text. */
-async function rowsOf<More>(
-  { connection, names }: Store,
+function rowsOf<More>(
+  store: Store,
   keys: readonly DocumentKey[],
   moreColumns = '',
 ): Promise<((TextRow & More) | undefined)[]> {
-  const rows = await inParameterChunks(keys, (located) =>
-    connection.select<TextRow & More>(
-      `SELECT id, properties.1 AS stamp, ${FILE_TYPE} AS fileType, properties.3 AS about, page_texts.2 AS texts, page_facts.2 AS facts${moreColumns}
-       FROM ${names.of('store')} FINAL
-       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND id IN {ids:Array(UUID)} AND ${HAS_TEXT}`,
-      { ...located, ids: keys.map(({ id }) => id) },
-    ),
-  );
-  return keys.map(({ id }) => rows.find((row) => row.id === id));
+  const columns = `properties.1 AS stamp, ${FILE_TYPE} AS fileType, properties.3 AS about, page_texts.2 AS texts, page_facts.2 AS facts`;
+  return rowsByKey(store, keys, columns + moreColumns, HAS_TEXT);
 }
 
 function textOf({ stamp, fileType, about, texts, facts }: TextRow): StoredText {

@@ -5,6 +5,7 @@ import type { Block, Page, Word } from '../core/page-model.ts';
 import type { Entry } from '../core/search-index.ts';
 import { HAS_PAGE_MODEL, OF_DOCUMENT, parametersOf } from './derived.ts';
 import { currentRows } from './document-filter.ts';
+import { chunksOfDocument } from './entry-sets.ts';
 import { blockOf, unpackWords, type StoredBlock, type StoredWords } from './packed-pages.ts';
 import type { Store } from './store.ts';
 import { blockSlices } from './views/pages.ts';
@@ -114,10 +115,8 @@ export async function passageAt(
   place: number,
 ): Promise<FoundPassage | undefined> {
   const [passage] = await connection.select<FoundPassage>(
-    `SELECT text, first_page AS firstPage, last_page AS lastPage, boxes FROM ${names.of('entries')}
-     WHERE level = 'passage' AND bucket = {bucket:String} AND place = {place:UInt32}
-       AND set_id IN (SELECT toUInt64OrZero(entry_set.2) FROM ${names.of('store')} FINAL WHERE ${OF_DOCUMENT})
-     LIMIT 1`,
+    `SELECT text, first_page AS firstPage, last_page AS lastPage, boxes
+     FROM ${chunksOfDocument(names)} AND place = {place:UInt32} LIMIT 1`,
     { ...parametersOf(key), place },
   );
   return passage;

@@ -2,7 +2,7 @@ import type { Classification, ShownClasses } from '../../core/classification.ts'
 import type { DocumentKey } from '../../core/document.ts';
 import { CLASSES, PARTS, SCORE } from '../derived.ts';
 import { toJson } from '../json.ts';
-import { inParameterChunks } from '../parameters.ts';
+import { rowsByKey } from '../rows-by-key.ts';
 import type { Store } from '../store.ts';
 import type { ResultStorage } from './storage.ts';
 
@@ -28,17 +28,10 @@ export const classResult: ResultStorage<Classification> = {
 
 /** Gives undefined for a document whose classification has not reached this replica. */
 export async function shownClassesOf(
-  { connection, names }: Store,
+  store: Store,
   keys: readonly DocumentKey[],
 ): Promise<(ShownClasses | undefined)[]> {
-  const rows = await inParameterChunks(keys, (located) =>
-    connection.select<{ id: string; json: string }>(
-      `SELECT id, ${classResult.shown} AS json FROM ${names.of('store')} FINAL
-       WHERE bucket = {bucket:String} AND file_path IN {paths:Array(String)} AND id IN {ids:Array(UUID)}
-         AND outcomes['classification'].2 = 'Succeeded'`,
-      { ...located, ids: keys.map(({ id }) => id) },
-    ),
-  );
-  const found = new Map(rows.map(({ id, json }) => [id, JSON.parse(json) as ShownClasses]));
-  return keys.map(({ id }) => found.get(id));
+  const isClassified = "outcomes['classification'].2 = 'Succeeded'";
+  const rows = await rowsByKey<{ json: string }>(store, keys, `${classResult.shown} AS json`, isClassified);
+  return rows.map((row) => row && (JSON.parse(row.json) as ShownClasses));
 }

@@ -1,5 +1,5 @@
 // What a hit shows of its entry and of its document.
-import type { EntryKind, PageBox } from '../../core/search-index.ts';
+import type { EntryKind } from '../../core/search-index.ts';
 import type { Hit } from '../../core/search-results.ts';
 import { CLASSES, DOCUMENT_DATE, FILE_TYPE, PARENT_ID, STATUS } from '../derived.ts';
 import { currentRows } from '../document-filter.ts';
@@ -20,15 +20,9 @@ export type FoundDocument = Pick<
   'id' | 'bucket' | 'file_path' | 'parent_id' | 'file_type' | 'title' | 'classes' | 'status' | 'date'
 >;
 
-export interface FoundEntry {
+export type FoundEntry = Pick<Hit, 'page' | 'last_page' | 'headings' | 'place' | 'text' | 'boxes'> & {
   kind: EntryKind;
-  page: number | null;
-  last_page: number | null;
-  headings: string[];
-  place: number;
-  text: string;
-  boxes: PageBox[];
-}
+};
 
 const DOCUMENT = `id, bucket, file_path, ${PARENT_ID} AS parent_id, ${FILE_TYPE} AS file_type,
   JSONExtractString(profile.2, 'title') AS title, ${CLASSES} AS classes, ${STATUS} AS status, ${DOCUMENT_DATE} AS date`;

@@ -6,9 +6,9 @@ import { searchOptions } from '../../search/options.ts';
 import { partitionVectors } from '../../search/partition-vectors.ts';
 import { search } from '../../search/search.ts';
 import { coverageWarnings } from '../../search/warnings.ts';
-import { boxesOfChunk } from '../../store/entry-sets.ts';
 import { awaitMutations } from '../../store/mutations.ts';
 import { purge } from '../../store/purge.ts';
+import { passageAt } from '../../store/reading.ts';
 import { indexCoverage } from '../../store/search/coverage.ts';
 import { currentStates } from '../../store/states.ts';
 import { example } from '../support/docai.ts';
@@ -127,8 +127,8 @@ describe('a small archive', () => {
       boxes: expect.arrayContaining([{ page: hit!.page, box: expect.any(Array) }]),
     });
     const key = { ...hit!, path: hit!.file_path };
-    expect(await boxesOfChunk(archive.store, key, hit!.place)).toEqual(hit!.boxes);
-    expect(await boxesOfChunk(archive.store, key, 9999)).toEqual([]);
+    expect((await passageAt(archive.store, key, hit!.place))?.boxes).toEqual(hit!.boxes);
+    expect(await passageAt(archive.store, key, 9999)).toBeUndefined();
   });
 
   test('the catalogue describes a document', async () => {
