@@ -1,6 +1,10 @@
+import type { GreyImage } from '../core/grey-image.ts';
 import type { Box } from '../core/page-model.ts';
 import type { BlankLine, HandwrittenSignature } from '../core/signature-report.ts';
 import type { SignatureContext } from './findings.ts';
+
+/** Gives a page with at most about so many pixels. */
+export type DrawPage = (pixels: number) => GreyImage | Promise<GreyImage>;
 
 /** A page or a picture that may show handwriting. */
 export interface Surface {

@@ -6,7 +6,7 @@ import type { SignatureSettings } from '../core/signature-report.ts';
 import { loadTrustStore } from './trust-store.ts';
 
 /** Raise it when the same file and settings give another report. */
-const CODE_VERSION = 4;
+const CODE_VERSION = 5;
 const DIGEST_LENGTH = 12;
 
 const versions = new WeakMap<SignatureSettings, string>();

@@ -3,7 +3,7 @@ import { Refusal } from '../../core/errors.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { withPixels, type GreyImage } from '../../core/grey-image.ts';
 import { openImage } from '../../formats/image/open-image.ts';
-import { blankLinesOfScan, LINE_SEARCH_PIXELS, type Scan } from '../lines/scanned-lines.ts';
+import { blankLinesOfScan, LINE_SEARCH_PIXELS } from '../lines/scanned-lines.ts';
 import type { Place, Searched, ShowFile, Surface } from '../shown-file.ts';
 import { mayShowTypedMark } from '../typed/scanned-marks.ts';
 import { detectInImage, SEEN_PIXELS } from './detector.ts';
@@ -19,7 +19,6 @@ export const showImage: ShowFile = async (bytes, context, work) => {
     if (latest?.page !== page) latest = { page, image: await pages[page - 1]!(LINE_SEARCH_PIXELS) };
     return latest.image;
   }
-  const scanOf = async (page: number): Promise<Scan> => ({ page, image: await imageOf(page), finer: pages[page - 1]! });
 
   async function search(page: number): Promise<Searched> {
     const image = await imageOf(page);
@@ -34,7 +33,7 @@ export const showImage: ShowFile = async (bytes, context, work) => {
   async function pagesToRead(): Promise<number[]> {
     const numbers: number[] = [];
     for (const page of context.settings.ocr.enable ? searched : []) {
-      if (await mayShowTypedMark(await scanOf(page), context)) numbers.push(page);
+      if (await mayShowTypedMark(pages[page - 1]!, context)) numbers.push(page);
       context.progress();
     }
     return numbers;
@@ -43,7 +42,8 @@ export const showImage: ShowFile = async (bytes, context, work) => {
   async function blankLines(taken: Place[]): Promise<BlankLine[]> {
     const lines: BlankLine[] = [];
     for (const page of searched) {
-      lines.push(...(await blankLinesOfScan(await scanOf(page), taken, context)));
+      const scan = { page, image: await imageOf(page), finer: pages[page - 1]! };
+      lines.push(...(await blankLinesOfScan(scan, taken, context)));
     }
     return lines;
   }

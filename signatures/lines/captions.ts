@@ -1,4 +1,6 @@
-// In English, French, German and Spanish. Captions are compared in lower case and without accents.
+// Captions are compared in lower case and without accents.
+
+export const CAPTION_LANGUAGES = ['eng', 'fra', 'deu', 'spa'];
 
 export interface Captions {
   /** The label before the line, and the words under it. */

@@ -29,26 +29,32 @@ export function clearRulesOf({ pixels, width, height }: GreyImage, shortest: num
 
   const rules: ClearRule[] = [];
   const [top, bottom] = [CLEAR_ABOVE + 1, height - HALF_THICKNESS - 2];
-  for (let startX = 0; startX < width - shortest; startX++) {
-    for (let startY = top; startY <= bottom; startY++) {
-      if (followed[startY * width + startX] || !isOnRule(startX, startY)) continue;
-      const rule = { x0: startX, x1: startX, y0: startY, y1: startY, startY };
-      let [y, inked] = [startY, 0];
-      for (let x = startX; x < width && x - rule.x1 <= WIDEST_GAP && y >= top && y <= bottom; x++) {
-        const next = [y, y - 1, y + 1].find((row) => isOnRule(x, row));
-        if (next === undefined) continue;
-        y = next;
-        inked++;
-        for (let row = y - 2; row <= y + 2; row++) followed[row * width + x] = 1;
-        Object.assign(rule, { x1: x, y0: Math.min(rule.y0, y), y1: Math.max(rule.y1, y) });
-      }
-      const length = rule.x1 - rule.x0;
-      // The tops of letters are no rule: they go up and down.
-      const isStraight = rule.y1 - rule.y0 <= Math.min(Math.abs(y - startY) + 2, STEEPEST * length);
-      if (length >= shortest && isStraight && inked > length / 4 && !hangsOverInk(rule, y)) rules.push(rule);
+  for (const { x: startX, y: startY } of startsFromLeft()) {
+    if (followed[startY * width + startX]) continue;
+    const rule = { x0: startX, x1: startX, y0: startY, y1: startY, startY };
+    let [y, inked] = [startY, 0];
+    for (let x = startX; x < width && x - rule.x1 <= WIDEST_GAP && y >= top && y <= bottom; x++) {
+      const next = [y, y - 1, y + 1].find((row) => isOnRule(x, row));
+      if (next === undefined) continue;
+      y = next;
+      inked++;
+      for (let row = y - 2; row <= y + 2; row++) followed[row * width + x] = 1;
+      Object.assign(rule, { x1: x, y0: Math.min(rule.y0, y), y1: Math.max(rule.y1, y) });
     }
+    const length = rule.x1 - rule.x0;
+    // The tops of letters are no rule: they go up and down.
+    const isStraight = rule.y1 - rule.y0 <= Math.min(Math.abs(y - startY) + 2, STEEPEST * length);
+    if (length >= shortest && isStraight && inked > length / 4 && !hangsOverInk(rule, y)) rules.push(rule);
   }
   return rules.sort((a, b) => a.y0 - b.y0);
+
+  /** They are sought row by row, as the pixels lie in memory. */
+  function startsFromLeft(): { x: number; y: number }[] {
+    const starts = [];
+    for (let y = top; y <= bottom; y++)
+      for (let x = 0; x < width - shortest; x++) if (isOnRule(x, y)) starts.push({ x, y });
+    return starts.sort((a, b) => a.x - b.x);
+  }
 
   /** A line of type has level strokes along its top too, but ink right under them. */
   function hangsOverInk({ x0, x1, startY }: ClearRule, endY: number): boolean {

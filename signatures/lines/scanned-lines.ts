@@ -1,9 +1,11 @@
 import { quantile, splitWhere } from '../../core/collections.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { clipped, grown, heightOf, scaled, toBox, widthOf, type Rect } from '../../core/geometry.ts';
-import { crop, toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../../core/grey-image.ts';
+import { crop, withPixels, type GreyImage } from '../../core/grey-image.ts';
 import type { SignatureContext } from '../findings.ts';
-import type { Place } from '../shown-file.ts';
+import { READING_PIXELS, readStrip } from '../read-strip.ts';
+import type { DrawPage, Place } from '../shown-file.ts';
+import { CAPTION_LANGUAGES } from './captions.ts';
 import { clearRulesOf, INK, type ClearRule } from './clear-rules.ts';
 import { HEADING_HEIGHT, SHORTEST_LINE, TakenPlaces } from './line-places.ts';
 
@@ -11,16 +13,13 @@ export interface Scan {
   page: number;
   image: GreyImage;
   /** The page again with more pixels, to read captions from. */
-  finer(pixels: number): GreyImage | Promise<GreyImage>;
+  finer: DrawPage;
 }
 
 /** About 115 dots an inch. */
 export const LINE_SEARCH_PIXELS = 1280 * 992;
-/** About 290 dots an inch. */
-export const READING_PIXELS = 8e6;
 /** In points. */
 const CAPTION = { longest: 230, shortest: 5, gapToLine: 60, wordGap: 12, above: 12, descent: 3, below: 20, lowest: 4 };
-const READING_MARGIN = 12;
 
 /** The blank signature lines of a scanned page. Only their captions are read by OCR. */
 export async function blankLinesOfScan(scan: Scan, taken: Place[], context: SignatureContext): Promise<BlankLine[]> {
@@ -33,7 +32,7 @@ export async function blankLinesOfScan(scan: Scan, taken: Place[], context: Sign
     if (!area) return undefined;
     fine ??= await scan.finer(READING_PIXELS);
     const strip = crop(fine, clipped(scaled(grown(area, 2), fine.width / image.width), fine));
-    return readStrip(strip, fine, context);
+    return readStrip(strip, fine, CAPTION_LANGUAGES, context);
   }
 
   const lines: BlankLine[] = [];
@@ -111,16 +110,4 @@ function inkedPlaces(image: GreyImage, area: Rect): { rows: number[]; columns: n
     columns.add(area.x0 + (at % width));
   });
   return { rows: [...rows], columns: [...columns].sort((a, b) => a - b) };
-}
-
-/** Reads one line of print that was cut from `whole`. */
-export async function readStrip(strip: GreyImage, whole: GreyImage, context: SignatureContext): Promise<string> {
-  const { readPicture } = await import('../../ocr/read-picture.ts');
-  const sized = await withPixels(strip, (strip.pixels.length * READING_PIXELS) / whole.pixels.length);
-  const stretched = await toGrey(toSharp(sized).normalise({ lower: 1, upper: 60 }));
-  const { page } = await readPicture(await withMargin(stretched, READING_MARGIN), context);
-  return (page?.words ?? [])
-    .toSorted((a, b) => a.x0 - b.x0)
-    .map(({ text }) => text)
-    .join(' ');
 }

@@ -2,11 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { sum } from '../../core/collections.ts';
 import { areaOf, fromBox, intersects, scaled } from '../../core/geometry.ts';
+import type { GreyImage } from '../../core/grey-image.ts';
 import { checkPageCount, corrupt, withDocument, type PdfDocument } from '../../formats/pdf/document.ts';
 import { checkPictureSizes, render } from '../../formats/pdf/render.ts';
 import type { SignatureContext } from '../findings.ts';
 import { whyIllegible } from '../handwritten/page-look.ts';
-import type { Scan } from '../lines/scanned-lines.ts';
 import type { Place, Searched, ShowFile, Surface } from '../shown-file.ts';
 import { mayHoldMark } from '../typed/marks.ts';
 import { freehandAreasOf, type FreehandAreas } from './freehand-areas.ts';
@@ -75,7 +75,7 @@ async function searchPage(
   const { detectInDrawings, detectOnScan, SEEN_PIXELS } = await import('../handwritten/detector.ts');
   const { LEAST_SCAN_DENSITY, pixelsForCloseLook, withCloseLook } = await import('../handwritten/large-pages.ts');
   checkPictureSizes(content, page, context.settings.maxUnpackedBytes);
-  const draw = (pixels: number) => render(document, page, pixels, { withFields: true });
+  const draw = drawing(document, page);
   const image = draw(SEEN_PIXELS);
   const isScan = isScanned(content);
   const drawn = content.areas.map((area) => scaled(area, image.width / content.width));
@@ -101,7 +101,7 @@ function isScanned({ pictures, width, height }: FreehandAreas): boolean {
 }
 
 async function scanMayShowTypedMark(document: PdfDocument, page: number, context: SignatureContext): Promise<boolean> {
-  return (await import('../typed/scanned-marks.ts')).mayShowTypedMark(await scanOf(document, page), context);
+  return (await import('../typed/scanned-marks.ts')).mayShowTypedMark(drawing(document, page), context);
 }
 
 async function typesetLines(document: PdfDocument, page: number, taken: Place[]): Promise<BlankLine[]> {
@@ -114,11 +114,11 @@ async function scannedLines(
   taken: Place[],
   context: SignatureContext,
 ): Promise<BlankLine[]> {
-  return (await import('../lines/scanned-lines.ts')).blankLinesOfScan(await scanOf(document, page), taken, context);
+  const { blankLinesOfScan, LINE_SEARCH_PIXELS } = await import('../lines/scanned-lines.ts');
+  const finer = drawing(document, page);
+  return blankLinesOfScan({ page, image: finer(LINE_SEARCH_PIXELS), finer }, taken, context);
 }
 
-async function scanOf(document: PdfDocument, page: number): Promise<Scan> {
-  const { LINE_SEARCH_PIXELS } = await import('../lines/scanned-lines.ts');
-  const finer = (pixels: number) => render(document, page, pixels, { withFields: true });
-  return { page, image: finer(LINE_SEARCH_PIXELS), finer };
+function drawing(document: PdfDocument, page: number): (pixels: number) => GreyImage {
+  return (pixels) => render(document, page, pixels, { withFields: true });
 }

@@ -3,8 +3,10 @@ import { intersects, type Rect } from '../../core/geometry.ts';
 import type { GreyImage } from '../../core/grey-image.ts';
 import { INK } from '../lines/clear-rules.ts';
 
-/** In pixels, on a page of about 115 dots an inch: the slashes of type from 7 to 20 points. */
-const HEIGHT = { least: 8, most: 26 };
+/** About 165 dots an inch. With fewer, small print loses its slashes, and more of its letters pass for one. */
+export const SLASH_SEARCH_PIXELS = 2.5e6;
+/** In pixels: the slashes of type from 5 to 20 points. */
+const HEIGHT = { least: 8, most: 36 };
 /** How far a slash leans for each pixel of its height, from a narrow upright font to an italic or a typewriter's. */
 const SLANTS = [0.22, 0.3, 0.38, 0.47, 0.58];
 /** Of the slash's height. */
@@ -52,41 +54,47 @@ function withoutRules(image: GreyImage): GreyImage {
     for (let x = 0; x < row.length; x++) {
       if (row[x]! < RULE.grey * paper) continue;
       if (x - start > RULE.shortest) row.fill(paper, start, x);
-      [start, paper] = [x + 1, Math.max(row[x]!, paper - 1)];
+      start = x + 1;
+      paper = Math.max(row[x]!, paper - 1);
     }
   }
   return { ...image, pixels };
 }
 
 /** Straight strokes that lean to the right and are free at both ends, from the top of the page down. */
-function slashesOf({ pixels, width, height }: GreyImage): Slash[] {
+function slashesOf(image: GreyImage): Slash[] {
+  const { pixels, width, height } = image;
   const slashes: Slash[] = [];
   for (let y = 3; y < height - HEIGHT.most - 2; y++) {
     for (let x = 3; x < width - 3; x++) {
-      const top = y * width + x;
-      const darkest = THIN_INK * pixels[top - 2 * width]!;
-      if (pixels[top]! >= darkest) continue;
-      const isInk = (at: number): boolean => pixels[at]! < darkest;
-      if (isInk(top - width) || isInk(top - width + 1) || isInk(top - width - 1)) continue;
-
-      for (const slant of SLANTS) {
-        const along = (down: number): number => top + down * width - Math.round(down * slant);
-        let length = 1;
-        while (length <= HEIGHT.most && isInk(along(length))) length++;
-        if (length < HEIGHT.least || length > HEIGHT.most) continue;
-        const foot = along(length - 1);
-        const endsThere = !isInk(foot + 2 * width) && !isInk(foot + 2 * width - 1);
-        const isInkBeside = (down: number, across: number): boolean => isInk(along(down) + across);
-        if (!endsThere || !isBareSlash(length, isInkBeside)) continue;
-        const rows = Array.from({ length }, (_, down) => down);
-        const opens = !isInkBeside(0, 3) && count(rows, (down) => isInkBeside(down, -3)) <= length / 4;
-        const closes = !rows.slice(length >> 1, -1).some((down) => isInkBeside(down, 3));
-        slashes.push({ x, y, height: length, opens, closes });
-        break;
-      }
+      const above = (y - 1) * width + x;
+      const darkest = THIN_INK * pixels[above - width]!;
+      if (pixels[above + width]! >= darkest) continue;
+      if (Math.min(pixels[above - 1]!, pixels[above]!, pixels[above + 1]!) < darkest) continue;
+      const slash = slashFrom(x, y, darkest, image);
+      if (slash) slashes.push(slash);
     }
   }
   return slashes;
+}
+
+function slashFrom(x: number, y: number, darkest: number, { pixels, width }: GreyImage): Slash | undefined {
+  const isInk = (slant: number, down: number, across: number): boolean =>
+    pixels[(y + down) * width + x - Math.round(down * slant) + across]! < darkest;
+  for (const slant of SLANTS) {
+    let length = 1;
+    while (length <= HEIGHT.most && isInk(slant, length, 0)) length++;
+    if (length < HEIGHT.least || length > HEIGHT.most) continue;
+    const isInkBeside = (down: number, across: number): boolean => isInk(slant, down, across);
+    const underFoot = (y + length + 1) * width + x - Math.round((length - 1) * slant);
+    const endsThere = Math.min(pixels[underFoot]!, pixels[underFoot - 1]!) >= darkest;
+    if (!endsThere || !isBareSlash(length, isInkBeside)) continue;
+    const rows = Array.from({ length }, (_, down) => down);
+    const opens = !isInkBeside(0, 3) && count(rows, (down) => isInkBeside(down, -3)) <= length / 4;
+    const closes = !rows.slice(length >> 1, -1).some((down) => isInkBeside(down, 3));
+    return { x, y, height: length, opens, closes };
+  }
+  return undefined;
 }
 
 /** The strokes of letters such as V, y and 7 have more ink beside their top. `isInk` takes an offset from the stroke. */

@@ -2,10 +2,9 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { toGrey, withPixels } from '../../core/grey-image.ts';
 import { hasSignature } from '../../core/signature-report.ts';
-import { LINE_SEARCH_PIXELS } from '../../signatures/lines/scanned-lines.ts';
 import { recogniseSignatures } from '../../signatures/recognise-signatures.ts';
 import { mayShowTypedMark } from '../../signatures/typed/scanned-marks.ts';
-import { slashPairsOf } from '../../signatures/typed/slashes.ts';
+import { SLASH_SEARCH_PIXELS, slashPairsOf } from '../../signatures/typed/slashes.ts';
 import { docx, filesOf, para, zip } from '../formats/office/build.ts';
 import { makePdf, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
 import { readContext } from '../support/read-context.ts';
@@ -100,13 +99,18 @@ describe('the box', async () => {
   });
 });
 
+test('a mark in small print is found on a scan', async () => {
+  const scan = await scanOf((sheet) => letter(sheet).text('By: /s/ Helen Abara', 70, 400, { size: 5 }));
+  expect(await reportOf(scan)).toMatchObject({ verdict: 'signed', typed: [{ name: 'Helen Abara' }] });
+});
+
 test('a signature block on a scan is worth reading with the mark, and not without it', async () => {
   const isWorthReading = async (line: string) => {
     const scan = await scanOf((sheet) => sheet.text('Yours sincerely,', 70, 370).text(line, 70, 400));
     const grey = await toGrey(sharp(scan).removeAlpha());
-    const image = await withPixels(grey, LINE_SEARCH_PIXELS);
+    const image = await withPixels(grey, SLASH_SEARCH_PIXELS);
     const context = { ...readContext(), signatures: {} };
-    return [slashPairsOf(image).length, await mayShowTypedMark({ page: 1, image, finer: () => grey }, context)];
+    return [slashPairsOf(image).length, await mayShowTypedMark(() => grey, context)];
   };
   expect(await isWorthReading('By: /s/ Helen Abara')).toEqual([1, true]);
   expect(await isWorthReading('By: Helen Abara')).toEqual([0, false]);

@@ -1,0 +1,30 @@
+import { toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../core/grey-image.ts';
+import type { SignatureContext } from './findings.ts';
+
+/** About 290 dots an inch. */
+export const READING_PIXELS = 8e6;
+const MARGIN = 12;
+
+/**
+ * Reads one level line of print that was cut from `whole`. Only `languages` are tried, since most strips hold no words,
+ * and trying each script and each way up on those takes most of the time.
+ */
+export async function readStrip(
+  strip: GreyImage,
+  whole: GreyImage,
+  languages: string[],
+  { settings, progress }: SignatureContext,
+): Promise<string> {
+  const { readPicture } = await import('../ocr/read-picture.ts');
+  const sized = await withPixels(strip, (strip.pixels.length * READING_PIXELS) / whole.pixels.length);
+  const stretched = await toGrey(toSharp(sized).normalise({ lower: 1, upper: 60 }));
+  const context = { settings: { ...settings, ocr: { ...settings.ocr, languages } }, progress };
+  const { page } = await readPicture(await withMargin(stretched, MARGIN), context, {
+    seemsLevel: true,
+    mayBeTexture: true,
+  });
+  return (page?.words ?? [])
+    .toSorted((a, b) => a.x0 - b.x0)
+    .map(({ text }) => text)
+    .join(' ');
+}
