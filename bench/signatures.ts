@@ -13,6 +13,14 @@ import type { Measured } from './suites.ts';
 import { cpuSecondsEach } from './measure-node.ts';
 
 const PAGED_FILE = /\.(?:pdf|docx|xlsx|pptx|jpe?g|png|tiff?|bmp)$/i;
+/** These pages of the invoices are signed. They are model-labelled. */
+const SIGNED_PAGES: Partial<Record<string, number[]>> = {
+  'invoice-071b39c9.jpg': [1],
+  'invoice-3babbb70.pdf': [1],
+  'invoice-9cd17b06.pdf': [1],
+  'invoice-cc7d2494.pdf': [1, 2],
+  'invoice-df6fbd96.pdf': [1],
+};
 
 function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -44,10 +52,14 @@ export function measureFalseAlarms(): Promise<Measured> {
     for (const { file_path: path = '', signature_metadata: json = '' } of bench.rows()) {
       const { verdict, handwritten, possible = [], typed = [], illegible = [] }: SignatureReport = JSON.parse(json);
       if (!PAGED_FILE.test(path) || verdict === 'unchecked') continue;
-      figures.pages += await pageCountOf(readFileSync(path)).catch(() => 1);
-      figures.flagged += new Set([...handwritten, ...typed].map(({ page }) => page)).size;
-      figures.possible += new Set([...possible, ...illegible].map(({ page }) => page)).size;
-      for (const mark of [...handwritten, ...typed, ...possible, ...illegible])
+      const signedPages = SIGNED_PAGES[basename(path)] ?? [];
+      const isFalse = ({ page }: { page?: number }): boolean => !signedPages.some((signed) => signed === page);
+      const flagged = [...handwritten, ...typed].filter(isFalse);
+      const doubtful = [...possible, ...illegible].filter(isFalse);
+      figures.pages += (await pageCountOf(readFileSync(path)).catch(() => 1)) - signedPages.length;
+      figures.flagged += new Set(flagged.map(({ page }) => page)).size;
+      figures.possible += new Set(doubtful.map(({ page }) => page)).size;
+      for (const mark of [...flagged, ...doubtful])
         notes.push(`${relative(bench.inputs, path)}: ${JSON.stringify(mark)}`);
     }
     return { figures: { ...figures, flagged_share: figures.flagged / figures.pages }, notes };

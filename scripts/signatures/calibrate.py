@@ -47,7 +47,7 @@ def judge(network: Detector, scan: Scan) -> Judged:
         match = next((true for true in free if _fit(box, true) >= SAME_BOX), None)
         if match:
             free.remove(match)
-        if is_on_signature or all(_fit(box, initials) < ON_SIGNATURE for initials in scan.initials):
+        if is_on_signature or all(_fit(box, initials) < ON_SIGNATURE for initials in scan.page.initials):
             marks.append(Mark(logit, is_on_signature, match is not None))
     return Judged(scan.source, len(scan.page.signatures), marks)
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from PIL import Image as Picture
 from torch import Tensor
 
-from ink import FINE, Image, Page, resized
+from ink import FINE, Image, Page
 from loss import overlap
 from network import Detector
 
@@ -29,7 +30,8 @@ def as_input(images: Sequence[Image]) -> Tensor:
 @torch.no_grad()
 def detect(network: Detector, page: Page) -> list[Found]:
     """Merges boxes as signatures/handwritten/merge-boxes.ts does. The best comes first."""
-    image = resized(page.image, page.image.shape[1] / FINE, page.image.shape[0] / FINE)
+    size = page.image.shape[1] // FINE, page.image.shape[0] // FINE
+    image = np.array(Picture.fromarray(page.image).resize(size, Picture.Resampling.LANCZOS))
     padded = np.pad(image, [(0, -side % 32) for side in image.shape], constant_values=255)
     logits, boxes = (output[0] for output in network(as_input([padded])))
     logits, boxes = logits[logits > LOWEST_LOGIT], boxes[logits > LOWEST_LOGIT] * FINE

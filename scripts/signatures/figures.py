@@ -10,7 +10,7 @@ import skimage
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from ink import Image, blotches, chance, imprint, paper, resized, trimmed
+from ink import Image, blotches, chance, imprint, paper, resized, spread, trimmed
 from lettering import FONTS, lettered, name, symbol
 
 # Those of scikit-image's samples that are in the public domain or under CC0.
@@ -114,3 +114,19 @@ def sketch() -> Image:
     """A photograph's edges, which look like a pen drawing or a map."""
     edges = cv2.Canny(cv2.GaussianBlur(photograph(), (0, 0), uniform(1.2, 3)), 20, uniform(40, 90))
     return 255 - cv2.GaussianBlur(cv2.dilate(edges, np.ones((randint(1, 3),) * 2, np.uint8)), (0, 0), 0.6)
+
+
+def clip_art() -> Image:
+    """A symbol in flat tones, with or without its outline."""
+    outline = np.pad(symbol(spread(50, 300)), 4, constant_values=255)
+    count, areas = cv2.connectedComponents((outline > 127).astype(np.uint8))
+    tones = np.random.randint(70, 256, count).astype(np.uint8)
+    tones[areas[0, 0]] = 255
+    tones[0] = choice([0, 255, tones[0]])
+    return cv2.GaussianBlur(tones[areas], (0, 0), 0.7)
+
+
+def large_type() -> Image:
+    """A few letters, as blurred as those of a tiny image that is enlarged."""
+    word = lettered(name()[: randint(2, 7)].upper(), choice(FONTS["text"]), spread(12, 60))
+    return resized(word, word.shape[1] * 6, word.shape[0] * 6)

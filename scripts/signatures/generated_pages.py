@@ -60,6 +60,9 @@ class _Composer:
             imprint(self.page.image, text[:, start : start + int(length)], self.left, self.y)
             self.y += self.size * 1.35
         if chance(0.08):
+            struck = fitted(pen.strike(), uniform(100, 500), self.size * uniform(1, 4))
+            self.lookalike(struck, self.left + uniform(0, self.width * 0.6), self.y - len(struck) - 8)
+        if chance(0.08):
             self.lookalike(fitted(marks.remark(), 300, 60), self.left + uniform(0, self.width * 0.8), self.y - 40)
 
     def heading(self) -> None:
@@ -120,9 +123,11 @@ class _Composer:
         for _ in range(randint(2, 5)):
             self.y += self.size * 2.4
             start = self.blank(choice(LABELS), self.left, self.y, self.width * uniform(0.4, 1), False)
-            if chance(0.7):
+            if chance(0.35):
                 mark = marks.filled_in()
                 self.lookalike(mark, start + uniform(5, 60), self.y - mark.shape[0] + uniform(-4, 4))
+            else:
+                self.page.blanks.append((start, self.y - self.size * 2, start + 380, self.y))
 
     def signature_lines(self) -> None:
         columns, is_below, room = randint(1, 3), chance(0.5), uniform(30, 100)
@@ -132,18 +137,20 @@ class _Composer:
             x = self.left + column * self.width / columns
             if chance(0.4):
                 self.write(name().upper(), x, self.y)
-            start = self.blank(choice([*CAPTIONS, name()]), x, y, length, is_below)
-            if column > 0 and chance(0.3):
-                mark = marks.filled_in()
-                self.lookalike(mark, start + uniform(5, 50), y - mark.shape[0])
+            is_filled_in = columns > 1 and chance(0.25)
+            start = self.blank(choice(LABELS if is_filled_in else [*CAPTIONS, name()]), x, y, length, is_below)
+            if is_filled_in:
+                self.page.blanks.append((start, y - min(room, 40), max(x + length, start + 120), y))
                 continue
             self.page.places.append((start, y - room, max(x + length, start + 120), y))
             for row, label in enumerate(labels, 1):
                 line = y + self.size * (2 * row + is_below)
                 start = self.blank(label, x, line, length, False)
-                if chance(0.5):
+                if chance(0.4):
                     mark = fitted(choice([marks.filled_in, marks.typed_name])(), length * 0.7, self.size * 1.4)
                     self.lookalike(mark, start + 10, line - mark.shape[0])
+                else:
+                    self.page.blanks.append((start, line - self.size * 1.7, max(x + length, start + 120), line))
         self.y = y + self.size * (2 * len(labels) + 2)
 
     def closing(self) -> None:
@@ -153,6 +160,24 @@ class _Composer:
         self.page.places.append((x - 10, self.y - room, x + 480, self.y))
         self.write(name(), x, self.y)
         self.y += self.size * 2
+
+    def approval(self) -> None:
+        """An office in a few lines, then a short line with the name after it, and perhaps a date to fill in."""
+        x = self.left + choice([0, self.width * 0.55])
+        for _ in range(randint(1, 4)):
+            self.write(prose(randint(1, 4)), x, self.y)
+            self.y += self.size * 1.3
+        room, length = self.size * uniform(1, 3), uniform(120, 240)
+        self.y += room
+        if chance(0.7):
+            self.rule(x, self.y, x + length, self.y)
+        self.write(name(), x + length + 6, self.y - self.size)
+        self.page.places.append((x, self.y - room, x + length, self.y))
+        if chance(0.6):
+            self.y += self.size * uniform(1.5, 2.5)
+            self.rule(x, self.y, x + length * 0.8, self.y)
+            self.write(figure(), x + length * 0.8 + 6, self.y - self.size)
+            self.page.blanks.append((x, self.y - self.size * 1.5, x + length * 0.8, self.y))
 
     def compose(self) -> Page:
         blocks = {
@@ -164,6 +189,7 @@ class _Composer:
             self.form: 1,
             self.signature_lines: 2.5,
             self.closing: 1,
+            self.approval: 0.8,
         }
         if chance(0.5):
             self.letterhead()
@@ -178,6 +204,7 @@ class _Composer:
             mark = faded(resized(mark, mark.shape[1] * scale, mark.shape[0] * scale), uniform(0.6, 1))
             self.lookalike(mark, uniform(0, self.width), uniform(0, self.height - 100))
         self.page.places = [place for place in self.page.places if place[3] < self.height - 30]
+        self.page.blanks = [blank for blank in self.page.blanks if blank[3] < self.height - 30]
         self.page.lookalikes = [box for box in self.page.lookalikes if box[1] < self.height - 30]
         return self.page
 

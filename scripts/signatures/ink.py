@@ -20,8 +20,12 @@ FINE = 2
 class Page:
     image: Image
     signatures: list[Box] = field(default_factory=list)
+    # Nobody can tell whether these are meant as a signature.
+    initials: list[Box] = field(default_factory=list)
     # Where a signature would go: above a line, or under a letter's closing.
     places: list[Box] = field(default_factory=list)
+    # Where a date, a name or an address would be filled in by hand.
+    blanks: list[Box] = field(default_factory=list)
     # Things that are no signature, but might pass for one.
     lookalikes: list[Box] = field(default_factory=list)
     # A copier would lose such a signature altogether.
@@ -84,6 +88,12 @@ def blotches(width: int, height: int, count: int) -> np.ndarray:
     """Smooth noise between about 0 and 1, with `count` ups and downs each way."""
     coarse = np.random.random((count, count)).astype(np.float32)
     return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
+
+
+def large_marks(image: Image) -> list[Box]:
+    """Ink that is taller than print, and less than a table or a frame."""
+    _, _, stats, _ = cv2.connectedComponentsWithStats((image < 0.78 * np.median(image)).astype(np.uint8))
+    return [(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist() if 28 < h < 400 and 20 < w < 600]
 
 
 def imprint(page: Image, mark: Image, x: float, y: float) -> Box:

@@ -37,9 +37,10 @@ def window_losses(logits: Tensor, boxes: Tensor, truths: Sequence[np.ndarray], w
     window = torch.tensor([0.0, 0.0, width, height])
     wanted, weights = torch.zeros_like(logits), torch.ones_like(logits)
     box_losses = torch.zeros(len(truths))
-    for index, truth in enumerate(map(torch.from_numpy, truths)):
-        if len(truth) == 0:
+    for index, rows in enumerate(map(torch.from_numpy, truths)):
+        if len(rows) == 0:
             continue
+        truth, sure = rows[:, :4], rows[:, 4]
         halves = torch.maximum((truth[:, 2:] - truth[:, :2]) / 2, torch.tensor(CELL) * 1.01)
         # 0 at a box's centre, 1 at its edge.
         distances = ((centres[:, None] - (truth[:, :2] + truth[:, 2:]) / 2).abs() / halves).amax(-1)
@@ -50,12 +51,12 @@ def window_losses(logits: Tensor, boxes: Tensor, truths: Sequence[np.ndarray], w
             middle = inside & (distance <= MIDDLE)
             if not middle.any():
                 continue
-            wanted[index, middle] = 1
+            wanted[index, middle] = sure[number]
             # A small signature counts nearly as much as a large one.
             weights[index, middle] = (12 / middle.sum()) ** 0.5
             closeness = 1.1 - distance[inside]
             losses = _box_loss(boxes[index, inside], truth[number].expand(len(closeness), 4))
-            box_losses[index] += (losses * closeness).sum() / closeness.sum()
+            box_losses[index] += sure[number] * (losses * closeness).sum() / closeness.sum()
     errors = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
     focus = (logits.sigmoid() - wanted).abs()
     return (errors * focus * weights).sum(1) / 8 + BOX_WEIGHT * box_losses

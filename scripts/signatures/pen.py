@@ -86,7 +86,7 @@ def _capital(size: float) -> Stroke:
     return (points + np.random.normal(0, 0.17, points.shape)) * (size * uniform(0.7, 1.3), size)
 
 
-def _flourish(end: Stroke, width: float) -> Stroke:
+def flourish(end: Stroke, width: float) -> Stroke:
     height = uniform(1, 3)
     loop = [(0.9, height), (0.3, height * 1.2), (-0.1, 0.5), (0.3, -height / 2), (uniform(0.7, 1.2), 0)]
     shape = choice(
@@ -127,7 +127,7 @@ def _name() -> list[Stroke]:
     return strokes
 
 
-def _drawn(strokes: list[Stroke], thickness: float) -> Image:
+def drawn(strokes: list[Stroke], thickness: float) -> Image:
     curves = []
     for points in strokes:
         along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1) ** 0.5 + 0.05)])
@@ -149,11 +149,11 @@ def signature() -> Image:
     strokes = _scrawl() if chance(0.2) else _name()
     width = max(stroke[:, 0].max() for stroke in strokes)
     if chance(0.6):
-        strokes[-1] = np.vstack([strokes[-1][:-1], _flourish(strokes[-1][-1], width)])
+        strokes[-1] = np.vstack([strokes[-1][:-1], flourish(strokes[-1][-1], width)])
     if chance(0.25):
         level = choice([-0.7, uniform(1, 2)])
         strokes.append(np.array([(uniform(0, 0.5) * width, level), (uniform(0.7, 1.1) * width, level + uniform(0, 1))]))
-    return turned(_drawn(strokes, spread(0.8, 3.2) * max(1, width / 14)), uniform(-4, 12), uniform(-0.15, 0.7))
+    return turned(drawn(strokes, spread(0.8, 3.2) * max(1, width / 14)), uniform(-4, 12), uniform(-0.15, 0.7))
 
 
 def note() -> Image:
@@ -164,7 +164,7 @@ def note() -> Image:
         while x < length:
             strokes.append(_word(randint(2, 7), 0, width) + (x, -3.6 * line))
             x = strokes[-1][-1, 0] + uniform(0.9, 1.6)
-    return turned(_drawn(strokes, uniform(1.5, 4)), uniform(-6, 8), uniform(0, 0.5))
+    return turned(drawn(strokes, uniform(1.5, 4)), uniform(-6, 8), uniform(0, 0.5))
 
 
 def remark() -> Image:
@@ -180,7 +180,7 @@ def remark() -> Image:
             x = strokes[-1][-1, 0] + uniform(1, 1.8)
     if chance(0.2):
         strokes.append(np.array([(1, -3.4 * line - 1), (x, -3.4 * line - uniform(0.5, 1.5))]))
-    return turned(_drawn(strokes, uniform(1.5, 4)), choice([0, uniform(0, 35)]), uniform(0, 0.5))
+    return turned(drawn(strokes, uniform(1.5, 4)), choice([0, uniform(0, 35)]), uniform(0, 0.5))
 
 
 def date() -> Image:
@@ -194,7 +194,7 @@ def date() -> Image:
     for shape in shapes:
         strokes.append(shape * uniform(0.8, 1.15) + (x, uniform(-0.2, 0.2)) + np.random.normal(0, 0.07, shape.shape))
         x = strokes[-1][:, 0].max() + uniform(0.1, 0.6)
-    return turned(_drawn(strokes, uniform(1.3, 3.5)), uniform(-4, 10), uniform(0, 0.5))
+    return turned(drawn(strokes, uniform(1.3, 3.5)), uniform(-4, 10), uniform(0, 0.5))
 
 
 def pen_mark() -> Image:
@@ -210,7 +210,15 @@ def pen_mark() -> Image:
         ]
     )
     strokes = [stroke + np.random.normal(0, 0.15, stroke.shape) for stroke in strokes]
-    return turned(_drawn(strokes, uniform(2, 4)), uniform(-20, 20))
+    return turned(drawn(strokes, uniform(2, 4)), uniform(-20, 20))
+
+
+def strike() -> Image:
+    """Straight or wavy lines through words."""
+    count = choice([2, 3, randint(6, 20)])
+    across = np.linspace(0, 20, count) if count > 3 else np.array([0, 20, uniform(0, 8)])[:count]
+    points = np.column_stack([across, np.arange(count) % 2 * uniform(0.5, 2)])
+    return drawn([points + np.random.normal(0, 0.2, points.shape)], uniform(1.5, 3.5))
 
 
 def underlined(signature: Image) -> Image:

@@ -4,27 +4,20 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
-import cv2
 import numpy as np
 import pypdfium2
 
-from ink import FINE, SEEN_PIXELS, Box, Image, Page
+from ink import FINE, SEEN_PIXELS, Page, large_marks
 
 # US federal documents, which are in the public domain. bench/signatures.ts leaves them out of its false alarms.
 TAGGED_OWNERS = ("GSA/", "usdoj-crt/", "DOI-ONRR/")
-
-
-def _figures(image: Image) -> list[Box]:
-    """Ink that is taller than print, and less than a table or a frame."""
-    _, _, stats, _ = cv2.connectedComponentsWithStats((image < 200).astype(np.uint8))
-    return [(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist() if 28 < h < 400 and 20 < w < 600]
 
 
 def _rendered(file: Path) -> Iterator[Page]:
     for page in pypdfium2.PdfDocument(file):
         scale = FINE * (SEEN_PIXELS / (page.get_width() * page.get_height())) ** 0.5
         image = np.array(page.render(scale, grayscale=True).to_pil().convert("L"))
-        yield Page(image, lookalikes=_figures(image))
+        yield Page(image, lookalikes=large_marks(image))
 
 
 def load_printed(corpus: Path) -> list[Page]:

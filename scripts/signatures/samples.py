@@ -5,6 +5,7 @@ from random import choice, choices, uniform
 from typing import NamedTuple
 
 from crops import Crops
+from illustrations import illustrated_page
 from ink import Box, Page, chance
 from signing import annotated, picture, signed, signed_anew
 
@@ -32,43 +33,49 @@ def one_of(page: Page, boxes: list[Box]) -> Subject:
     return Subject(page, ((x0 + x1) / 2, (y0 + y1) / 2))
 
 
+def _lookalike_on(pages: list[Page]) -> Subject:
+    page = choice(pages)
+    return one_of(page, page.lookalikes if chance(0.85) else [])
+
+
 class Samples:
-    def __init__(self, scans: list[Page], printed: list[Page], generated: list[Page], crops: Crops) -> None:
-        self.scans, self.printed, self.generated, self.crops = scans, printed, generated, crops
+    def __init__(
+        self, scans: list[Page], receipts: list[Page], printed: list[Page], generated: list[Page], crops: Crops
+    ) -> None:
+        self.scans, self.receipts, self.printed, self.generated, self.crops = scans, receipts, printed, generated, crops
         self.signed_scans = [page for page in scans if page.signatures]
+        self.marked_scans = [page for page in scans if page.lookalikes]
         self.illustrated = [page for page in printed if page.lookalikes]
         # The subjects of the windows that went worst. Each is captured anew when it comes again.
         self.hard: deque[Subject] = deque(maxlen=HARD_REMEMBERED)
 
     def _signed(self, pages: list[Page]) -> Subject:
         page = signed(choice(pages), self.crops)
-        return one_of(page, page.signatures if page.signatures and chance(0.7) else page.lookalikes + page.places)
+        others = page.lookalikes + page.places + page.initials
+        return one_of(page, page.signatures if page.signatures and chance(0.7) else others)
 
     def _signed_scan(self) -> Subject:
         page = choice(self.signed_scans)
-        if chance(0.45):
+        if chance(0.55):
             page = signed_anew(page, self.crops)
         return one_of(page, page.signatures)
 
-    def _any_scan(self) -> Subject:
-        page = annotated(choice(self.scans), self.crops) if chance(0.6) else choice(self.scans)
-        return one_of(page, page.lookalikes)
-
-    def _figure(self) -> Subject:
-        page = choice(self.illustrated)
-        return one_of(page, page.lookalikes)
-
     def _picture(self) -> Subject:
         page = picture(self.crops)
-        return one_of(page, page.signatures + page.lookalikes)
+        return one_of(page, page.signatures + page.initials + page.lookalikes)
 
     def next(self) -> Subject:
         shares = {
-            self._signed_scan: 24,
-            self._any_scan: 14,
-            lambda: self._signed(self.generated): 32,
-            lambda: self._signed(self.printed): 10,
-            self._figure: 5,
+            self._signed_scan: 20,
+            lambda: _lookalike_on(self.marked_scans): 11,
+            lambda: one_of(*annotated(choice(self.scans), self.crops)): 10,
+            lambda: self._signed(self.scans): 5,
+            lambda: self._signed(self.receipts): 2,
+            lambda: _lookalike_on(self.receipts): 2,
+            lambda: self._signed(self.generated): 29,
+            lambda: self._signed(self.printed): 6,
+            lambda: _lookalike_on(self.illustrated): 5,
+            lambda: _lookalike_on([illustrated_page()]): 12,
             self._picture: 3,
             lambda: choice(self.hard): 12 * len(self.hard) / HARD_REMEMBERED,
         }

@@ -1,0 +1,47 @@
+"""Pages with a picture, a chart or a logo, and print close by as beside a signature."""
+
+from functools import lru_cache
+from random import choice, choices, randrange, uniform
+from threading import Lock
+
+import figures
+import marks
+from ink import Image, Page, chance, faded, fitted, imprint, paper, spread
+from lettering import FONTS, lettered, prose, symbol
+
+# Drawing a chart takes longer than learning from it.
+CHARTS = 300
+
+_matplotlib = Lock()
+
+
+@lru_cache(CHARTS)
+def _chart(_number: int) -> Image:
+    with _matplotlib:
+        return figures.chart()
+
+
+def illustrated_page() -> Page:
+    kinds = {
+        lambda: _chart(randrange(CHARTS)): 4,
+        figures.clip_art: 5,
+        lambda: symbol(200): 3,
+        figures.sketch: 2,
+        figures.engraving: 1,
+        figures.diagram: 1,
+        figures.large_type: 1,
+        marks.logo: 2,
+        marks.stamp: 2,
+    }
+    mark, size = choices(list(kinds), list(kinds.values()))[0](), spread(60, 450)
+    mark = fitted(mark, size * max(1, mark.shape[1] / len(mark)) ** 0.7, size)
+    page = Page(paper(1200, 900))
+    if chance(0.2):
+        page.image[200:700] = uniform(150, 245)
+    x0, _, x1, y1 = box = imprint(page.image, faded(mark, uniform(0.5, 1.2)), 300, 250)
+    page.lookalikes.append(box)
+    font, type_size = choice(FONTS["text"]), spread(13, 36)
+    left, top = choice([(x0 + uniform(-60, 40), y1 + uniform(0, 20)), (x1 + uniform(5, 30), 250)])
+    for row in range(choice([0, 1, 2, 4])):
+        imprint(page.image, lettered(prose(choice([1, 2, 6])), font, type_size), left, top + row * type_size * 1.3)
+    return page
