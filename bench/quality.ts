@@ -89,7 +89,7 @@ const SUITES: Suites = {
     measureOtherSources,
     { name: 'f1', atLeast: 0.82 },
     { name: 'called_unsigned', atMost: 0.02 },
-    ...['called_signed', 'unsigned_to_review', 'third_f1', 'third_faded_f1', 'third_sideways_f1'].map((name) => ({
+    ...['held_out_f1', 'called_signed', 'unsigned_to_review', 'third_f1', 'third_faded_f1', 'third_sideways_f1'].map((name) => ({
       name,
     })),
   ],

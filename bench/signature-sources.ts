@@ -16,6 +16,8 @@ import type { Measured } from './suites.ts';
 
 const PAGES = packageFile('../shared/corpus/signatures/more/pages');
 const CONTRACTS = packageFile('../shared/corpus/fields/contracts');
+/** The detector's errors on these shaped the pages that are generated for it. Of the others only totals were seen. */
+const STUDIED_SOURCES = ['india-orders', 'dedoc'];
 const WHOLE_PAGE = { width: 1, height: 1 };
 
 interface Label {
@@ -84,6 +86,7 @@ export async function measureOtherSources(): Promise<Measured> {
   return {
     figures: {
       f1: f1Of(plain),
+      held_out_f1: f1Of(plain.filter(({ source }) => !STUDIED_SOURCES.includes(source))),
       called_unsigned: shareOf(signed, ({ verdict }) => verdict === 'unsigned'),
       called_signed: shareOf(signed, isSigned),
       unsigned_to_review: count(plain, ({ boxes, verdict }) => boxes.length === 0 && verdict === 'review'),

@@ -27,13 +27,16 @@ def as_input(images: Sequence[Image]) -> Tensor:
     return (torch.from_numpy(np.stack(images))[:, None] / 255).contiguous(memory_format=torch.channels_last)
 
 
+def as_seen(page: Page) -> Tensor:
+    size = page.image.shape[1] // FINE, page.image.shape[0] // FINE
+    image = np.array(Picture.fromarray(page.image).resize(size, Picture.Resampling.LANCZOS))
+    return as_input([np.pad(image, [(0, -side % 32) for side in image.shape], constant_values=255)])
+
+
 @torch.no_grad()
 def detect(network: Detector, page: Page) -> list[Found]:
     """Merges boxes as signatures/handwritten/merge-boxes.ts does. The best comes first."""
-    size = page.image.shape[1] // FINE, page.image.shape[0] // FINE
-    image = np.array(Picture.fromarray(page.image).resize(size, Picture.Resampling.LANCZOS))
-    padded = np.pad(image, [(0, -side % 32) for side in image.shape], constant_values=255)
-    logits, boxes = (output[0] for output in network(as_input([padded])))
+    logits, boxes = (output[0] for output in network(as_seen(page)))
     logits, boxes = logits[logits > LOWEST_LOGIT], boxes[logits > LOWEST_LOGIT] * FINE
     found = []
     while len(logits):

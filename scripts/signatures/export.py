@@ -2,17 +2,18 @@
 
 import io
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
+from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
 from torch import Tensor, nn
 
+from evaluate import as_seen
+from ink import Page
 from network import Detector
-
-LARGE_WEIGHTS = 1000
 
 
 class _Calibrated(nn.Module):
@@ -25,16 +26,22 @@ class _Calibrated(nn.Module):
         return boxes[0], (logits[0] * self.slope + self.shift).sigmoid()
 
 
-def _halve(graph: onnx.GraphProto) -> None:
-    """Stores the weights in 16 bits. The runtime widens them again when it loads the model."""
-    for weights in graph.initializer:
-        values, name = numpy_helper.to_array(weights), weights.name
-        if values.dtype == np.float32 and values.size > LARGE_WEIGHTS:
-            weights.CopyFrom(numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
-            graph.node.insert(0, helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
+class _Examples(CalibrationDataReader):
+    def __init__(self, pages: Iterable[Page]) -> None:
+        self.inputs = ({"image": as_seen(page).numpy()} for page in pages)
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(self.inputs, None)
 
 
-def export(network: Detector, slope: float, shift: float, path: Path) -> None:
+def _inner_layers(graph: onnx.GraphProto) -> list[str]:
+    """The first convolution is slower in whole numbers, and the last one's boxes would be coarse."""
+    names = [node.name for node in graph.node]
+    return names[names.index("/network/blocks/blocks.0/first/Conv") : names.index("/network/cells/Conv")]
+
+
+def export(network: Detector, slope: float, shift: float, examples: Iterable[Page], path: Path) -> None:
+    """The inner layers reckon in 8 bits, within the range that their values have on the examples."""
     written = io.BytesIO()
     # It warns that the cell size and the usual box become constants, which they are.
     warnings.simplefilter("ignore", torch.jit.TracerWarning)
@@ -49,6 +56,13 @@ def export(network: Detector, slope: float, shift: float, path: Path) -> None:
         dynamo=False,
     )
     model = onnx.load_from_string(written.getvalue())
-    _halve(model.graph)
-    onnx.checker.check_model(model)
-    onnx.save(model, path)
+    quantize_static(
+        model,
+        path,
+        _Examples(examples),
+        nodes_to_quantize=_inner_layers(model.graph),
+        activation_type=QuantType.QUInt8,
+        per_channel=True,
+        # With the eighth bit of a weight, sums overflow on processors without VNNI.
+        reduce_range=True,
+    )

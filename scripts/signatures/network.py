@@ -2,14 +2,17 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
-from onnx import numpy_helper
+from onnxruntime import InferenceSession
 from torch import Tensor, nn
 from torch.nn import functional
 
 CELL = (16, 8)
 USUAL_BOX = (110.0, 34.0)
+# Such a processor trains three times as fast in 16 bits. Others are slower in them.
+HAS_FAST_HALVES = bool(torch.cpu.get_capabilities().get("amx_bf16"))
 
 
 def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Conv2d:
@@ -47,9 +50,9 @@ class Detector(nn.Module):
 
     def load(self, path: Path) -> None:
         """Takes the weights of an exported model, whose convolutions are named after these modules."""
-        graph = onnx.load(path).graph
-        stored = {each.name.removesuffix(".half"): numpy_helper.to_array(each) for each in graph.initializer}
-        nodes = [node for node in graph.node if node.op_type == "Conv"]
+        model = onnx.load(path)
+        nodes = [node for node in model.graph.node if node.op_type == "Conv"]
+        stored = _values_of(model, [name for node in nodes for name in node.input[1:]])
         for name, layer in self.named_modules():
             if isinstance(layer, nn.Conv2d):
                 (node,) = (node for node in nodes if _module_of(node.name) in (name, f"{name}.0"))
@@ -59,16 +62,25 @@ class Detector(nn.Module):
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         """From [N, 1, H, W] between 0 and 1, with sides that 32 divides, to each cell's logit and box in pixels."""
         # Paper becomes 0, like the padding.
-        features = self.stem((_with_contrast(image) - 1) * 4)
-        features = self.blocks(functional.max_pool2d(features, 3, 2, 1).relu_())
-        around = functional.interpolate(self.around(features), scale_factor=2.0)
-        cells = self.cells(self.merged((self.near(features) + around).relu_()))
+        ink = (_with_contrast(image) - 1) * 4
+        with torch.autocast("cpu", enabled=self.training and HAS_FAST_HALVES):
+            features = self.blocks(functional.max_pool2d(self.stem(ink), 3, 2, 1).relu_())
+            around = functional.interpolate(self.around(features), scale_factor=2.0)
+            features = self.merged((self.near(features) + around).relu_())
+        cells = self.cells(features.float())
         count, _, rows, columns = cells.shape
         cells = cells.reshape(count, 5, 2, rows, columns).permute(0, 3, 2, 4, 1).reshape(count, -1, 5)
         usual = torch.tensor(USUAL_BOX)
         centres = cell_centres(rows * 2, columns) + cells[..., 1:3] * usual / 2
         halves = cells[..., 3:].clamp(max=3).exp() * usual / 2
         return cells[..., 0], torch.cat([centres - halves, centres + halves], -1)
+
+
+def _values_of(model: onnx.ModelProto, names: list[str]) -> dict[str, np.ndarray]:
+    """Weights are stored in few bits, and the graph widens them, so it is run once to learn them."""
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
+    values = InferenceSession(model.SerializeToString()).run(names, {"image": np.ones((1, 1, 32, 32), np.float32)})
+    return dict(zip(names, values, strict=True))
 
 
 def _module_of(node: str) -> str:

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 import torch
 from torch import Tensor, nn
 
-from network import Detector
+from network import HAS_FAST_HALVES, Detector
 
 # As shares of the size of a layer's weights, which differs much since the batch norms were folded into them.
 MUON_RATE, ADAM_RATE = 0.004, 0.004
@@ -19,10 +19,12 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     """Its values have a size of about 1."""
     first, third, fifth = NEWTON_SCHULZ
     matrix = matrix / (matrix.norm() + 1e-9)
+    if HAS_FAST_HALVES:
+        matrix = matrix.bfloat16()
     for _ in range(4):
         square = matrix @ matrix.T
         matrix = first * matrix + (third * square + fifth * square @ square) @ matrix
-    return matrix * max(matrix.shape) ** 0.5
+    return matrix.float() * max(matrix.shape) ** 0.5
 
 
 class Optimiser:

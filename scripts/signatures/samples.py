@@ -10,6 +10,8 @@ from ink import Box, Page, chance
 from signing import annotated, picture, signed, signed_anew
 
 HARD_REMEMBERED = 400
+# Making a subject costs as much as learning from it, so each is kept to be captured a second time.
+WAITING = 300
 
 
 class Subject(NamedTuple):
@@ -48,6 +50,7 @@ class Samples:
         self.illustrated = [page for page in printed if page.lookalikes]
         # The subjects of the windows that went worst. Each is captured anew when it comes again.
         self.hard: deque[Subject] = deque(maxlen=HARD_REMEMBERED)
+        self.waiting: deque[Subject] = deque()
 
     def _signed(self, pages: list[Page]) -> Subject:
         page = signed(choice(pages), self.crops)
@@ -65,6 +68,13 @@ class Samples:
         return one_of(page, page.signatures + page.initials + page.lookalikes)
 
     def next(self) -> Subject:
+        if len(self.waiting) > WAITING:
+            return self.waiting.popleft()
+        subject = self._new()
+        self.waiting.append(subject)
+        return subject
+
+    def _new(self) -> Subject:
         shares = {
             self._signed_scan: 20,
             lambda: _lookalike_on(self.marked_scans): 11,

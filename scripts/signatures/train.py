@@ -34,6 +34,7 @@ ROOT = Path(__file__).parents[2]
 BATCHES = [(288, 128, 14), (320, 160, 10), (320, 160, 10), (352, 256, 6)]
 WARMING_STEPS, AVERAGED_STEPS = 30, 100
 REPORT_EVERY = 100
+EXAMPLES_OF_A_KIND = 15
 
 
 def _options() -> argparse.Namespace:
@@ -89,7 +90,7 @@ def train(network: Detector, samples: Samples, steps: int, pace: float, threads:
         if step % REPORT_EVERY == 0 or step == steps:
             _log(f"step {step} of {steps}: loss {np.mean(history):.3f}")
             history.clear()
-            yield average.module
+            yield average.module.eval()
 
 
 def main() -> None:
@@ -122,7 +123,10 @@ def main() -> None:
     report(pages)
     slope, shift = calibration(pages)
     _log(f"calibration: slope {slope:.3f}, shift {shift:.3f}")
-    export(average, slope, shift, options.out)
+    examples = [
+        page for kind in (samples.scans, printed, receipts) for page in random.choices(kind, k=EXAMPLES_OF_A_KIND)
+    ]
+    export(average, slope, shift, examples, options.out)
 
 
 if __name__ == "__main__":

@@ -13,4 +13,6 @@ cut -d ' ' -f 2 "$here/fonts.txt" | xargs npm install --prefix "$work/fonts" --s
 git -C "$here" show "$FIRST_MODEL" >"$work/first-signatures.onnx"
 # Otherwise each step's memory goes back to the system, and asking for it again takes a third of the time.
 export MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000
+# The runtime's published builds report their use to Microsoft otherwise.
+export ORT_DISABLE_TELEMETRY=1
 exec "$work/venv/bin/python" "$here/train.py" --fonts "$work/fonts" --start "$work/first-signatures.onnx" "$@"

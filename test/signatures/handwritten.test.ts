@@ -7,7 +7,7 @@ import { hasSignature } from '../../core/signature-report.ts';
 import { AUTOGRAPH, autograph, autographPng } from '../../scripts/examples/signing/autograph.ts';
 import { addSignatureField } from '../../scripts/examples/signing/sign-pdf.ts';
 import { HEIGHT, makePdf, scanOf, WIDTH, type Sheet } from '../formats/pdf/make-pdf.ts';
-import { letter, near, signedLetter, SPOT, SPOT_BOX } from './pages.ts';
+import { letter, near, PEN_STROKES, signedLetter, SPOT, SPOT_BOX, write } from './pages.ts';
 import { recognise, reportOf } from './recognise.ts';
 
 const SIGNED = { verdict: 'signed', handwritten: [{ page: 1, box: near(SPOT_BOX) }] };
@@ -111,6 +111,8 @@ describe('these are no signature', () => {
   const things: Record<string, (sheet: Sheet) => unknown> = {
     'a blank line': (sheet) => letter(sheet).text('_'.repeat(30), 70, 400).text('Signature', 70, 414),
     'a typed name': (sheet) => letter(sheet).text('Helen Abara', 70, 390, { face: 'italic', size: 22 }),
+    'a handwritten date': (sheet) =>
+      write(letter(sheet).text(`Date: ${'_'.repeat(14)}`, 70, 400), PEN_STROKES.date, 110, 382),
     'a stamp': (sheet) => {
       for (const size of [40, 34])
         sheet.page.drawCircle({ x: 130, y: 400, size, borderColor: rgb(0.7, 0, 0), borderWidth: 1.5 });

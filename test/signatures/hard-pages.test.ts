@@ -6,7 +6,7 @@ import type { Box } from '../../core/page-model.ts';
 import { hasSignature, UNCHECKED } from '../../core/signature-report.ts';
 import { autographPath } from '../../scripts/examples/signing/autograph.ts';
 import { PROSE, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
-import { letter, near, signedLetter, SPOT_BOX } from './pages.ts';
+import { letter, near, PEN_STROKES, signedLetter, SPOT_BOX, write } from './pages.ts';
 import { reportOf } from './recognise.ts';
 
 const scan = await sharp(await scanOf(signedLetter))
@@ -27,6 +27,17 @@ test.each([90, 270])('a scan that is turned by %i degrees is searched the right 
 test('faint ink on grey paper is found', async () => {
   const faded = await sharp(scan).linear(0.2, 120).toBuffer();
   expect(await reportOf(faded)).toMatchObject({ verdict: 'signed', handwritten: [{ box: near(SPOT_BOX) }] });
+});
+
+test('a short signature above a title is found, without the date that is tucked under it', async () => {
+  const order = await scanOf((sheet) => {
+    write(letter(sheet).text('Section Officer', 380, 430), PEN_STROKES.scrawl, 385, 375, 0.7);
+    write(sheet, PEN_STROKES.date, 400, 402, 0.6);
+  });
+  expect(await reportOf(order)).toMatchObject({
+    verdict: 'signed',
+    handwritten: [{ box: near([0.64, 0.472, 0.74, 0.51], 0.012) }],
+  });
 });
 
 test('a signature of usual size is found in the corner of an A0 sheet', async () => {

@@ -24,3 +24,15 @@ export function signAt(sheet: Sheet, { x, y } = SPOT, seed = 1) {
 }
 
 export const signedLetter = (sheet: Sheet) => signAt(letter(sheet));
+
+/** SVG paths, as a pen would draw them: "12/3/26", and three letters with a stroke under them. */
+export const PEN_STROKES = {
+  date: `M0 6L5 0L2 16M9 3C14 -3 21 3 8 16L18 15M29 -3L20 19M32 2C42 -3 42 5 35 7C44 8 39 19 30 14M52 -3L43 19
+    M55 3C60 -3 67 3 54 16L64 15M75 0C65 4 64 17 71 16C78 13 75 5 67 10`,
+  scrawl: 'M5 35C20 -10 35 -5 22 25C14 42 5 30 30 18C45 8 36 36 48 22C56 12 52 32 62 20L85 10M0 44L80 26',
+};
+
+export function write(sheet: Sheet, path: string, x: number, y: number, scale = 1) {
+  sheet.page.drawSvgPath(path, { x, y: HEIGHT - y, scale, borderWidth: 1 / scale });
+  return sheet;
+}
