@@ -1,4 +1,4 @@
-import { grown, intersects, widthOf, type Rect, type Size } from '../../core/geometry.ts';
+import { grown, heightOf, intersects, widthOf, type Rect, type Size } from '../../core/geometry.ts';
 import { eachShownAnnotation, FIELD, rectOfAnnotation, SUBTYPE } from '../../formats/pdf/annotations.ts';
 import { withPage, type PdfDocument } from '../../formats/pdf/document.ts';
 import { eachShape, strokesOf, type Picture, type Stroke } from '../../formats/pdf/drawing.ts';
@@ -14,6 +14,8 @@ const DRAWN_ANNOTATIONS = new Set([SUBTYPE.ink, SUBTYPE.stamp, SUBTYPE.polygon, 
 const TYPED_FIELDS = new Set([FIELD.checkBox, FIELD.radioButton, FIELD.comboBox, FIELD.listBox]);
 /** Of a segment's length. */
 const MOST_SLANT = 0.05;
+/** In points. */
+const THICKEST_RULE = 3;
 
 /** Gives nothing for a page that is missing or damaged. */
 export function freehandAreasOf(document: PdfDocument, number: number): FreehandAreas | undefined {
@@ -23,7 +25,9 @@ export function freehandAreasOf(document: PdfDocument, number: number): Freehand
     const areas: Rect[] = [];
     const pictures: Picture[] = [];
     eachShape(pdfium, page, view, {
-      picture: (picture) => pictures.push(picture),
+      picture(picture) {
+        if (!isRule(picture)) pictures.push(picture);
+      },
       path(path, matrix) {
         for (const stroke of strokesOf(pdfium, path, matrix))
           if (isFreehand(stroke)) areas.push(grown(rectAround(stroke), 1));
@@ -37,6 +41,11 @@ export function freehandAreasOf(document: PdfDocument, number: number): Freehand
     const shown = areas.concat(pictures).filter((area) => intersects(area, { x0: 0, y0: 0, x1: width, y1: height }));
     return { width, height, pictures, areas: shown };
   });
+}
+
+/** TeX draws fraction bars and rules as one stretched pixel. A thicker one may have a drawing for its mask. */
+function isRule(picture: Picture): boolean {
+  return picture.pixels === 1 && Math.min(widthOf(picture), heightOf(picture)) <= THICKEST_RULE;
 }
 
 /** Signature pads give many short straight lines, not curves. */

@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { turnedBox } from '../../core/geometry.ts';
 import type { Box } from '../../core/page-model.ts';
 import { hasSignature, UNCHECKED } from '../../core/signature-report.ts';
+import { withDocument } from '../../formats/pdf/document.ts';
 import { autographPath } from '../../scripts/examples/signing/autograph.ts';
-import { PROSE, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
+import { freehandAreasOf } from '../../signatures/pdf/freehand-areas.ts';
+import { HEIGHT, makePdf, PROSE, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
 import { letter, near, PEN_STROKES, signedLetter, SPOT_BOX, write } from './pages.ts';
 import { reportOf } from './recognise.ts';
 
@@ -71,6 +73,20 @@ test.each([
     verdict: 'review',
     illegible: [{ page: 1, reason }],
   });
+});
+
+test('a formula whose bar is a stretched pixel, as TeX draws it, leaves nothing to search', async () => {
+  const pixel = await sharp({ create: { width: 1, height: 1, channels: 3, background: 'black' } })
+    .png()
+    .toBuffer();
+  const areasWithBar = async (height: number) => {
+    const pdf = await makePdf(async (sheet) => {
+      letter(sheet).text('p - q', 100, 395, { face: 'italic' }).text('p + q', 100, 412, { face: 'italic' });
+      sheet.page.drawImage(await sheet.page.doc.embedPng(pixel), { x: 95, y: HEIGHT - 400, width: 40, height });
+    });
+    return withDocument(pdf, async (document) => freehandAreasOf(document, 1)?.areas.length);
+  };
+  expect([await areasWithBar(0.5), await areasWithBar(20)]).toEqual([0, 1]);
 });
 
 test('a blank page is unsigned', async () => {
