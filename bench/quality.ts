@@ -89,9 +89,11 @@ const SUITES: Suites = {
     measureOtherSources,
     { name: 'f1', atLeast: 0.82 },
     { name: 'called_unsigned', atMost: 0.02 },
-    ...['held_out_f1', 'called_signed', 'unsigned_to_review', 'third_f1', 'third_faded_f1', 'third_sideways_f1'].map((name) => ({
-      name,
-    })),
+    ...['held_out_f1', 'called_signed', 'unsigned_to_review', 'third_f1', 'third_faded_f1', 'third_sideways_f1'].map(
+      (name) => ({
+        name,
+      }),
+    ),
   ],
   typed: [measureTyped, { name: 'held_out', atLeast: 0.98 }, { name: 'all', atLeast: 0.98 }, { name: 'without_mark' }],
   'false-alarms': [

@@ -23,6 +23,9 @@ TERMS = (
     r"\mathcal{L}(\theta)",
     r"\oint_\gamma g\,d\ell",
     r"e^{-\lambda y}",
+    r"\dfrac{|x-y_k|}{|x+y|^2}",
+    r"\dfrac{mv^2}{2g}",
+    r"(1+r)^{t}\,C",
     r"\left(\frac{\zeta}{\rho}\right)^k",
 )
 
@@ -57,6 +60,46 @@ def chart() -> Image:
     axes.spines[["top", "right"]].set_visible(chance(0.5))
     axes.tick_params(labelsize=uniform(5, 10), labelrotation=choice([0, 0, 45]))
     return _rendered(figure)
+
+
+def office_chart() -> Image:
+    """A few points on bold lines, over level rules, as a spreadsheet draws them."""
+    figure = Figure((uniform(2, 4.5), uniform(1.4, 2.8)), dpi=110)
+    axes = figure.add_axes((0.15, 0.2, 0.8, 0.7))
+    count, trend, weight = randint(3, 9), np.random.normal(), uniform(1, 3)
+    for _ in range(randint(1, 3)):
+        values = np.random.normal(trend, 1, count).cumsum()
+        line = choice(["k", "k", "C0", "C1"]) + choice(["-", "-", "-", "--"]) + choice(["", "o", "s", "D", "^", "x"])
+        axes.plot(values, line, lw=weight, mfc=choice([None, "w"]), label=name()[: randint(1, 8)])
+    if chance(0.8):
+        axes.grid(axis="y", color=str(uniform(0, 0.8)))
+    if chance(0.5):
+        axes.legend(fontsize=8)
+    axes.spines[["top", "right"]].set_visible(chance(0.5))
+    return _rendered(figure)
+
+
+def straight_lines() -> Image:
+    """A chart without its labels. Lines that cross are no signature unless a hand bent them."""
+    width, height = randint(200, 500), randint(100, 300)
+    image, count, weight = paper(width + 1, height + 1), randint(3, 8), randint(2, 4)
+    if chance(0.75):
+        image[np.linspace(0, height, randint(2, 8)).astype(int)] = randint(0, 190)
+        image[:, choice([[0], [0, -1]])] = 0
+    across, trend, has_dots = np.linspace(0.1, 0.9, count) * width, np.random.normal(0, 1.5), chance(0.5)
+    for _ in range(randint(1, 3)):
+        values = np.random.normal(trend, 1, count).cumsum()
+        down = np.interp(values, (values.min(), values.max()), (uniform(0.03, 0.3), uniform(0.7, 1))) * height
+        points = np.stack([across, down], 1).astype(np.int32)
+        cv2.polylines(image, [points], False, 0, weight, cv2.LINE_AA)
+        for point in points.tolist() if has_dots else []:
+            cv2.circle(image, point, weight + 2, 0, -1, cv2.LINE_AA)
+    return image
+
+
+def border() -> Image:
+    """One symbol several times in a row, as regular as no hand is."""
+    return np.tile(symbol(spread(40, 120)), randint(3, 7))
 
 
 def formula() -> Image:
@@ -123,7 +166,8 @@ def clip_art() -> Image:
     tones = np.random.randint(70, 256, count).astype(np.uint8)
     tones[areas[0, 0]] = 255
     tones[0] = choice([0, 255, tones[0]])
-    return cv2.GaussianBlur(tones[areas], (0, 0), 0.7)
+    stretched = resized(tones[areas], areas.shape[1] * spread(0.8, 2.2), len(areas))
+    return cv2.GaussianBlur(stretched, (0, 0), 0.7)
 
 
 def large_type() -> Image:

@@ -4,13 +4,15 @@ from functools import lru_cache
 from random import choice, choices, randrange, uniform
 from threading import Lock
 
+import numpy as np
+
 import figures
 import marks
 from ink import Image, Page, chance, faded, fitted, imprint, paper, spread
 from lettering import FONTS, lettered, prose, symbol
 
-# Drawing a chart takes longer than learning from it.
-CHARTS = 300
+# Drawing one takes longer than learning from it.
+CHARTS, FORMULAS = 500, 100
 
 _matplotlib = Lock()
 
@@ -18,12 +20,22 @@ _matplotlib = Lock()
 @lru_cache(CHARTS)
 def _chart(_number: int) -> Image:
     with _matplotlib:
-        return figures.chart()
+        return choice([figures.chart, figures.office_chart])()
+
+
+@lru_cache(FORMULAS)
+def _formula(_number: int) -> Image:
+    """With paper above and below, or it would be enlarged far beyond the size of print."""
+    with _matplotlib:
+        return np.pad(figures.formula(), ((50, 50), (0, 0)), constant_values=255)
 
 
 def illustrated_page() -> Page:
     kinds = {
-        lambda: _chart(randrange(CHARTS)): 4,
+        lambda: _chart(randrange(CHARTS)): 5,
+        figures.straight_lines: 4,
+        figures.border: 1,
+        lambda: _formula(randrange(FORMULAS)): 1,
         figures.clip_art: 5,
         lambda: symbol(200): 3,
         figures.sketch: 2,

@@ -41,7 +41,7 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scans", type=Path, help="a folder of page images, with labels.jsonl")
     parser.add_argument("--fonts", type=Path, required=True)
-    parser.add_argument("--start", type=Path, required=True, help="the model to start from")
+    parser.add_argument("--start", type=Path, nargs="+", required=True, help="the models whose mean to start from")
     parser.add_argument("--corpus", type=Path, default=ROOT / "../shared/corpus")
     parser.add_argument("--out", type=Path, default=ROOT / "models/signatures.onnx")
     parser.add_argument("--checkpoint", type=Path, help="where to keep the weights for PyTorch along the way")
@@ -90,7 +90,17 @@ def train(network: Detector, samples: Samples, steps: int, pace: float, threads:
         if step % REPORT_EVERY == 0 or step == steps:
             _log(f"step {step} of {steps}: loss {np.mean(history):.3f}")
             history.clear()
-            yield average.module.eval()
+            yield average.module
+
+
+def _mean_of(models: list[Path]) -> Detector:
+    """Runs that continue each other err in different places, and the mean of their weights errs less."""
+    networks = [Detector() for _ in models]
+    for network, model in zip(networks, models, strict=True):
+        network.load(model)
+    states = [network.state_dict() for network in networks]
+    networks[0].load_state_dict({name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]})
+    return networks[0]
 
 
 def main() -> None:
@@ -110,16 +120,14 @@ def main() -> None:
     samples = Samples([scan.page for scan in training], receipts, printed, generated, crops)
     _log(f"{len(training)} scans, {len(printed)} printed pages, {len(crops.signatures)} signatures to paste")
 
-    network = Detector()
-    network.load(options.start)
-    network.to(memory_format=torch.channels_last)
+    average = network = _mean_of(options.start).to(memory_format=torch.channels_last)
     with ThreadPoolExecutor(options.threads, initializer=torch.set_flush_denormal, initargs=(True,)) as threads:
         for average in train(network, samples, options.steps, options.pace, threads):
             if options.checkpoint:
                 torch.save(average.state_dict(), options.checkpoint)
 
     unseen = [*(scan for scan in scans if scan.is_held_out), *load_scans(more / "pages")]
-    pages = [judge(average, scan) for scan in unseen]
+    pages = [judge(average.eval(), scan) for scan in unseen]
     report(pages)
     slope, shift = calibration(pages)
     _log(f"calibration: slope {slope:.3f}, shift {shift:.3f}")

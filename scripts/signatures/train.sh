@@ -15,4 +15,4 @@ git -C "$here" show "$FIRST_MODEL" >"$work/first-signatures.onnx"
 export MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=4000000000
 # The runtime's published builds report their use to Microsoft otherwise.
 export ORT_DISABLE_TELEMETRY=1
-exec "$work/venv/bin/python" "$here/train.py" --fonts "$work/fonts" --start "$work/first-signatures.onnx" "$@"
+exec "$work/venv/bin/python" "$here/train.py" --start "$work/first-signatures.onnx" --fonts "$work/fonts" "$@"

@@ -133,6 +133,15 @@ describe('these are no signature', () => {
     }
   });
 
+  test('straight lines that cross over level rules', async () => {
+    const pdf = await makePdf((sheet) => {
+      const rules = [0, 18, 36, 54, 72, 90].map((y) => `M0 ${y}H150`).join('');
+      letter(sheet).page.drawSvgPath(`${rules}V0M0 0V90`, { x: 200, y: 400, borderWidth: 0.3 });
+      sheet.page.drawSvgPath('M15 85L55 70L95 40L135 15M15 70L55 80L95 55L135 5', { x: 200, y: 400, borderWidth: 1.2 });
+    });
+    expect((await reportOf(pdf)).handwritten).toEqual([]);
+  });
+
   test('an image a few pixels thick', async () => {
     const strip = await sharp({ create: { width: 60_000, height: 1, channels: 3, background: 'black' } })
       .png()
