@@ -13,16 +13,20 @@ export async function readStrip(
   strip: GreyImage,
   whole: GreyImage,
   languages: string[],
-  { settings, progress }: SignatureContext,
+  context: SignatureContext,
 ): Promise<string> {
   const { readPicture } = await import('../ocr/read-picture.ts');
   const sized = await withPixels(strip, (strip.pixels.length * READING_PIXELS) / whole.pixels.length);
   const stretched = await toGrey(toSharp(sized).normalise({ lower: 1, upper: 60 }));
-  const context = { settings: { ...settings, ocr: { ...settings.ocr, languages } }, progress };
-  const { page } = await readPicture(await withMargin(stretched, MARGIN), context, {
-    seemsLevel: true,
-    mayBeTexture: true,
-  });
+  const settings = { ...context.settings, ocr: { ...context.settings.ocr, languages } };
+  const { page } = await readPicture(
+    await withMargin(stretched, MARGIN),
+    { ...context, settings },
+    {
+      seemsLevel: true,
+      mayBeTexture: true,
+    },
+  );
   return (page?.words ?? [])
     .toSorted((a, b) => a.x0 - b.x0)
     .map(({ text }) => text)
