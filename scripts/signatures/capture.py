@@ -4,9 +4,8 @@ from random import choice, randint, uniform
 
 import cv2
 import numpy as np
-from PIL import Image as Picture
 
-from ink import FINE, Box, Image, Page, blotches, chance, faded, resized, spread
+from ink import FINE, Box, Image, Page, blotches, chance, faded, resized, shrunk, spread
 
 # Enough to ask for review, and too little to count as a signature.
 INITIALS_SURE = 0.35
@@ -52,12 +51,6 @@ def _photographed(image: Image) -> Image:
     return cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE)
 
 
-def _shrunk(image: Image, width: int, height: int) -> Image:
-    """The product shrinks a page with Lanczos' filter, and what made the file may have used a softer one."""
-    method = Picture.Resampling.LANCZOS if chance(0.7) else Picture.Resampling.BOX
-    return np.array(Picture.fromarray(image).resize((width, height), method))
-
-
 def _soiled(image: Image) -> Image:
     """With the back of the sheet shining through, or with a copier's specks all over."""
     height, width = image.shape
@@ -83,7 +76,7 @@ def captured(page: Page, centre: tuple[float, float], width: int, height: int) -
     if chance(0.15):
         coarseness = uniform(1.1, 1.8)
         image = resized(image, width / coarseness, height / coarseness)
-    image = _shrunk(image, width, height)
+    image = shrunk(image, width, height, is_soft=not chance(0.7))
     if not page.has_faint_ink and chance(0.1):
         image = faded(image, uniform(0.3, 0.8))
     if chance(0.5):

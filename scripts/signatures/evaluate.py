@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from PIL import Image as Picture
 from torch import Tensor
 
-from ink import FINE, Image, Page
+from ink import FINE, Image, Page, shrunk
 from loss import overlap
 from network import Detector
 
@@ -28,8 +27,7 @@ def as_input(images: Sequence[Image]) -> Tensor:
 
 
 def as_seen(page: Page) -> Tensor:
-    size = page.image.shape[1] // FINE, page.image.shape[0] // FINE
-    image = np.array(Picture.fromarray(page.image).resize(size, Picture.Resampling.LANCZOS))
+    image = shrunk(page.image, page.image.shape[1] // FINE, page.image.shape[0] // FINE)
     return as_input([np.pad(image, [(0, -side % 32) for side in image.shape], constant_values=255)])
 
 

@@ -9,7 +9,7 @@ import cv2
 import figures
 import marks
 import pen
-from ink import FINE, SEEN_PIXELS, Image, Page, chance, faded, fitted, imprint, paper, resized, spread
+from ink import FINE, SEEN_PIXELS, Image, Page, by_share, chance, faded, fitted, imprint, paper, resized, spread
 from lettering import ALPHABETS, FONTS, figure, lettered, name, prose, symbol
 
 CAPTIONS = ["Signature", "By:", "Signed:", "Tenant", "Authorised signature", "Unterschrift", "Firma", "Witness", "X"]
@@ -196,7 +196,7 @@ class _Composer:
         end = self.height * uniform(0.6, 0.95)
         while self.y < end:
             self.y += uniform(8, 40)
-            choices(list(blocks), list(blocks.values()))[0]()
+            by_share(blocks)()
         for _ in range(randint(0, 3)):
             kinds = [marks.stamp, pen.pen_mark, marks.bar_code, marks.filled_in, marks.remark, marks.dirt]
             mark = choices(kinds, [3, 2, 1, 1, 2, 1])[0]()

@@ -1,14 +1,14 @@
 """Pages with a picture, a chart or a logo, and print close by as beside a signature."""
 
 from functools import lru_cache
-from random import choice, choices, randrange, uniform
+from random import choice, randrange, uniform
 from threading import Lock
 
 import numpy as np
 
 import figures
 import marks
-from ink import Image, Page, chance, faded, fitted, imprint, paper, spread
+from ink import Image, Page, by_share, chance, faded, fitted, imprint, paper, spread
 from lettering import FONTS, lettered, prose, symbol
 
 # Drawing one takes longer than learning from it.
@@ -45,7 +45,7 @@ def illustrated_page() -> Page:
         marks.logo: 2,
         marks.stamp: 2,
     }
-    mark, size = choices(list(kinds), list(kinds.values()))[0](), spread(60, 450)
+    mark, size = by_share(kinds)(), spread(60, 450)
     mark = fitted(mark, size * max(1, mark.shape[1] / len(mark)) ** 0.7, size)
     page = Page(paper(1200, 900))
     if chance(0.2):

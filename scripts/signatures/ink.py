@@ -1,14 +1,17 @@
 """Grey images, in which 255 is paper, and what is done to all of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from random import random, uniform
-from typing import TypeAlias
+from random import choices, random, uniform
+from typing import TypeAlias, TypeVar
 
 import cv2
 import numpy as np
+from PIL import Image as Picture
 
 Image: TypeAlias = np.ndarray
 Box: TypeAlias = tuple[float, float, float, float]
+Kind = TypeVar("Kind")
 
 # What the network sees of a page. The same number stands in signatures/handwritten/detector.ts.
 SEEN_PIXELS = 640 * 496
@@ -36,6 +39,10 @@ def chance(probability: float) -> bool:
     return random() < probability
 
 
+def by_share(shares: Mapping[Kind, float]) -> Kind:
+    return choices(list(shares), list(shares.values()))[0]
+
+
 def spread(low: float, high: float) -> float:
     """Even on a logarithmic scale."""
     return float(np.exp(uniform(np.log(low), np.log(high))))
@@ -48,6 +55,12 @@ def paper(width: float, height: float) -> Image:
 def resized(image: Image, width: float, height: float) -> Image:
     method = cv2.INTER_AREA if width < image.shape[1] else cv2.INTER_LINEAR
     return cv2.resize(image, (max(1, round(width)), max(1, round(height))), interpolation=method)
+
+
+def shrunk(image: Image, width: int, height: int, is_soft: bool = False) -> Image:
+    """The product shrinks a page with Lanczos' filter, and what made the file may have used a softer one."""
+    method = Picture.Resampling.BOX if is_soft else Picture.Resampling.LANCZOS
+    return np.array(Picture.fromarray(image).resize((width, height), method))
 
 
 def fitted(image: Image, width: float, height: float) -> Image:

@@ -1,12 +1,12 @@
 """Chooses what the network sees next."""
 
 from collections import deque
-from random import choice, choices, uniform
+from random import choice, uniform
 from typing import NamedTuple
 
 from crops import Crops
 from illustrations import illustrated_page
-from ink import Box, Page, chance
+from ink import Box, Page, by_share, chance
 from signing import annotated, picture, signed, signed_anew
 
 HARD_REMEMBERED = 400
@@ -89,4 +89,4 @@ class Samples:
             self._picture: 3,
             lambda: choice(self.hard): 12 * len(self.hard) / HARD_REMEMBERED,
         }
-        return choices(list(shares), list(shares.values()))[0]()
+        return by_share(shares)()

@@ -72,10 +72,14 @@ def _overlaps(box: Box, others: list[Box]) -> bool:
     return any(box[0] < x1 and x0 < box[2] and box[1] < y1 - 12 and y0 + 12 < box[3] for x0, y0, x1, y1 in others)
 
 
+def _paper_grey(page: Page) -> float:
+    return float(np.median(page.image[::16, ::16]))
+
+
 def _room(page: Page, width: int, height: int, around: Box | None = None) -> Box | None:
     """A place with little or no print."""
     rows, columns = page.image.shape
-    usual_grey = np.median(page.image[::16, ::16])
+    usual_grey = _paper_grey(page)
     for _ in range(12):
         x, y = uniform(0, columns - width), uniform(0, rows - height)
         if around:
@@ -197,8 +201,9 @@ def picture(crops: Crops) -> Page:
 def signed_anew(scan: Page, crops: Crops) -> Page:
     """A scan with other signatures in the place of its own."""
     page = Page(scan.image.copy(), initials=list(scan.initials))
+    paper_grey = _paper_grey(scan)
     for x0, y0, x1, y1 in scan.signatures:
-        page.image[max(0, int(y0)) : int(y1), max(0, int(x0)) : int(x1)] = np.median(scan.image[::16, ::16])
+        page.image[max(0, int(y0)) : int(y1), max(0, int(x0)) : int(x1)] = paper_grey
     for place in scan.signatures:
         if chance(0.9):
             _sign(page, place, crops)
