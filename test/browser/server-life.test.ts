@@ -1,6 +1,7 @@
 // What the pages do when the server is held up, stops, or asks for a token. These tests need a data folder.
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { docai } from '../support/docai.ts';
 import { pluginFiles } from '../support/plugins.ts';
@@ -123,4 +124,18 @@ test('an action after the sign-in has ended asks for the token, and comes back',
   await signIn(WRITE);
   await see('It comes while the page is open.');
   expect(page.url()).toBe(address);
+});
+
+test('a button works from the moment it is shown, also when the scripts are slow to come', async () => {
+  await open('/documents');
+  await page.route('**/assets/actions.js', async (route) => {
+    await setTimeout(2000);
+    await route.continue();
+  });
+  await follow('third.txt');
+  page.once('dialog', (dialog) => void dialog.accept());
+  await page.getByRole('button', { name: 'Delete' }).click();
+  await page.waitForURL('**/documents');
+  await see('failed.txt');
+  expect(await page.locator('main').getByText('third.txt').count()).toBe(0);
 });

@@ -33,7 +33,8 @@ export const Layout: FC<LayoutProps> = ({ title, section, mayWrite, isLive, isBa
         <link rel="icon" href="/assets/icon.svg" />
         <link rel="stylesheet" href="/assets/style.css" />
         <link rel="stylesheet" href="/assets/document.css" />
-        <script type="module" src="/assets/main.js" />
+        {/* A button that is shown before its script has come would take a press and do nothing. */}
+        <script type="module" src="/assets/main.js" blocking="render" />
       </head>
       <body>
         <a class="skip" href="#main">
