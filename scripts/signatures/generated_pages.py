@@ -32,7 +32,7 @@ class _Composer:
     """Fills a page from the top, block by block."""
 
     def __init__(self) -> None:
-        shape = choices([0.707, 0.773, 1.41, 1.78, 0.45], [8, 8, 1, 1, 1])[0]
+        shape = by_share({0.707: 8, 0.773: 8, 1.41: 1, 1.78: 1, 0.45: 1})
         self.height = FINE * (SEEN_PIXELS / shape) ** 0.5
         self.page = Page(paper(self.height * shape, self.height))
         self.left = uniform(40, 130)
@@ -74,7 +74,7 @@ class _Composer:
 
     def letterhead(self) -> None:
         mark = fitted(
-            choices([marks.logo, figures.engraving, lambda: symbol(120)], [7, 1, 2])[0](),
+            by_share({marks.logo: 7, figures.engraving: 1, lambda: symbol(120): 2})(),
             uniform(110, 380),
             uniform(50, 140),
         )
@@ -82,8 +82,15 @@ class _Composer:
         self.y += mark.shape[0]
 
     def figure(self) -> None:
-        kinds = [figures.chart, figures.diagram, figures.photograph, figures.sketch, figures.formula, pen.note]
-        mark = _from_stock(choices(kinds, [5, 2, 2, 2, 2, 2])[0])
+        kinds = {
+            figures.chart: 5,
+            figures.diagram: 2,
+            figures.photograph: 2,
+            figures.sketch: 2,
+            figures.formula: 2,
+            pen.note: 2,
+        }
+        mark = _from_stock(by_share(kinds))
         mark = fitted(mark, min(self.width, mark.shape[1] * uniform(0.5, 1.3)), 480)
         self.lookalike(mark, self.left + uniform(0, self.width - mark.shape[1]), self.y)
         self.y += mark.shape[0]
@@ -198,8 +205,15 @@ class _Composer:
             self.y += uniform(8, 40)
             by_share(blocks)()
         for _ in range(randint(0, 3)):
-            kinds = [marks.stamp, pen.pen_mark, marks.bar_code, marks.filled_in, marks.remark, marks.dirt]
-            mark = choices(kinds, [3, 2, 1, 1, 2, 1])[0]()
+            kinds = {
+                marks.stamp: 3,
+                pen.pen_mark: 2,
+                marks.bar_code: 1,
+                marks.filled_in: 1,
+                marks.remark: 2,
+                marks.dirt: 1,
+            }
+            mark = by_share(kinds)()
             scale = uniform(0.6, 1.2)
             mark = faded(resized(mark, mark.shape[1] * scale, mark.shape[0] * scale), uniform(0.6, 1))
             self.lookalike(mark, uniform(0, self.width), uniform(0, self.height - 100))

@@ -1,13 +1,13 @@
 """Signatures, notes and dates: real ones bent out of shape, and made-up ones."""
 
-from random import choice, choices, randint, uniform
+from random import choice, randint, uniform
 
 import cv2
 import numpy as np
 
 import pen
 from crops import Crops
-from ink import Image, chance, faded, fitted, imprint, paper, resized, trimmed, turned, wobbled
+from ink import Image, by_share, chance, faded, fitted, imprint, paper, resized, trimmed, turned, wobbled
 from scrawls import scrawl
 
 
@@ -42,7 +42,7 @@ def _short_signature(crops: Crops) -> Image:
 
 
 def _long_signature(crops: Crops) -> Image:
-    image = choices([pen.signature, scrawl, lambda: choice(crops.signatures)], [1, 1, 8])[0]()
+    image = by_share({pen.signature: 1, scrawl: 1, lambda: choice(crops.signatures): 8})()
     if chance(0.75):
         return image
     # The first name of one person, and the last name of another.

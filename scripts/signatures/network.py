@@ -49,7 +49,14 @@ class Detector(nn.Module):
         self.cells = nn.Conv2d(128, 10, 1)
 
     def load(self, path: Path) -> None:
-        """Takes the weights of an exported model, whose convolutions are named after these modules."""
+        """Takes the weights of a checkpoint or an exported model. Only a checkpoint has them in full precision."""
+        if path.suffix == ".onnx":
+            self._load_exported(path)
+        else:
+            self.load_state_dict(torch.load(path, weights_only=True))
+
+    def _load_exported(self, path: Path) -> None:
+        """Its convolutions are named after these modules."""
         model = onnx.load(path)
         nodes = [node for node in model.graph.node if node.op_type == "Conv"]
         stored = _values_of(model, [name for node in nodes for name in node.input[1:]])

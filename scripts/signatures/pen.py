@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from ink import Image, chance, paper, spread, trimmed, turned
+from ink import Image, by_share, chance, paper, spread, trimmed, turned
 
 Stroke = np.ndarray
 
@@ -113,7 +113,7 @@ def _scrawl() -> list[Stroke]:
 def _name() -> list[Stroke]:
     strokes, x = [], 0.0
     size, decay, width = uniform(0.8, 1.7), choice([0, uniform(0, 1)]), uniform(0.7, 1.5)
-    words = choices([1, 2, 3], [3, 6, 2])[0]
+    words = by_share({1: 3, 2: 6, 3: 2})
     for index in range(words):
         capital = _capital(size) + (x, 0)
         x = capital[:, 0].max() + uniform(-0.5, 0.2)

@@ -1,7 +1,7 @@
 """Puts signatures on pages, and other handwriting around them."""
 
 from dataclasses import replace
-from random import choice, choices, randint, uniform
+from random import choice, randint, uniform
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ import marks
 import pen
 from crops import Crops
 from handwriting import ink_strength, inked
-from ink import Box, Image, Page, chance, fitted, imprint, paper, spread
+from ink import Box, Image, Page, by_share, chance, fitted, imprint, paper, spread
 from lettering import ALPHABETS, FONTS, lettered, name, prose
 
 # The labelled boxes leave about this much paper around the ink.
@@ -109,13 +109,13 @@ def _scribble(page: Page, crops: Crops, around: Box | None = None) -> Box | None
         mark = fitted(handwriting.signature(crops, True, uniform(-5, 40)), spread(45, LARGEST_INITIALS), 100)
         page.initials.append(imprint(page.image, inked(mark, ink_strength()), room[0] + 30, room[1] + 15))
         return page.initials[-1]
-    kinds = [
-        lambda: handwriting.note(crops),
-        lambda: inked(handwriting.date(crops, uniform(25, 65), choice([0, uniform(0, 35)])), ink_strength()),
-        lambda: _stamp(crops),
-        pen.pen_mark,
-    ]
-    mark = choices(kinds, [5, 2, 2, 1])[0]()
+    kinds = {
+        lambda: handwriting.note(crops): 5,
+        lambda: inked(handwriting.date(crops, uniform(25, 65), choice([0, uniform(0, 35)])), ink_strength()): 2,
+        lambda: _stamp(crops): 2,
+        pen.pen_mark: 1,
+    }
+    mark = by_share(kinds)()
     if room := _room(page, mark.shape[1], mark.shape[0], around):
         page.lookalikes.append(imprint(page.image, mark, room[0], room[1]))
     return room
@@ -143,11 +143,11 @@ def _print_name(page: Page, place: Box) -> None:
 def _fill_in(page: Page, blank: Box, crops: Crops) -> None:
     left, top, right, bottom = blank
     height = (bottom - top) * uniform(0.8, 1.3)
-    kinds = [
-        lambda: handwriting.writing(choice(crops.words), height),
-        lambda: handwriting.date(crops, height),
-    ]
-    mark = choices(kinds, [3, 2])[0]()
+    kinds = {
+        lambda: handwriting.writing(choice(crops.words), height): 3,
+        lambda: handwriting.date(crops, height): 2,
+    }
+    mark = by_share(kinds)()
     mark = inked(fitted(mark, min(mark.shape[1], right - left), len(mark)), ink_strength())
     page.lookalikes.append(imprint(page.image, mark, left + uniform(3, 40), bottom - len(mark) * uniform(0.75, 1.05)))
 

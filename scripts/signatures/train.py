@@ -41,10 +41,12 @@ def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scans", type=Path, help="a folder of page images, with labels.jsonl")
     parser.add_argument("--fonts", type=Path, required=True)
-    parser.add_argument("--start", type=Path, nargs="+", required=True, help="the models whose mean to start from")
+    parser.add_argument(
+        "--start", type=Path, nargs="+", required=True, help="models or checkpoints, to take the mean of"
+    )
     parser.add_argument("--corpus", type=Path, default=ROOT / "../shared/corpus")
     parser.add_argument("--out", type=Path, default=ROOT / "models/signatures.onnx")
-    parser.add_argument("--checkpoint", type=Path, help="where to keep the weights for PyTorch along the way")
+    parser.add_argument("--checkpoint", type=Path, help="where to keep the weights along the way, for --start")
     parser.add_argument("--steps", type=int, default=3000)
     parser.add_argument("--pace", type=float, default=1, help="the share of the learning rate; less for a short run")
     parser.add_argument("--pages", type=int, default=1500, help="how many pages to generate")
