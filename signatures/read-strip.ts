@@ -1,4 +1,5 @@
 import { toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../core/grey-image.ts';
+import { ACROSS_COLUMNS, buildLines } from '../layout/line-builder.ts';
 import type { SignatureContext } from './findings.ts';
 
 /** About 290 dots an inch. */
@@ -6,15 +7,15 @@ export const READING_PIXELS = 8e6;
 const MARGIN = 12;
 
 /**
- * Reads one level line of print that was cut from `whole`. Only `languages` are tried, since most strips hold no words,
- * and trying each script and each way up on those takes most of the time.
+ * Gives the lines of a level strip of print that was cut from `whole`, from the top. Only `languages` are tried, since
+ * most strips hold no words, and trying each script and each way up on those takes most of the time.
  */
 export async function readStrip(
   strip: GreyImage,
   whole: GreyImage,
   languages: string[],
   context: SignatureContext,
-): Promise<string> {
+): Promise<string[]> {
   const { readPicture } = await import('../ocr/read-picture.ts');
   const sized = await withPixels(strip, (strip.pixels.length * READING_PIXELS) / whole.pixels.length);
   const stretched = await toGrey(toSharp(sized).normalise({ lower: 1, upper: 60 }));
@@ -27,8 +28,10 @@ export async function readStrip(
       mayBeTexture: true,
     },
   );
-  return (page?.words ?? [])
-    .toSorted((a, b) => a.x0 - b.x0)
-    .map(({ text }) => text)
-    .join(' ');
+  return buildLines(page?.words ?? [], ACROSS_COLUMNS).map(({ members }) =>
+    members
+      .toSorted((a, b) => a.x0 - b.x0)
+      .map(({ text }) => text)
+      .join(' '),
+  );
 }

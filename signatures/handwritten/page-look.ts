@@ -52,7 +52,7 @@ export function whyIllegible(page: GreyImage, ownPixels: number): string | undef
   // A strip or a swatch of colour is no page.
   if (Math.min(width, height) < TILE || ownPixels < (2 * TILE) ** 2) return undefined;
   const counts = new Uint32Array(256);
-  for (const grey of pixels) counts[grey]!++;
+  for (let at = 0; at < pixels.length; at++) counts[pixels[at]!]!++;
   const greyAt = (share: number): number => {
     let seen = 0;
     return counts.findIndex((count) => (seen += count) >= share * pixels.length);

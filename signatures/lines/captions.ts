@@ -32,7 +32,8 @@ const NAMES_DETAIL = new RegExp(DETAIL);
 const ONLY_MENTIONS_SIGNATURE = new RegExp(
   `${DETAIL} (?:(?:of|de|du|des|der|del|la|the|authori[sz]ed) )*${SIGN}|${SIGN} (?:at|on|in|this|le|a|date|block)$|${SIGN} pages?\\b`,
 );
-const PERSON = /^(?:\p{Lu}[\p{L}'.-]*,? ?){2,5}$/u;
+/** One word in capitals is no name. */
+const PERSON = /^(?=.*[ .])(?:\p{Lu}[\p{L}'.-]*,? ?){2,5}$/u;
 const MOST_WORDS = 9;
 
 /**

@@ -1,4 +1,4 @@
-import type { GreyImage } from '../../core/grey-image.ts';
+import { WHITE, type GreyImage } from '../../core/grey-image.ts';
 import type { Rect } from '../../core/geometry.ts';
 
 /** A rule from left to right, which may slope. `y0` and `y1` are its top and bottom over the whole length. */
@@ -34,12 +34,15 @@ export function clearRulesOf({ pixels, width, height }: GreyImage, shortest: num
     const rule = { x0: startX, x1: startX, y0: startY, y1: startY, startY };
     let [y, inked] = [startY, 0];
     for (let x = startX; x < width && x - rule.x1 <= WIDEST_GAP && y >= top && y <= bottom; x++) {
-      const next = [y, y - 1, y + 1].find((row) => isOnRule(x, row));
-      if (next === undefined) continue;
-      y = next;
-      inked++;
+      const next = rowOfRule(x, y);
+      y = next ?? y;
+      // Gaps count too, or a ragged edge beside one would start the same rule again.
       for (let row = y - 2; row <= y + 2; row++) followed[row * width + x] = 1;
-      Object.assign(rule, { x1: x, y0: Math.min(rule.y0, y), y1: Math.max(rule.y1, y) });
+      if (next === undefined) continue;
+      inked++;
+      rule.x1 = x;
+      rule.y0 = Math.min(rule.y0, y);
+      rule.y1 = Math.max(rule.y1, y);
     }
     const length = rule.x1 - rule.x0;
     // The tops of letters are no rule: they go up and down.
@@ -48,11 +51,20 @@ export function clearRulesOf({ pixels, width, height }: GreyImage, shortest: num
   }
   return rules.sort((a, b) => a.y0 - b.y0);
 
-  /** They are sought row by row, as the pixels lie in memory. */
+  function rowOfRule(x: number, y: number): number | undefined {
+    if (isOnRule(x, y)) return y;
+    if (isOnRule(x, y - 1)) return y - 1;
+    return isOnRule(x, y + 1) ? y + 1 : undefined;
+  }
+
+  /** They are sought row by row, as the pixels lie in memory. Most are paper, which one look tells. */
   function startsFromLeft(): { x: number; y: number }[] {
     const starts = [];
-    for (let y = top; y <= bottom; y++)
-      for (let x = 0; x < width - shortest; x++) if (isOnRule(x, y)) starts.push({ x, y });
+    const lightestInk = Math.ceil(INK * WHITE);
+    for (let y = top; y <= bottom; y++) {
+      const row = pixels.subarray(y * width, y * width + Math.max(0, Math.ceil(width - shortest)));
+      for (let x = 0; x < row.length; x++) if (row[x]! < lightestInk && isOnRule(x, y)) starts.push({ x, y });
+    }
     return starts.sort((a, b) => a.x - b.x);
   }
 

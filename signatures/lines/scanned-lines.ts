@@ -1,7 +1,7 @@
-import { quantile, splitWhere } from '../../core/collections.ts';
+import { splitWhere } from '../../core/collections.ts';
 import type { BlankLine } from '../../core/signature-report.ts';
 import { clipped, grown, heightOf, scaled, toBox, widthOf, type Rect } from '../../core/geometry.ts';
-import { crop, withPixels, type GreyImage } from '../../core/grey-image.ts';
+import { crop, greyAtShare, withPixels, type GreyImage } from '../../core/grey-image.ts';
 import type { SignatureContext } from '../findings.ts';
 import { READING_PIXELS, readStrip } from '../read-strip.ts';
 import type { DrawPage, Place } from '../shown-file.ts';
@@ -28,8 +28,8 @@ export async function blankLinesOfScan(scan: Scan, taken: Place[], context: Sign
   const places = new TakenPlaces(taken, scan.page, image);
   const rules = clearRulesOf(image, SHORTEST_LINE * places.point).filter((rule) => !places.isTaken(rule));
   let fine: GreyImage | undefined;
-  async function read(area: Rect | undefined): Promise<string | undefined> {
-    if (!area) return undefined;
+  async function read(area: Rect | undefined): Promise<string[]> {
+    if (!area) return [];
     fine ??= await scan.finer(READING_PIXELS);
     const strip = crop(fine, clipped(scaled(grown(area, 2), fine.width / image.width), fine));
     return readStrip(strip, fine, CAPTION_LANGUAGES, context);
@@ -37,8 +37,10 @@ export async function blankLinesOfScan(scan: Scan, taken: Place[], context: Sign
 
   const lines: BlankLine[] = [];
   for (const rule of rules) {
-    const left = await read(labelBefore(rule, image, places.point));
-    const below = left ? undefined : await read(captionUnder(rule, image, places.point));
+    const left = (await read(labelBefore(rule, image, places.point))).join(' ');
+    const under = left ? [] : await read(captionUnder(rule, image, places.point));
+    // Lines that are set close or askew come in one strip, and so may specks of the rule.
+    const below = under.find((line) => /\p{L}{2}/u.test(line)) ?? under[0];
     const caption = places.captionOf(rule, { left, below });
     if (caption) lines.push({ caption, page: scan.page, box: toBox(places.roomOf(rule), image) });
     context.progress();
@@ -102,7 +104,7 @@ function inkRuns(image: GreyImage, band: Rect, point: number): Rect[] {
 function inkedPlaces(image: GreyImage, area: Rect): { rows: number[]; columns: number[] } {
   if (widthOf(area) <= 0 || heightOf(area) <= 0) return { rows: [], columns: [] };
   const { pixels, width } = crop(image, area);
-  const darkest = INK * quantile([...pixels], 0.7);
+  const darkest = INK * greyAtShare(pixels, 0.7);
   const [rows, columns] = [new Set<number>(), new Set<number>()];
   pixels.forEach((grey, at) => {
     if (grey >= darkest) return;

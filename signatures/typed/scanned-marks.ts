@@ -25,7 +25,7 @@ export async function mayShowTypedMark(draw: DrawPage, context: SignatureContext
   const fine = await draw(READING_PIXELS);
   for (const pair of pairs) {
     const strip = crop(fine, clipped(scaled(stripAround(pair), fine.width / image.width), fine));
-    if (mayHoldMark(await readStrip(strip, fine, ['eng'], context))) return true;
+    if (mayHoldMark((await readStrip(strip, fine, ['eng'], context)).join(' '))) return true;
     context.progress();
   }
   return false;

@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { signatureCaption } from '../../signatures/lines/captions.ts';
+import { clearRulesOf } from '../../signatures/lines/clear-rules.ts';
 import { HEIGHT, makePdf, scanOf, type Sheet } from '../formats/pdf/make-pdf.ts';
 import { letter, near, signAt, signedLetter } from './pages.ts';
 import { signed } from './pdfs.ts';
@@ -31,6 +32,12 @@ const PAGES: [string, (sheet: Sheet) => unknown, string[]][] = [
     "a person's name beside a signed line",
     (sheet) => ruled(signedLetter(sheet), 330, 398, 'Tomas Lindqvist'),
     ['Tomas Lindqvist'],
+  ],
+  [
+    'a caption with a second line close under it',
+    (sheet) =>
+      ruled(signedLetter(sheet), 330, 398, 'Signature of the paying party').text('Quay Holdings, by proxy', 330, 420.5),
+    ['Signature of the paying party'],
   ],
   [
     'lines for a date and a name',
@@ -87,6 +94,13 @@ describe.each([
   });
 });
 
+test('a rule with a ragged edge is one rule', () => {
+  const [width, height] = [300, 60];
+  const pixels = new Uint8Array(width * height).fill(255);
+  for (let x = 20; x < 280; x++) for (const y of x === 60 ? [32] : x > 60 ? [30, 31] : [30]) pixels[y * width + x] = 0;
+  expect(clearRulesOf({ pixels, width, height }, 100)).toMatchObject([{ x0: 20, x1: 279 }]);
+});
+
 test('a blank line is found on another page, with its box', async () => {
   const pdf = await makePdf(signedLetter, (sheet) => ruled(letter(sheet), 300, 400, 'Guarantor'));
   expect((await reportOf(pdf)).blankLines).toEqual([
@@ -117,4 +131,12 @@ test.each([
   [{ left: 'This agreement, of which each party keeps a copy, was signed by' }, undefined],
 ])('the caption of %o is %s', (captions, caption) => {
   expect(signatureCaption(captions, false)).toBe(caption);
+});
+
+test.each([
+  ['Tomas Lindqvist', 'Tomas Lindqvist'],
+  ['T.LINDQVIST', 'T.LINDQVIST'],
+  ['REF', undefined],
+])('beside a signed line, the caption %s is %s', (below, caption) => {
+  expect(signatureCaption({ below }, true)).toBe(caption);
 });
