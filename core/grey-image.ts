@@ -23,12 +23,17 @@ export function crop(image: GreyImage, { x0, y0, x1, y1 }: Rect): GreyImage {
   return { pixels, width, height };
 }
 
-/** The grey that this share of the pixels is darker than. Counting is much quicker than sorting them. */
-export function greyAtShare(pixels: Uint8Array, share: number): number {
+/** How many pixels have each grey. */
+export function greyCounts(pixels: Uint8Array): Uint32Array {
   const counts = new Uint32Array(WHITE + 1);
   for (let at = 0; at < pixels.length; at++) counts[pixels[at]!]!++;
+  return counts;
+}
+
+/** The grey that this share of the pixels is darker than. Counting is much quicker than sorting them. */
+export function greyAtShare(pixels: Uint8Array, share: number): number {
   let darker = Math.floor((pixels.length - 1) * share);
-  return counts.findIndex((count) => (darker -= count) < 0);
+  return greyCounts(pixels).findIndex((count) => (darker -= count) < 0);
 }
 
 export function inverted(image: GreyImage): GreyImage {

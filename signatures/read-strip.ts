@@ -1,5 +1,5 @@
 import { toGrey, toSharp, withMargin, withPixels, type GreyImage } from '../core/grey-image.ts';
-import { ACROSS_COLUMNS, buildLines } from '../layout/line-builder.ts';
+import { ACROSS_COLUMNS, buildLines, phraseOf } from '../layout/line-builder.ts';
 import type { SignatureContext } from './findings.ts';
 
 /** About 290 dots an inch. */
@@ -28,10 +28,7 @@ export async function readStrip(
       mayBeTexture: true,
     },
   );
-  return buildLines(page?.words ?? [], ACROSS_COLUMNS).map(({ members }) =>
-    members
-      .toSorted((a, b) => a.x0 - b.x0)
-      .map(({ text }) => text)
-      .join(' '),
+  return buildLines(page?.words ?? [], ACROSS_COLUMNS).map(
+    ({ members }) => phraseOf(members.toSorted((a, b) => a.x0 - b.x0)).text,
   );
 }

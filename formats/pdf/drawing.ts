@@ -96,7 +96,7 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
   let isFigure = false;
   const first = rectAround(strokes[0] ?? []);
   // One filled path may hold all the rules of a table: its outer box, with the cells cut out.
-  const hasHoles = strokes.length > 1 && thicknessOf(first) > THICKEST_RULE && areaOf(first) === areaOf(bounds);
+  const hasHoles = strokes.length > 1 && !isThinAsRule(first) && areaOf(first) === areaOf(bounds);
   for (const stroke of strokes) {
     const rect = rectAround(stroke);
     const isCurved = stroke.some(({ curved }) => curved);
@@ -118,7 +118,7 @@ function addPath(drawing: Drawing, pdfium: Pdfium, path: number, matrix: Matrix,
 
     if (isStroked) for (const side of sides) drawing.rules.push(side);
     if (!fill || fill === WHITE || isCurved || isSlanted) continue;
-    const isBox = thicknessOf(rect) <= THICKEST_RULE || (stroke.length <= 6 && !hasHoles);
+    const isBox = isThinAsRule(rect) || (stroke.length <= 6 && !hasHoles);
     if (!isBox) for (const side of sides) if (lengthOf(side) >= SHORTEST_SIDE) drawing.rules.push(side);
     if (isBox && areaOf(rect) < BACKGROUND_SHARE * view.width * view.height)
       drawing.rules.push({ ...rect, colour: fill });
@@ -173,6 +173,10 @@ function ruleOf(from: Point, to: Point): Rect | undefined {
   return x1 - x0 >= y1 - y0
     ? { x0, y0: y - HALF_RULE, x1, y1: y + HALF_RULE }
     : { x0: x - HALF_RULE, y0, x1: x + HALF_RULE, y1 };
+}
+
+export function isThinAsRule(rect: Rect): boolean {
+  return thicknessOf(rect) <= THICKEST_RULE;
 }
 
 function thicknessOf(rect: Rect): number {

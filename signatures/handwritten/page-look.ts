@@ -1,5 +1,5 @@
 // What can be told of a page before the detector runs. The page has about as many pixels as the detector sees.
-import type { GreyImage } from '../../core/grey-image.ts';
+import { greyCounts, type GreyImage } from '../../core/grey-image.ts';
 
 /** In pixels: about four lines of print. */
 const TILE = 40;
@@ -51,8 +51,7 @@ export function whyIllegible(page: GreyImage, ownPixels: number): string | undef
   const { pixels, width, height } = page;
   // A strip or a swatch of colour is no page.
   if (Math.min(width, height) < TILE || ownPixels < (2 * TILE) ** 2) return undefined;
-  const counts = new Uint32Array(256);
-  for (let at = 0; at < pixels.length; at++) counts[pixels[at]!]!++;
+  const counts = greyCounts(pixels);
   const greyAt = (share: number): number => {
     let seen = 0;
     return counts.findIndex((count) => (seen += count) >= share * pixels.length);

@@ -61,10 +61,9 @@ export function clearRulesOf({ pixels, width, height }: GreyImage, shortest: num
   function startsFromLeft(): { x: number; y: number }[] {
     const starts = [];
     const lightestInk = Math.ceil(INK * WHITE);
-    for (let y = top; y <= bottom; y++) {
-      const row = pixels.subarray(y * width, y * width + Math.max(0, Math.ceil(width - shortest)));
-      for (let x = 0; x < row.length; x++) if (row[x]! < lightestInk && isOnRule(x, y)) starts.push({ x, y });
-    }
+    for (let y = top; y <= bottom; y++)
+      for (let x = 0; x < width - shortest; x++)
+        if (pixels[y * width + x]! < lightestInk && isOnRule(x, y)) starts.push({ x, y });
     return starts.sort((a, b) => a.x - b.x);
   }
 

@@ -1,7 +1,7 @@
-import { grown, heightOf, intersects, widthOf, type Rect, type Size } from '../../core/geometry.ts';
+import { grown, intersects, widthOf, type Rect, type Size } from '../../core/geometry.ts';
 import { eachShownAnnotation, FIELD, rectOfAnnotation, SUBTYPE } from '../../formats/pdf/annotations.ts';
 import { withPage, type PdfDocument } from '../../formats/pdf/document.ts';
-import { eachShape, strokesOf, type Picture, type Stroke } from '../../formats/pdf/drawing.ts';
+import { eachShape, isThinAsRule, strokesOf, type Picture, type Stroke } from '../../formats/pdf/drawing.ts';
 import { rectAround, shownViewOf } from '../../formats/pdf/view.ts';
 
 /** Where a page, as a viewer shows it, has anything but type and straight rules. In points. */
@@ -14,8 +14,6 @@ const DRAWN_ANNOTATIONS = new Set([SUBTYPE.ink, SUBTYPE.stamp, SUBTYPE.polygon, 
 const TYPED_FIELDS = new Set([FIELD.checkBox, FIELD.radioButton, FIELD.comboBox, FIELD.listBox]);
 /** Of a segment's length. */
 const MOST_SLANT = 0.05;
-/** In points. */
-const THICKEST_RULE = 3;
 
 /** Gives nothing for a page that is missing or damaged. */
 export function freehandAreasOf(document: PdfDocument, number: number): FreehandAreas | undefined {
@@ -45,7 +43,7 @@ export function freehandAreasOf(document: PdfDocument, number: number): Freehand
 
 /** TeX draws fraction bars and rules as one stretched pixel. A thicker one may have a drawing for its mask. */
 function isRule(picture: Picture): boolean {
-  return picture.pixels === 1 && Math.min(widthOf(picture), heightOf(picture)) <= THICKEST_RULE;
+  return picture.pixels === 1 && isThinAsRule(picture);
 }
 
 /** Signature pads give many short straight lines, not curves. */
